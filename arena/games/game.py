@@ -93,6 +93,16 @@ class Game(NamedTuple):
         return "stakes" if self.is_banked else "chips" if self.fixed_stakes else "big blinds"
 
     @property
+    def short_unit(self) -> str:
+        """The unit as it is written after a number or above a column."""
+        return self.unit if self.fixed_stakes else "bb"
+
+    @property
+    def rate_unit(self) -> str:
+        """The unit of winnings in 100 hands, such as bb/100."""
+        return f"{self.short_unit}/100"
+
+    @property
     def is_banked(self) -> bool:
         """Whether each player stakes one chip against the house, so results need not cancel."""
         return bool(self.dealers)

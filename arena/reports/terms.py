@@ -9,12 +9,15 @@ class Terms(NamedTuple):
     game: str  # its title
     banked: bool
     fixed: bool  # whether its stakes are
-    unit: str
+    unit: str  # in a sentence: big blinds, chips or stakes
+    short_unit: str  # after a number or above a column: bb, chips or stakes
+    rate_unit: str  # of winnings in 100 hands: bb/100, chips/100 or stakes/100
 
 
 def terms_of(name: str | None) -> Terms:
-    """An import may mix games, and then names none."""
+    """The words for a game. An import may mix games, and then names none."""
     if not name:
-        return Terms("poker", banked=False, fixed=False, unit="big blinds")
+        return terms_of("holdem")._replace(game="poker")
     game = GAMES[name]
-    return Terms(game.title, game.is_banked, bool(game.fixed_stakes), game.unit)
+    units = (game.unit, game.short_unit, game.rate_unit)
+    return Terms(game.title, game.is_banked, bool(game.fixed_stakes), *units)
