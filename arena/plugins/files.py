@@ -13,6 +13,7 @@ from pathlib import Path
 from arena.plugins.spec import BotSpec
 
 OUR_PACKAGES = ("arena", "bots", "solvers", "storage")
+OUR_FOLDER = Path(__file__).parents[2]  # which holds those packages
 MAX_FILES = 10_000
 MAX_SOURCE_BYTES = 2**20  # a longer file is not searched for the files that it uses
 
@@ -46,20 +47,17 @@ def syntax_of(path: Path) -> ast.Module | None:
         return None  # its seat will report why
 
 
-def files_used_by(
-    starts: Collection[Path], root: Path, imported_from: Path | None = None
-) -> set[Path]:
+def files_used_by(starts: Collection[Path], root: Path) -> set[Path]:
     """`starts`, and whatever in `root` they import or name in a string, and so on from those.
 
-    Imports may also start at `imported_from`. The search stops once it is past `MAX_FILES`.
+    The search stops once it is past `MAX_FILES`.
     """
     found, unread = set(starts), list(starts)
     while unread and len(found) <= MAX_FILES:
         path = unread.pop()
         names = {name for name in _names_in(path) if name.isprintable() and len(name) < 200}
         # A leading slash goes, for `dirname(__file__) + "/weights.json"`.
-        bases = {path.parent, root, imported_from or root}
-        places = (base / name.lstrip("/") for name in names for base in bases)
+        places = (base / name.lstrip("/") for name in names for base in {path.parent, root})
         for place in {Path(os.path.normpath(place)) for place in places}:
             if root in place.parents and place != path.parent and not is_clutter(place):
                 is_file = os.path.isfile(place)
@@ -93,10 +91,14 @@ def _module_files(dotted: str) -> Iterator[str]:
         yield from (f"{stem}.py", f"{stem}/__init__.py")
 
 
-def version_of(spec: BotSpec) -> str:
-    """A hash of code, data and options. Moving or relabelling a bot does not change it."""
+def version_of(spec: BotSpec, files: list[tuple[str, str]] | None = None) -> str:
+    """A hash of code, data and options. Moving or relabelling a bot does not change it.
+
+    `files` are names and digests that stand for the bot's own files, which are then not read.
+    """
     options = [(name, _content_or_self(value)) for name, value in spec.options]
-    files = [(name, _content(Path(spec.root, name))) for name in spec.files]
+    if files is None:
+        files = [(name, _content(Path(spec.root, name))) for name in spec.files]
     words = shlex.split(spec.target) if spec.kind == "command" else [spec.target]
     identity = repr(([*map(_content_or_self, words)], spec.attribute, options, files))
     return hashlib.sha256(identity.encode()).hexdigest()[:16]

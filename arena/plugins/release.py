@@ -3,18 +3,18 @@
 import hashlib
 from functools import cache
 from importlib.metadata import version
-from pathlib import Path
 
-from arena.plugins.files import OUR_PACKAGES
+from arena.plugins.files import OUR_FOLDER, OUR_PACKAGES
 
 
 @cache
 def release() -> str:
     """With a hash of the code and weights, since two checkouts can differ under one number."""
     digest = hashlib.sha256()
-    for package in (Path(__file__).parents[2] / name for name in OUR_PACKAGES):
+    for package in (OUR_FOLDER / name for name in OUR_PACKAGES):
         for path in sorted(package.rglob("*")):
             # A wheel has the migrations inside `storage`, and a checkout has them beside it.
-            if path.suffix in (".py", ".npz") and package / "migrations" not in path.parents:
+            is_migration = package / "migrations" in path.parents
+            if path.suffix in (".py", ".npz", ".toml") and not is_migration:
                 digest.update(path.read_bytes())
     return f"{version('poker-arena')}+{digest.hexdigest()[:8]}"

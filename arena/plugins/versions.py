@@ -2,18 +2,23 @@
 
 import os
 import shlex
+import tomllib
 from collections.abc import Collection
+from functools import cache
 from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from arena.errors import ArenaError
-from arena.plugins.files import MAX_FILES, files_under, files_used_by, version_of
+from arena.plugins.files import MAX_FILES, OUR_FOLDER, files_under, files_used_by, version_of
 from arena.plugins.spec import BotSpec
 
 
 def with_version(spec: BotSpec, secrets: Collection[Path] = ()) -> BotSpec:
     """`secrets` are never a bot's files. A submission that cannot be read gets a `defect`."""
+    if spec.kind in ("bundled", "module") and spec.target in _bundled()["revisions"]:
+        return spec._replace(version=_bundled_version(spec))
     try:
         root, paths = _files_of(spec)
         if len(paths) > MAX_FILES:
@@ -38,6 +43,22 @@ def installed_at(module: str) -> Path | None:
     return Path(found.origin) if found and found.origin and found.has_location else None
 
 
+def _bundled_version(spec: BotSpec) -> str:
+    """A version that follows the bot's declared revision, so only a change of play changes it."""
+    record = _bundled()
+    # Named by its class, it counts as any installed package does: with every file.
+    names = record["files"].get(spec.target, []) if spec.kind == "bundled" else record["sha256"]
+    files = [(name, record["sha256"][name]) for name in names]
+    if (revision := record["revisions"][spec.target]) > 1:
+        files.append(("revision", str(revision)))
+    return version_of(spec, files)
+
+
+@cache
+def _bundled() -> dict[str, Any]:
+    return tomllib.loads((OUR_FOLDER / "bots/versions.toml").read_text(encoding="utf-8"))
+
+
 def _files_of(spec: BotSpec) -> tuple[Path, Collection[Path]]:
     root = Path(spec.root)
     if spec.kind == "command":
@@ -53,12 +74,7 @@ def _files_of(spec: BotSpec) -> tuple[Path, Collection[Path]]:
     package = installed_at(spec.target)
     if package is None:
         return Path("/"), []  # its seat will report the failed import
-    root = package.parent
-    if spec.kind == "bundled":  # they share a package, and must not share a version
-        main = root / f"{spec.target.replace('.', '/')}.py"
-        own = [main] if main.parent == package else _whole(main.parent)
-        return root, files_used_by(own, package, imported_from=root)
-    return root, _whole(package) if package.is_dir() else [package]
+    return package.parent, _whole(package) if package.is_dir() else [package]
 
 
 def _whole(folder: Path) -> list[Path]:
