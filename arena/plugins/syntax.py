@@ -1,6 +1,7 @@
 """How a bot is written on the command line: `[LABEL=]WHAT[,option=value…]`."""
 
 import re
+import unicodedata
 from contextlib import suppress
 from math import isfinite
 from typing import NamedTuple
@@ -13,6 +14,9 @@ MAX_LABEL_LENGTH = 60
 # A quote opens only at the start of a word, so o'brien.py needs no escaping.
 _PART = re.compile(r"""(?:(?<![^\s=:,])(?:"[^"]*"|'[^']*')|[^,])+""")
 _LABELLED = re.compile(r"([^=:/]*)=(.*)", re.DOTALL)
+# Invisible, but a part of writing: the joiners in emoji and in Persian, and the tags in a flag.
+_JOINERS = re.compile("[\u200c\u200d\U000e0020-\U000e007f]")
+_EMOJI = re.compile("[\U0001f300-\U0001faff]")  # with those that are newer than this Python
 
 
 class BotText(NamedTuple):
@@ -41,12 +45,25 @@ def parse_bot(text: str) -> BotText:
     return BotText(label, unquote(what), tuple(sorted(options.items())))
 
 
-def check_label(label: str) -> str:
-    if not label.isprintable() or not 0 < len(label) <= MAX_LABEL_LENGTH:
-        raise ArenaError(
-            f"{label!r} cannot be a label: use 1 to {MAX_LABEL_LENGTH} printable characters."
-        )
-    return label
+def check_label(label: str, role: str = "a label") -> str:
+    """Return the label if it can be shown. `role` is what a refusal calls it."""
+    if unfit := next((each for each in label if not fits_a_label(each)), None):
+        character = f"U+{ord(unfit):04X} {unicodedata.name(unfit, '')}".strip()
+        reason = f"it has the character {character}, which is not printable"
+    elif len(label) > MAX_LABEL_LENGTH or not _JOINERS.sub("", label).strip():
+        reason = f"use 1 to {MAX_LABEL_LENGTH} printable characters"
+    else:
+        return label
+    raise ArenaError(f"{label!r} cannot be {role}: {reason}.")
+
+
+def fits_a_label(character: str) -> bool:
+    """Whether it is printable, a space of any width, a joiner or an emoji."""
+    return (
+        character.isprintable()
+        or unicodedata.category(character) == "Zs"
+        or bool(_JOINERS.match(character) or _EMOJI.match(character))
+    )
 
 
 def unquote(text: str) -> str:

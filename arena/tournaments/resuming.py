@@ -10,6 +10,7 @@ from arena.errors import ArenaError
 from arena.plugins.spec import BotSpec
 from arena.plugins.versions import with_version
 from arena.tournaments.field import admit, entry_of, spec_of
+from arena.tournaments.renewing import renew_bundled_bots
 from arena.tournaments.settings import Settings
 from arena.tournaments.tables import late_lineups
 from arena.tournaments.tournament import Tournament
@@ -61,6 +62,8 @@ def resume(
     entries, tables = read_field(database, event.id)
     if settings.format == "ladder" or any(entry.submission for entry in entries.values()):
         raise ArenaError(f"Tournament {event.id} is the server's: `arena serve` goes on with it.")
+    renew_bundled_bots(database, event.id)
+    entries, tables = read_field(database, event.id)
     versions = {entry.label: entry.version for entry in entries.values()}
     specs = {entry.label: spec_of(entry) for entry in entries.values()}
     named = _under_known_labels(named, specs, versions, secrets)
