@@ -7,6 +7,7 @@ from arena.reports.clusters import style_map
 from arena.reports.crosstable import crosstable_chart
 from arena.reports.grids import grid_charts
 from arena.reports.hands import biggest_hands
+from arena.reports.privacy import public_faults
 from arena.reports.standings import cut_short, figures_of
 from arena.reports.terms import terms_of
 from arena.reports.winnings import points_for, winnings_of
@@ -17,7 +18,6 @@ from arena.statistics.verdicts import ranks, verdicts
 from arena.styles.reading import styles_of
 from arena.styles.style import Style
 from storage.database import Database
-from storage.faults import fault_groups
 from storage.filters import HandFilter
 from storage.records import EventRecord
 
@@ -53,7 +53,7 @@ def contents_of(database: Database, event: EventRecord) -> dict[str, Any]:
         "winnings": winnings_of(curves, bots, terms.unit),
         "map": None if terms.fixed else style_map(rates),
         "profiles": profiles,
-        "faults": fault_groups(database, event.id),
+        "faults": public_faults(database, event.id),
         "hands": [] if terms.banked else biggest_hands(database, event.id),
     }
 

@@ -11,6 +11,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from arena.errors import ArenaError
 from arena.season.refusals import TooLargeError
+from arena.zips import content_of, files_in
 
 MEGABYTE = 2**20
 MAX_UPLOAD = 10 * MEGABYTE
@@ -20,8 +21,6 @@ MAX_PATH = 200  # bytes
 
 _ENCRYPTED = 1  # a flag
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-# What Finder, git and Python leave in a folder. A sandbox is never given hidden files anyway.
-_CLUTTER = re.compile(r"(^|[/\\])(\.[^./\\]|(__MACOSX|__pycache__)[/\\]|Icon\r$)")
 
 
 def check_size(size: int) -> None:
@@ -54,9 +53,7 @@ def unpack(archive: bytes, folder: Path) -> None:
     with _opened(archive) as opened:
         for path, member in _members(opened).items():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            with opened.open(member) as source:
-                # The size bounds how much is inflated, which a bare `read` would not.
-                (folder / path).write_bytes(source.read(member.file_size + 1))
+            (folder / path).write_bytes(content_of(opened, member))
 
 
 def path_inside(name: str) -> PurePosixPath:
@@ -69,11 +66,7 @@ def path_inside(name: str) -> PurePosixPath:
 
 
 def _members(archive: ZipFile) -> dict[PurePosixPath, ZipInfo]:
-    listed = [
-        member
-        for member in archive.infolist()
-        if not (member.filename.endswith(("/", "\\")) or _CLUTTER.search(member.filename))
-    ]
+    listed = files_in(archive)
     if len(listed) > MAX_FILES:
         raise TooLargeError(f"An upload has at most {MAX_FILES} files, not {len(listed):,}.")
     if sum(member.file_size for member in listed) > MAX_UNPACKED:

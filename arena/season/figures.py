@@ -4,6 +4,7 @@ from concurrent.futures import Future
 from dataclasses import replace
 
 from arena.reports.hands import BigHand, biggest_hands
+from arena.reports.privacy import public_faults
 from arena.reports.winnings import points_for
 from arena.season.overview import Overview
 from arena.season.refusals import NotAllowedError
@@ -14,7 +15,7 @@ from arena.statistics.curves import curves_of
 from arena.statistics.standings import Curve
 from storage.database import Database
 from storage.events import read_field
-from storage.faults import FaultGroup, fault_groups
+from storage.faults import FaultGroup
 from storage.records import EventRecord
 
 OUTWARD_POINTS = 25  # on a curve; a finer one would tell how single deals went in other rotations
@@ -54,7 +55,7 @@ def _outward_curves(database: Database, event: EventRecord) -> dict[str, Curve]:
 
 
 def _faults(database: Database, event: EventRecord) -> list[FaultGroup]:
-    return fault_groups(database, event.id)
+    return public_faults(database, event.id)
 
 
 def _biggest_hands(database: Database, event: EventRecord) -> list[BigHand]:

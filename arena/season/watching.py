@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from cachetools import TTLCache, cached
 
 from arena.errors import ArenaError
-from arena.queries.finding import HandRow, rows_of
-from arena.reports.privacy import public_notes
+from arena.queries.finding import rows_of
+from arena.reports.privacy import read_public_notes
 from arena.season import sight
 from arena.season.digests import Digests
 from arena.season.overview import Overview, is_open, overview_of
-from arena.season.refusals import NotFoundError
+from arena.season.refusals import NotFoundError, not_found
 from arena.season.teams import Viewer
 from arena.statistics.leaderboard import keep_leaderboard
 from arena.statistics.standings import Leaderboard
@@ -22,6 +22,7 @@ from storage.database import Database
 from storage.filters import HandFilter
 from storage.hands import HandNotes, hands_by_id, read_notes
 from storage.jobs import read_jobs
+from storage.occupants import bots_by_event, read_occupants
 from storage.overviews import appearances_of, list_events, match_of_hand
 from storage.records import EventRecord, StoredHand
 from storage.search import Order, search
@@ -76,7 +77,7 @@ class Watch:
     def overview(self, viewer: Viewer, number: int) -> Overview:
         found = self._overview(number)
         if not found or not _is_listed(viewer, found.event.kind, found.is_open):
-            raise NotFoundError(f"There is no tournament {number}.")
+            raise not_found(viewer, f"tournament {number}")
         return found
 
     def leaderboard(self, overview: Overview) -> Future[Leaderboard]:
@@ -97,14 +98,20 @@ class Watch:
         order: Order,
         limit: int,
         page: int,
-    ) -> tuple[list[HandRow], bool]:
-        """A page of them, and whether there are more."""
+    ) -> tuple[list[dict[str, Any]], bool]:
+        """Find a page of hands, each with its bot's version, and whether there are more."""
         if limit * page > DEEPEST_ROW:
             raise ArenaError(f"Pages end after {DEEPEST_ROW:,} hands. Narrow the search.")
         where = sight.allowed_filter(self._database, viewer, overview, filters)
         found = search(self._database, where, order, limit * page + 1)
         on_the_page = found[limit * (page - 1) : limit * page]
-        return rows_of(self._database, on_the_page), len(found) > limit * page
+        occupants = read_occupants(self._database, {find.hand_id for find in on_the_page})
+        versions = {
+            (seat.hand, seat.label): {"version": seat.version, "superseded": seat.superseded}
+            for seat in occupants
+        }
+        rows = rows_of(self._database, on_the_page)
+        return [x._asdict() | versions[x.id, x.bot] for x in rows], len(found) > limit * page
 
     def hand_for(self, viewer: Viewer, number: int) -> tuple[StoredHand, HandNotes]:
         """With whatever the viewer may not see taken out."""
@@ -113,12 +120,18 @@ class Watch:
             if viewer.is_organiser:
                 return stored, notes
             if overview and overview.is_open:
-                return stored, public_notes(notes)
+                return stored, read_public_notes(self._database, number, viewer.team)
             if overview and viewer.name and overview.event.kind == "tournament":
                 own = sight.own_matches(self._database, viewer, overview)
                 if match_of_hand(self._database, number) in own:
                     return sight.from_own_seat(stored, notes, viewer.name)
-        raise NotFoundError(f"There is no hand {number} that you may see.")
+        raise not_found(viewer, f"hand {number}")
+
+    def other_bots(self, viewer: Viewer) -> list[str]:
+        """List the bots of every event that the viewer may see, seatable or not."""
+        listed = set(self.events(viewer))
+        labels = {label for event, label in bots_by_event(self._database) if event in listed}
+        return sorted(labels, key=str.casefold)
 
     def versions(self, viewer: Viewer, name: str) -> list[Version]:
         """The newest first."""
@@ -126,9 +139,13 @@ class Watch:
         for event, version, superseded, hands, won in appearances_of(self._database, name):
             if event in listed:
                 overview = self.overview(viewer, event)
-                settings, rate = overview.event.settings, None
-                if hands and settings["format"] != "freezeout":
-                    rate = 100 * won / settings["blinds"][1] / hands
+                if overview.kind == "import":  # whose matches have no totals
+                    standings = self.leaderboard(overview).result().standings
+                    own = ((x.hands, x.raw_bb_per_100) for x in standings if x.bot == name)
+                    hands, rate = next(own, (0, None))
+                else:
+                    big_blind = overview.event.settings["blinds"][1]
+                    rate = 100 * won / big_blind / hands if hands else None
                 versions.append(Version(overview, version, not superseded, hands, rate))
         return versions
 

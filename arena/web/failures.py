@@ -1,7 +1,9 @@
 """Every failure as one sentence: in JSON under /api, and as a page elsewhere."""
 
 import logging
+from collections.abc import Mapping
 from concurrent.futures import BrokenExecutor
+from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -17,10 +19,12 @@ from storage import StorageError
 
 log = logging.getLogger("arena")
 
+_NOTHING_HERE = "There is nothing at this address."
 _STATUSES: dict[type[Exception], int] = {
     refusals.UnknownTokenError: 401,
     refusals.NotAllowedError: 403,
     refusals.NotFoundError: 404,
+    refusals.OutOfSightError: 404,
     refusals.NotNowError: 409,
     refusals.TooLargeError: 413,
     refusals.TooOftenError: 429,
@@ -38,7 +42,11 @@ async def _answer(request: Request, error: Exception) -> Response:
     if not request.url.path.startswith("/api/"):
         if isinstance(error, HTTPException):  # no route has asked who this is
             await find_viewer(request, request.app.state.server, None)
-        return page(request, "refusal.html", status, code=status, detail=detail)
+        if isinstance(error, RequestValidationError):
+            status, detail = _mistake_in_the_address(error)
+        may_be_hidden = isinstance(error, refusals.OutOfSightError)
+        told = {"code": status, "detail": detail, "may_be_hidden": may_be_hidden}
+        return page(request, "refusal.html", status, **told)
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else getattr(error, "headers", None)
     return JSONResponse({"detail": detail}, status, headers)
 
@@ -46,12 +54,12 @@ async def _answer(request: Request, error: Exception) -> Response:
 def explained(error: Exception) -> tuple[int, str]:
     if isinstance(error, HTTPException):
         if error.status_code == 404:
-            return 404, "There is nothing at this address."
+            return 404, _NOTHING_HERE
         return error.status_code, f"{error.detail.capitalize()}."
     if isinstance(error, RequestValidationError):
-        first = error.errors()[0]
-        names = [part for part in first["loc"] if isinstance(part, str)]
-        return 400, f"{_printable(names[-1][:100])}: {first['msg']}."
+        # A mistyped field is also a missing one, and its author needs to hear of the first.
+        first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        return 400, f"{_field_of(first)}: {first['msg']}."
     if isinstance(error, StorageError) or isinstance(error.__cause__, StorageError):
         log.warning("%s", error)  # it names the server's files
         return 503, "The database cannot be used just now."
@@ -59,6 +67,22 @@ def explained(error: Exception) -> tuple[int, str]:
         log.warning("A worker died, perhaps for want of memory. The next reader starts another.")
         return 503, "These figures could not be worked out. Try again."
     return _STATUSES.get(type(error), 400), _printable(str(error))
+
+
+def _mistake_in_the_address(error: RequestValidationError) -> tuple[int, str]:
+    """Explain to someone who followed a link, and knows nothing of the API."""
+    first = error.errors()[0]
+    if first["loc"][0] == "path":
+        return 404, _NOTHING_HERE
+    return 400, f"This address gives no proper {_field_of(first)}."
+
+
+def _field_of(mistake: Mapping[str, Any]) -> str:
+    """Name the field. After one that takes several types, pydantic names the type that it tried."""
+    names = [part for part in mistake["loc"] if isinstance(part, str)]
+    if mistake["type"] != "extra_forbidden":
+        names = [name for name in names if name.isidentifier() and name not in ("int", "str")]
+    return _printable(names[-1][:100])
 
 
 def _printable(text: str) -> str:

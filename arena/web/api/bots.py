@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from arena.season.refusals import NotFoundError
+from arena.season.refusals import not_found
 from arena.web.access import Event, Site, Who
 from arena.web.api.models import Page, Paging
 from storage.training import read_points
@@ -45,7 +45,7 @@ def list_bots(site: Site, viewer: Who, paging: Paging) -> Page[Bot]:
 def list_versions(site: Site, viewer: Who, name: str, paging: Paging) -> Page[Version]:
     """A row for each event that each of its versions was in, the newest first."""
     if not (everything := site.watch.versions(viewer, name)):
-        raise NotFoundError(f"No bot called {name[:100]!r} has played here.")
+        raise not_found(viewer, f"record of a bot called {name[:100]!r}")
     versions, next_page = paging.part_of(everything)
     items = [Version(tournament=each.overview.id, **each._asdict()) for each in versions]
     return Page(items=items, next_page=next_page)

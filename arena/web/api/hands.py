@@ -38,11 +38,14 @@ class Search(Asked):
 def find_hands(
     site: Site, viewer: Who, overview: Event, search: Annotated[Search, Query()]
 ) -> Page[dict[str, Any]]:
-    """As `arena hands --json`. Until it is published, a team finds only some of its own."""
+    """As `arena hands --json`, with the bot's `version` and whether it is `superseded`.
+
+    Until it is published, a team finds only some of its own.
+    """
     filters = search.model_dump(exclude={"sort", "reverse", "page", "limit"})
     order = Order(search.sort, search.reverse)
     rows, more = site.watch.find_hands(viewer, overview, filters, order, search.limit, search.page)
-    return Page(items=[row._asdict() for row in rows], next_page=search.page + 1 if more else None)
+    return Page(items=rows, next_page=search.page + 1 if more else None)
 
 
 @router.get("/hands/{hand}")

@@ -8,7 +8,7 @@ from arena.season.refusals import NotFoundError
 from arena.web.access import Event, OwnTeam, Site, Who
 from arena.web.api.season import season_for
 from arena.web.pages.listing import PageNumber
-from arena.web.rendering import page, section
+from arena.web.rendering import page
 from storage.submissions import current_submissions, read_submissions
 
 router = APIRouter(include_in_schema=False)
@@ -43,9 +43,11 @@ def team_page(request: Request, site: Site, viewer: Who, at: PageNumber = 1) -> 
     )
 
 
-@router.get("/sections/tournaments/{tournament}/own-hands", response_class=HTMLResponse)
-def own_hands_section(site: Site, viewer: Who, _: OwnTeam, overview: Event) -> str:
+@router.get("/sections/tournaments/{tournament}/own-hands")
+def own_hands_section(
+    request: Request, site: Site, viewer: Who, _: OwnTeam, overview: Event
+) -> HTMLResponse:
     if viewer.name not in overview.entries.values():
         raise NotFoundError(f"Your bot is not in {overview.title}.")
     own = own_hands(site.database, site.watch, viewer, overview)
-    return section("own_hands", own=own, event=overview.id, bot=viewer.name)
+    return page(request, "own-hands.html", own=own, event=overview)
