@@ -1,5 +1,6 @@
 """Turning played hands into records."""
 
+from collections import Counter
 from collections.abc import Sequence
 from operator import attrgetter
 
@@ -16,6 +17,8 @@ _amount = attrgetter("amount")
 
 
 class Recorder:
+    """Records one match. The referees may have served earlier ones, as in a person's session."""
+
     def __init__(self, job: Job, referees: Sequence[Referee]) -> None:
         self._job = job
         self._referees = referees
@@ -25,6 +28,10 @@ class Recorder:
         self._won: list[list[int]] = [[] for _ in referees]
         self._output_room = [MAX_MATCH_OUTPUT] * len(referees)
         self._unrecorded = [referee.unrecorded for referee in referees]
+        self._earlier_faults = [
+            referee.fault_counts - Counter(kind for kind, _ in referee.unrecorded)
+            for referee in referees
+        ]
         self._may_print = any(type(referee.seat) is not DirectSeat for referee in referees)
 
     def add(self, deal: int, hand: Hand, result: Result) -> None:
@@ -40,13 +47,13 @@ class Recorder:
         self._hands.append(HandRecord._make(record))
 
     def finish(self, places: Sequence[float] = (), luck: Sequence[bytes] = ()) -> MatchRecord:
-        """Both are by seat."""
+        """Build the match's record. `places` and `luck` are indexed by seat."""
         job = self._job
         seats = [
             SeatTotals(
                 job.players[seat].entry,
                 self._won[seat],
-                dict(referee.fault_counts),
+                dict(referee.fault_counts - self._earlier_faults[seat]),
                 referee.forfeit,
                 places[seat] if places else None,
                 luck[seat] if luck else None,

@@ -2,6 +2,7 @@
 
 import re
 
+from arena.games import GAMES
 from arena.games.actions import CALL, FOLD, HIT, STAND, Action, IllegalActionError, raise_to
 from arena.games.views import View
 
@@ -42,6 +43,8 @@ def _raise_amount(answer: str, view: View) -> int | None:
         return view.pot_raise(_POT_SHARES[size])
     if typed := _AMOUNT.fullmatch(size):
         return round(float(typed[1]) * (view.setup.big_blind if typed[2] else 1))
+    if GAMES[view.setup.game].fixed_stakes:
+        raise IllegalActionError("Type f, c or r, or q to quit.")
     raise IllegalActionError("Type f, c, r 60, r 3bb, min, half, pot or all-in, or q to quit.")
 
 

@@ -1,6 +1,6 @@
 """A person and some bots play until the person leaves, in a terminal or a browser alike."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -66,14 +66,21 @@ class Sitting:
     """
 
     def __init__(
-        self, database: Database, table: Table, hands: int = MOST_HANDS, person: BotSpec = YOU
+        self,
+        database: Database,
+        table: Table,
+        hands: int = MOST_HANDS,
+        person: BotSpec = YOU,
+        also_stored: Mapping[str, str] | None = None,  # with the event's settings
     ) -> None:
         specs, settings = [person, *table.opponents], table.settings
         self.rules = settings.rules
         self.labels = [spec.label for spec in specs]  # by seat
         self.score = [0] * len(specs)  # chips, by seat
         self.hands_played = 0
-        stored, entries = settings.as_json() | {"format": "play"}, list(map(entry_of, specs))
+        self.places: Sequence[float] = ()  # by seat, once a freezeout has ended
+        stored = {**settings.as_json(), **(also_stored or {}), "format": "play"}
+        entries = list(map(entry_of, specs))
         self.number = create_event(database, "play", settings.game, stored, entries, [self.labels])
         ((lineup, seats),) = read_field(database, self.number)[1].items()
         self._database = database
@@ -87,21 +94,32 @@ class Sitting:
             levels := settings.blind_levels(),
         )
         self._freezeout = None if levels is None else Freezeout(self.rules, levels)
+        self._referees: Sequence[Referee] = ()
 
     def play(self, person: Person) -> None:
         """Isolated bots end with the thread that seated them, so one thread plays throughout."""
         try:
             with suppress(PersonLeftError), seated(self._job, {0: _PersonSeat(person)}) as referees:
+                self._referees = referees
                 for deal in self._job.deals:
-                    self._play(deal, person, referees)
-                    busted = self.score[0] == -self.rules.stack
-                    if self._freezeout and (busted or self._freezeout.is_over):
+                    self._play(deal, person)
+                    if self.places:
                         break
         finally:
             finish_event(self._database, self.number)
 
-    def _play(self, deal: int, person: Person, referees: Sequence[Referee]) -> None:
-        job, game, freezeout = self._job, GAMES[self.rules.game], self._freezeout
+    def forfeits(self) -> dict[str, str]:
+        """A sentence about each bot that has forfeited, by its label."""
+        does = "stands" if GAMES[self.rules.game].is_banked else "checks or folds"
+        return {
+            label: f"{label} has forfeited ({referee.forfeit}), and only {does} from now on."
+            for label, referee in zip(self.labels, self._referees, strict=False)
+            if referee.forfeit
+        }
+
+    def _play(self, deal: int, person: Person) -> None:
+        job, game = self._job, GAMES[self.rules.game]
+        freezeout, referees = self._freezeout, self._referees
         seats = tuple((deal + position) % len(referees) for position in range(len(referees)))
         setup = freezeout.next_setup() if freezeout else self.rules.setup(seats)
         person.begin_hand(deal, setup)
@@ -110,8 +128,10 @@ class Sitting:
         recorder.add(deal, hand, result := play_hand(hand, referees))
         if freezeout:
             freezeout.settle(setup, result)
-        match = recorder.finish(places=freezeout.places() if freezeout else ())
-        save_match(self._database, self.number, match)
+            is_bust = self.score[0] + result.won[setup.seats.index(0)] == -self.rules.stack
+            if is_bust or freezeout.is_over or deal == job.deals[-1]:
+                self.places = freezeout.places()
+        save_match(self._database, self.number, match := recorder.finish(places=self.places))
         self.hands_played += 1
         for seat, won in zip(setup.seats, result.won, strict=True):
             self.score[seat] += won

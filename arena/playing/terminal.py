@@ -76,8 +76,9 @@ class Terminal:
 
     def end_hand(self, outcome: Outcome, faults: Sequence[tuple[str, str]]) -> None:
         self._narrator.ending(outcome)
-        for name, kind in faults:
-            secho(f"  Fault by {name}: {kind}", fg="yellow")
+        told = [f"Fault by {name}: {kind}" for name, kind in faults]
+        for line in (*told, *self._sitting.forfeits().values()):
+            secho(f"  {line}", fg="yellow")
         echo(self._standing())
 
     def _standing(self) -> str:

@@ -1,3 +1,4 @@
+import json
 import re
 import signal
 import subprocess
@@ -7,7 +8,7 @@ from click.testing import CliRunner
 
 import arena
 from arena.cli import main
-from tests.support.bots import native
+from tests.support.bots import native, write
 from tests.support.commands import sql, start
 
 LETTERS = str.maketrans("♣♦♥♠", "cdhs")
@@ -131,3 +132,33 @@ def test_bad_input_stores_nothing(cli, tmp_path, arguments, message):
     native("broken.py", top="1 / 0")
     assert message in cli("play", *arguments, status=2).stderr
     assert not (tmp_path / "arena.db").exists()
+
+
+def test_each_match_of_a_session_counts_its_own_faults():
+    play("c\n" * 40, native("clumsy.py", "return raise_to(1)"), "--hands=4", "--isolation=none")
+    query = "SELECT fault_counts FROM match_seats WHERE seat = 1 ORDER BY match_id"
+    assert [json.loads(counts) for (counts,) in sql(query)] == [{"resized": 4}] * 4
+    assert sql("SELECT count(*) FROM faults GROUP BY hand_id") == [(4,)] * 4
+
+
+@pytest.mark.parametrize(
+    ("game", "answer", "does"), [("leduc", "c", "checks or folds"), ("blackjack", "s", "stands")]
+)
+def test_a_forfeit_is_told_after_every_later_hand(game, answer, does):
+    bot = write(
+        "broken.py",
+        f"""
+        from arena import Bot
+        class Broken(Bot):
+            games = [{game!r}]
+            def act(self, view):
+                raise ValueError
+        """,
+    )
+    screen = play(f"?\n{answer}\n" * 99, bot, f"--game={game}", "--hands=35", "--isolation=none")
+    note = f"broken has forfeited (crash), and only {does} from now on."
+    last_fault = sql("SELECT max(hand_id) FROM faults")[0][0]
+    assert last_fault < 34
+    noted = [number for number, told in enumerate(hands_in(screen), 1) if note in told]
+    assert noted == list(range(last_fault, 36))
+    assert not re.search(r"(?i)bb\b|blind|board", screen)
