@@ -13,6 +13,7 @@ from arena.plugins.spec import BotSpec
 from arena.season.season import Season
 from arena.tournaments.settings import Settings
 from arena.web.api.models import Asked
+from arena.web.live_links import lock_for
 from arena.web.live_table import MOST_HANDS
 
 DEEPEST_STACK = 500  # big blinds: two bots that always raise make a frame for each one
@@ -40,14 +41,15 @@ class TableTerms(Asked):
         return settings
 
 
-def seat_bots(season: Season, names: Sequence[str], settings: Settings) -> Sitting:
+def seat_bots(season: Season, names: Sequence[str], settings: Settings, key: str = "") -> Sitting:
+    """Begin a session against these bots. The `key`, if there is one, will open its hands."""
     opponents = _numbered(season.roster.specs_of(names, settings.game))
     try:
         table = Table.checked(opponents, settings, season.secrets)
     except ArenaError as error:
         _log.warning("%s", error)  # it may quote a team's code, or name the server's files
         raise ArenaError("One of those bots cannot play at this table.") from None
-    return Sitting(season.database, table, MOST_HANDS)
+    return Sitting(season.database, table, MOST_HANDS, also_stored=lock_for(key) if key else None)
 
 
 def _numbered(specs: Sequence[BotSpec]) -> list[BotSpec]:

@@ -77,16 +77,25 @@ class TableFault(BaseModel):
     kind: str
 
 
+class Forfeit(BaseModel):
+    """A bot that has failed too often, and is asked nothing more at this table."""
+
+    name: str
+    note: str
+
+
 class TableState(BaseModel):
     """A table as you, in its first seat, may see it."""
 
     step: int = Field(description="Rises with every change. Send it back with your answer.")
     status: Status = Field(description="`waiting` means that the bots are playing.")
     tournament: int = Field(description="The number under which the hands are stored.")
+    hands_url: str = Field(description="A page of those hands, for anyone who has this link.")
     game: str
     hand: int = Field(description="The number of the hand in `frames`, counted from 1.")
     frames: list[Frame] = Field(description="That hand so far. They are only ever added to.")
     turn: Turn | None = Field(description="Null unless it is your turn.")
     scores: list[Score]
     faults: list[TableFault] = Field(description="Those in this hand, once it is over.")
+    forfeits: list[Forfeit]
     reason: str = Field(description="Why the table closed.")

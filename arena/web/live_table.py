@@ -16,11 +16,14 @@ from arena.playing.frames import Seen, live_frames
 from arena.playing.person import PersonLeftError
 from arena.playing.sitting import Sitting
 from arena.season.refusals import NotNowError
-from arena.web.live_state import Kind, Score, TableFault, TableState, Turn
+from arena.web.live_links import hands_url, new_key
+from arena.web.live_state import Forfeit, Kind, Score, TableFault, TableState, Turn
 from storage import StorageError
 
 IDLE_SECONDS = 600
 MOST_HANDS = 1000
+
+SeatBots = Callable[[str], Sitting]  # from the key to the session's hands
 
 _log = logging.getLogger("arena")
 
@@ -28,17 +31,19 @@ _log = logging.getLogger("arena")
 class LiveTable:
     """Its state changes only on the event loop, so a request needs no lock and holds no thread."""
 
-    def __init__(self, seat_bots: Callable[[], Sitting]) -> None:
+    def __init__(self, seat_bots: SeatBots) -> None:
         self.state = TableState(
             step=0,
             status="waiting",
             tournament=0,
+            hands_url="",
             game="",
             hand=0,
             frames=[],
             turn=None,
             scores=[],
             faults=[],
+            forfeits=[],
             reason="",
         )
         self._loop = asyncio.get_running_loop()
@@ -105,10 +110,11 @@ class _Visitor:
         self.answers: SimpleQueue[Action | None] = SimpleQueue()
         self._report = report
         self._reason = ""  # for leaving
+        self._key = new_key()
 
-    def sit(self, seat_bots: Callable[[], Sitting]) -> None:
+    def sit(self, seat_bots: SeatBots) -> None:
         try:
-            self._sitting = seat_bots()
+            self._sitting = seat_bots(self._key)
             self._sitting.play(self)
         except ArenaError as error:
             self._reason = str(error)
@@ -140,10 +146,12 @@ class _Visitor:
         scores = zip(sitting.labels, sitting.score, strict=True)
         self._report(
             tournament=sitting.number,
+            hands_url=hands_url(sitting.number, self._key),
             game=sitting.rules.game,
             hand=self._hand,
             frames=live_frames(seen, sitting.labels),
             scores=[Score(name=name, won=won) for name, won in scores],
+            forfeits=[Forfeit(name=name, note=note) for name, note in sitting.forfeits().items()],
             **question,
         )
         try:

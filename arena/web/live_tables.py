@@ -4,13 +4,11 @@ import asyncio
 import secrets
 import time
 from collections import deque
-from collections.abc import Callable
 from typing import NamedTuple
 
 from arena.errors import ArenaError
-from arena.playing.sitting import Sitting
 from arena.season.refusals import NotFoundError, TooOftenError
-from arena.web.live_table import LiveTable
+from arena.web.live_table import LiveTable, SeatBots
 
 TABLES_FOR_A_CLIENT = 4
 OPENINGS_A_MINUTE = 10  # by one client
@@ -30,7 +28,7 @@ class LiveTables:
         self._bookings: dict[str, _Booking] = {}  # by token
         self._openings: deque[tuple[float, str]] = deque()  # when, and by which client
 
-    async def open(self, client: str, most: int, seat_bots: Callable[[], Sitting]) -> str:
+    async def open(self, client: str, most: int, seat_bots: SeatBots) -> str:
         """The new table's token, once its first hand has reached the person."""
         self._forget_the_past()
         self._check_room(client, most)

@@ -4,14 +4,33 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
 from arena.games import GAMES
-from arena.web.access import HandId, Site, Who
+from arena.playing.person import YOU
+from arena.web.access import Site, Who
+from arena.web.api.frames import VisibleHand
+from arena.web.live_links import hands_url
 from arena.web.rendering import page
 
 router = APIRouter(include_in_schema=False)
 
 
 @router.get("/hands/{hand}")
-def replay_page(request: Request, site: Site, viewer: Who, hand: HandId) -> HTMLResponse:
-    stored, notes = site.watch.hand_for(viewer, hand)
-    game, source = GAMES[stored.game], site.watch.overview(viewer, stored.event).title
-    return page(request, "replay.html", stored=stored, notes=notes, game=game, source=source)
+def replay_page(
+    request: Request, site: Site, viewer: Who, visible: VisibleHand, key: str = ""
+) -> HTMLResponse:
+    stored, notes = visible
+    if key:
+        source, source_url = "your session", hands_url(stored.event, key)
+    else:
+        source = site.watch.overview(viewer, stored.event).title
+        source_url = f"/tournaments/{stored.event}"
+    return page(
+        request,
+        "replay.html",
+        stored=stored,
+        notes=notes,
+        game=GAMES[stored.game],
+        key=key,
+        own_label=YOU.label if key else viewer.name,
+        source=source,
+        source_url=source_url,
+    )

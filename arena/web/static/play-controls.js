@@ -60,6 +60,7 @@ export class Controls {
   #choose(chips) {
     const { min, max } = this.#turn.sizes;
     this.#typed.value = Math.min(Math.max(chips, min), max);
+    if (document.activeElement === this.#typed) this.#typed.select(); // so that digits start afresh
     this.#showSize();
   }
 

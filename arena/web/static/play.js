@@ -2,12 +2,13 @@
 
 import { Controls } from "./play-controls.js";
 import { watchForm } from "./play-form.js";
+import { claimToken, earlierSessions, keepSession, keepToken } from "./play-memory.js";
 import { onKeys } from "./table-keys.js";
 import { captionOf, logLine, scrollLog } from "./table-log.js";
-import { element, signed, spoken } from "./table-parts.js";
-import { pauseAfter, Table } from "./table.js";
+import { amount, element, signed, spoken } from "./table-parts.js";
+import { keepInView, pauseAfter, Table } from "./table.js";
 
-const TOKEN = "arena-table";
+const DOUBLE_CLICK = 600; // milliseconds, a little over what systems allow between the two clicks
 const LONGEST_CATCH_UP = 12_000; // milliseconds, however many moves the bots have made
 const PATIENCE = 700; // milliseconds
 const LOG_LINES = 1000;
@@ -17,11 +18,12 @@ const table = new Table(byId("table"));
 const controls = new Controls((kind, amount) => answer("actions", { kind, amount }));
 const log = byId("log");
 
-let token = localStorage.getItem(TOKEN);
+let token = claimToken();
 let state = null; // the latest from the server
 let drawn = { hand: 0, frames: 0 };
 let isHurried = false;
 let wake = () => {};
+let pressedAt = -Infinity;
 
 async function ask(method, path, body) {
   const headers = { "Content-Type": "application/json", ...(token && { "X-Table-Token": token }) };
@@ -33,12 +35,21 @@ async function ask(method, path, body) {
   throw Object.assign(new Error(detail), { status: response.status });
 }
 
+/** Waits out a double click or key press, whose second half would land on whatever comes next. */
+async function settle() {
+  for (let left; (left = pressedAt + DOUBLE_CLICK - performance.now()) > 0; ) {
+    await new Promise((resolve) => setTimeout(resolve, left));
+  }
+}
+
 async function open(terms) {
+  pressedAt = performance.now();
   Object.assign(byId("sit"), { disabled: true, textContent: "Seating the bots…" });
   byId("form-notice").textContent = "";
   try {
     const opened = await ask("POST", "", terms);
-    localStorage.setItem(TOKEN, (token = opened.token));
+    keepToken((token = opened.token));
+    await settle();
     follow(async () => opened.table);
   } catch (error) {
     byId("form-notice").textContent = error.message;
@@ -47,6 +58,7 @@ async function open(terms) {
 }
 
 function answer(path, body = {}) {
+  pressedAt = performance.now();
   const reply = { step: state.step, ...body };
   // A conflict means that the table has moved on without this page, as in another tab.
   const catchUp = (error) => (error.status === 409 ? read() : Promise.reject(error));
@@ -70,12 +82,16 @@ async function follow(request, atOnce = false) {
   const slow = setTimeout(() => (byId("caption").textContent = "Waiting for the bots…"), PATIENCE);
   try {
     const latest = await request().then(pastWaiting).finally(() => clearTimeout(slow));
+    if (latest.status === "closed") await settle();
     if (token !== following) return;
     if (latest.status === "closed") return showForm(`The table is closed. ${latest.reason}`, latest);
     state = latest;
+    if (state.status === "hand_over") keepSession(state.hands_url, titleOf(state));
     await playOut(following);
+    await settle();
     if (token === following) offer(state.status);
   } catch (error) {
+    await settle();
     if (token !== following) return;
     if (error.status === 404) return showForm("Your table is no longer open.");
     showStage();
@@ -93,8 +109,9 @@ async function playOut(following) {
     if (isFirst) showScores();
     drawn = { hand, frames: 0 };
     table.begin(frames[0]);
+    showForfeits();
     write(element("li", "log-heading", `Hand ${hand}`));
-    if (isFirst) byId("floor").scrollIntoView({ block: "nearest" });
+    if (isFirst) keepInView(byId("floor"));
   }
   const fresh = frames.slice(drawn.frames);
   for (const frame of fresh) {
@@ -111,6 +128,7 @@ async function playOut(following) {
     write(element("li", "log-fault", `Fault by ${name}: ${kind}`));
   }
   showScores();
+  showForfeits();
 }
 
 function sleep(milliseconds) {
@@ -119,6 +137,7 @@ function sleep(milliseconds) {
 }
 
 function hurry() {
+  if (!isHurried) pressedAt = performance.now();
   isHurried = true;
   wake();
 }
@@ -138,9 +157,34 @@ function write(line) {
   if (log.children.length > LOG_LINES) log.firstChild.remove();
 }
 
+/** The `title` and `unit` of a table's game. */
+function gameOf({ game }) {
+  return document.querySelector(`[name=game][value=${game}]`).dataset;
+}
+
+function handsPlayed({ hand, frames }) {
+  const finished = hand - (frames.at(-1).event !== "result");
+  return finished ? `${amount(finished)} ${finished === 1 ? "hand" : "hands"}` : "";
+}
+
+function titleOf(session) {
+  const others = session.scores.slice(1).map(({ name }) => name).join(", ");
+  return `${gameOf(session).title}${others && ` with ${others}`}: ${handsPlayed(session)}`;
+}
+
+function link(href, text) {
+  return Object.assign(element("a", "", text), { href });
+}
+
+function showForfeits() {
+  table.markForfeits(state.forfeits.map(({ name }) => name));
+  if (byId("forfeits").children.length === state.forfeits.length) return; // or it is read out again
+  byId("forfeits").replaceChildren(...state.forfeits.map(({ note }) => element("p", "", note)));
+}
+
 function showScores() {
-  const finished = state.hand - (state.status !== "hand_over");
-  byId("played").textContent = finished ? `after ${finished} ${finished === 1 ? "hand" : "hands"}` : "";
+  const played = handsPlayed(state);
+  byId("played").textContent = `in ${gameOf(state).unit}${played && `, after ${played}`}`;
   byId("scores").replaceChildren(...state.scores.map(({ name, won }) => {
     const row = element("tr");
     row.append(element("th", "text", name), element("td", won > 0 ? "gain" : won ? "loss" : "", signed(won)));
@@ -154,24 +198,36 @@ function showStage() {
 }
 
 function showForm(notice, last = null) {
-  localStorage.removeItem(TOKEN);
+  keepToken(null);
   [token, state, drawn] = [null, null, { hand: 0, frames: 0 }];
-  log.replaceChildren();
-  byId("table").replaceChildren();
+  for (const id of ["log", "table", "forfeits"]) byId(id).replaceChildren();
   byId("stage").hidden = true;
   byId("lobby").hidden = false;
   byId("farewell").hidden = !notice;
   byId("farewell").textContent = notice + (last ? ` Your score: ${signed(last.scores[0].won)}.` : "");
+  if (last && handsPlayed(last)) {
+    keepSession(last.hands_url, titleOf(last));
+    byId("farewell").append(" ", link(last.hands_url, "See your hands"));
+  }
+  byId("sessions").replaceChildren(...earlierSessions().map(({ url, title }) => {
+    const item = element("li");
+    item.append(link(url, title));
+    return item;
+  }));
+  byId("earlier").hidden = !byId("sessions").children.length;
+  if (notice) byId("farewell").scrollIntoView({ block: "nearest" });
 }
 
 async function leave() {
+  pressedAt = performance.now();
   const last = state;
-  const leaving = ask("DELETE", "/current");
+  // If the server does not hear, the table closes once it has stood idle.
+  const leaving = ask("DELETE", "/current").catch(() => last);
   token = null;
   byId("leave").disabled = true;
   offer("waiting");
-  // If the server does not hear, the table closes once it has stood idle.
-  showForm("You have left the table.", await leaving.catch(() => last));
+  await settle();
+  showForm("You have left the table.", await leaving);
 }
 
 watchForm(open);

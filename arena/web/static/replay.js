@@ -2,7 +2,7 @@
 
 import { onKeys } from "./table-keys.js";
 import { captionOf, logLine, scrollLog } from "./table-log.js";
-import { pauseAfter, Table } from "./table.js";
+import { keepInView, pauseAfter, Table } from "./table.js";
 
 const PACE = 1.4; // slower than live play, since every seat's cards are there to be read
 
@@ -54,7 +54,7 @@ function playOrPause() {
 }
 
 function begin() {
-  const own = frames[0].seats.findIndex((seat) => seat.name === byId("stage").dataset.team);
+  const own = frames[0].seats.findIndex((seat) => seat.name === byId("stage").dataset.own);
   table.begin(frames[0], Math.max(own, 0));
   lines = frames.map(logLine);
   for (const line of lines) log.append(line);
@@ -69,6 +69,7 @@ function begin() {
   slider.oninput = () => goTo(slider.valueAsNumber);
   log.onclick = ({ target }) => target !== log && goTo(lines.indexOf(target.closest("li")));
   show(0);
+  keepInView(byId("floor"));
 }
 
 const response = await fetch(byId("stage").dataset.frames).catch(() => null);

@@ -6,10 +6,17 @@ import { placesOf } from "./table-places.js";
 const SLIDE = { duration: 340, easing: "cubic-bezier(0.3, 0, 0.2, 1)" };
 const PAUSES = { deal: 550, move: 650, street: 750, return: 600, showdown: 1200, result: 0 };
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+const orientation = matchMedia("(orientation: landscape)");
 
 /** How many milliseconds a frame needs to be taken in. */
 export function pauseAfter(frame) {
   return PAUSES[frame.event];
+}
+
+/** Scrolls to the table and its buttons if they are off screen, and again when a phone is turned. */
+export function keepInView(floor) {
+  orientation.onchange = () => floor.scrollIntoView({ block: "nearest" });
+  orientation.onchange();
 }
 
 export class Table {
@@ -77,6 +84,11 @@ export class Table {
     });
   }
 
+  /** Marks the seats of the bots with these names as having forfeited. */
+  markForfeits(names) {
+    for (const { box, name } of this.#seats) box.classList.toggle("forfeited", names.includes(name));
+  }
+
   #showChips(place, value, text) {
     place.replaceChildren(...(value ? [chips(value, this.#smallest), element("b", "", text)] : []));
   }
@@ -94,6 +106,7 @@ export class Table {
 
 function seatFor(seat, places, hasButton) {
   const parts = {
+    name: seat.name,
     box: element("div", "table-seat"),
     cards: element("div", "seat-cards"),
     stack: element("span", "seat-stack"),

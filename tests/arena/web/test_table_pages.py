@@ -1,5 +1,7 @@
 """The table and the replayer, in real Chromium."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -7,7 +9,11 @@ from tests.support.bots import native
 from tests.support.commands import sql
 from tests.support.databases import database_in
 from tests.support.pages import PHONE, visiting
+from tests.support.phones import SIDEWAYS, UPRIGHT, click_twice, misfits
+from tests.support.programs import needs_chromium
 from tests.support.server import serving
+
+pytestmark = [needs_chromium, pytest.mark.slow]
 
 MARKUP = "<img src=x onerror=alert(1)>"
 STILL = {"reduced_motion": "reduce"}  # quicker. The first test has the animations
@@ -20,9 +26,18 @@ expect.set_options(timeout=30_000)
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("table_pages")
     noisy = native(folder / "noisy.py", f"print({MARKUP!r}); raise ValueError('private')")
-    with serving(noisy, "--db", db := database_in(folder), cwd=folder) as server:
+    quitter = native(folder / "quitter.py", "os._exit(1)")
+    with serving(noisy, quitter, "--db", db := database_in(folder), cwd=folder) as server:
         server.db = db
         yield server
+
+
+@pytest.fixture
+def team_page(browser, server, request):
+    """Signed in as a team of its own, which has its own allowance of tables."""
+    headers = {"Authorization": f"Bearer {server.team(request.node.name[:60])}"}
+    with visiting(browser, server.url, extra_http_headers=headers, **STILL) as page:
+        yield page
 
 
 def sit(page, game="holdem", seats=2, opponents=()):
@@ -197,6 +212,8 @@ def test_the_replayer(browser, server):
         expect(caption).to_have_text("noisy folds")
         page.click("#forward")
         expect(caption).to_have_text("You call 5")
+        page.keyboard.press("Space")  # plays, and does not press the button again
+        expect(page.locator("#autoplay")).to_have_text("Pause")
         page.keyboard.press("End")
         expect(caption).to_contain_text("collect")
         assert len(cards(page, ".table-board")) == 10
@@ -209,3 +226,118 @@ def test_the_replayer(browser, server):
         expect(page.locator("#autoplay")).to_have_text("Play")
         expect(page.locator(".replay-notes pre")).to_contain_text(["ValueError: private", MARKUP])
         assert page.get_attribute(".replay-title a", "href") == f"/tournaments/{event}"
+
+
+def test_a_double_click_or_key_press_answers_once(team_page, server):
+    def where():
+        return status(page), page.locator(".log-heading").last.inner_text()
+
+    shove_and_skip_twice = """async () => {
+        const press = (key) =>
+            document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+        const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+        press("r");
+        while (!document.querySelector("#log [data-event=showdown]")) await pause(20);
+        press(" ");
+        await pause(250);
+        press(" ");
+    }"""
+    event = sit(page := team_page, opponents=["caller"])
+    page.click("[data-size=max]")
+    page.evaluate(shove_and_skip_twice)
+    assert where() == ("hand_over", "Hand 1")
+    click_twice(page, "#next")
+    assert where() == ("your_turn", "Hand 2")
+    click_twice(page, "#fold")
+    assert where() == ("hand_over", "Hand 2")
+    moves = [own_moves(server, hand) for hand, *_ in stored(server, event)]
+    assert moves == [[("raise", 1000)], [("fold", 0)]]
+
+
+def test_digits_after_a_preset_or_an_arrow_start_a_new_amount(team_page):
+    sit(page := team_page, opponents=["caller"])
+    for keys, amount in (("50p80", 80), ("a120", 120), (["ArrowUp", "4", "5"], 45)):
+        press(page, *keys)
+        expect(page.locator("#raise span")).to_have_text(f"Raise to {amount}")
+
+
+def test_each_tab_keeps_its_own_table_and_a_closed_one_is_found_again(team_page):
+    first, second = team_page, team_page.context.new_page()
+    sit(first, opponents=["caller"])
+    status(first)
+    sit(second, "leduc", opponents=["random"])
+    for page, opponent in ((first, "caller"), (second, "random")):
+        page.reload()
+        expect(page.locator("#scores th")).to_have_text(["you", opponent])
+    second.goto("/bots")
+    second.close()
+    (third := first.context.new_page()).goto("/play")
+    expect(third.locator("#scores th")).to_have_text(["you", "random"])
+
+
+def test_a_forfeit_stays_noted(team_page):
+    sit(page := team_page, opponents=["quitter"])
+    for _ in range(4):
+        finish(page, "c")
+        press(page, "Space")
+    status(page)
+    page.reload()
+    note = "quitter has forfeited (crash), and only checks or folds from now on."
+    expect(page.locator("#forfeits")).to_have_text(note)
+    expect(page.locator(".forfeited .seat-name")).to_have_text("quitter")
+
+
+@pytest.mark.parametrize(
+    ("game", "opponent", "key", "unit", "foreign"),
+    [
+        ("leduc", "caller", "c", "chips", r"\bbb\b|blind"),
+        ("blackjack", "flat17", "s", "stakes", r"\bbb\b|blind|board|showdown|chips|\bpot\b"),
+    ],
+    ids=["leduc", "blackjack"],
+)
+def test_a_link_leads_to_the_hands_in_their_own_words(
+    team_page, server, game, opponent, key, unit, foreign
+):
+    def check_words():
+        words = page.locator("body").aria_snapshot()
+        words = re.sub(r"/url: .*", "", words)  # a key is random letters
+        assert (f"in {unit}" in words, re.findall(f"(?i){foreign}", words)) == (True, [])
+
+    event = sit(page := team_page, game, opponents=[opponent])
+    finish(page, key)
+    check_words()
+    page.click("#leave")
+    url = page.get_by_role("link", name="See your hands").get_attribute("href")
+    page.reload()
+    expect(page.locator("#sessions a")).to_have_attribute("href", url)
+    page.get_by_role("link", name=f"with {opponent}: 1 hand").click()
+    expect(page.locator("h1")).to_have_text("Your hands")
+    check_words()
+    ((hand, held, _),) = stored(server, event)
+    page.get_by_role("link", name=str(hand), exact=True).click()
+    page.click("#last")
+    assert cards(page, ".own") == held
+    check_words()
+
+
+def test_the_table_and_the_replayer_fit_a_phone_either_way_up_and_with_large_text(team_page):
+    def check_fit():
+        for text_size in ("100%", "200%"):
+            page.evaluate("size => document.documentElement.style.fontSize = size", text_size)
+            for screen in (SIDEWAYS, UPRIGHT):
+                page.set_viewport_size(screen)
+                page.evaluate("new Promise(requestAnimationFrame)")  # by then it has scrolled
+                needed = "#floor :is(button, input, .seat-plate, .table-board, .own .playing-card)"
+                assert misfits(page, needed, "#stage") == [], (text_size, screen)
+
+    (page := team_page).set_viewport_size(UPRIGHT)
+    sit(page, "holdem", 9, ["caller"] * 8)
+    press(page, "a")
+    check_fit()
+    press(page, "r")
+    status(page)
+    page.click("#leave")
+    page.get_by_role("link", name="See your hands").click()
+    page.click(".hand-rows a")
+    page.click("#last")
+    check_fit()

@@ -309,3 +309,32 @@ def test_a_stored_hand_is_for_the_organiser_until_it_is_published(site, client, 
     assert client.patch(event, json={"published": True}, headers=headers["organiser"]).is_success
     assert client.get(paths[1]).json()[-1] == seat.state["frames"][-1]
     assert client.get("/api/hands/999999/frames").status_code == 404
+
+
+def test_a_forfeit_is_told_in_every_later_state(client):
+    seat, names = Seat(client, opponents=["quitter"]), []
+    for _ in range(5):
+        seat.finish_hand()
+        names.append([each["name"] for each in seat.state["forfeits"]])
+        seat.answer("/hands")
+    assert (names[0], names[2:]) == ([], [["quitter"]] * 3)  # its third death is its last
+    assert seat.state["forfeits"]
+
+
+def test_the_link_to_a_session_outlasts_its_table_and_shows_only_what_was_seen(site):
+    with client_of(site) as client:
+        seat, other = Seat(client, opponents=["blurter", "caller"]), Seat(client)
+        seat.finish_hand()
+        other.finish_hand()
+    (stored,), (elsewhere,) = hands_at(site, seat), hands_at(site, other)
+    path, key = seat.state["hands_url"].split("?")
+    hand = f"/hands/{stored.id}"
+    with client_of(site) as client:
+        assert f'href="{hand}?{key}"' in client.get(f"{path}?{key}").text
+        assert client.get(f"/api{hand}/frames?{key}").json()[-1] == seat.state["frames"][-1]
+        page = client.get(f"{hand}?{key}").text
+        assert ("Fault by" in page, "ValueError" in page, "Output" in page) == (True, False, False)
+        refused = [f"/hands/{elsewhere.id}?{key}", f"/play/{elsewhere.event}?{key}"]
+        for own in (path, hand, f"/api{hand}/frames"):
+            refused += [own, f"{own}?key=", f"{own}?{key[:-1]}"]
+        assert {client.get(url).status_code for url in refused} == {404}
