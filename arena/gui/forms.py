@@ -7,14 +7,14 @@ from arena.errors import ArenaError
 from arena.games.actions import CALL, FOLD, Action, raise_to
 from arena.games.views import View
 from arena.playing.person import YOU
-from arena.plugins.syntax import MAX_LABEL_LENGTH
+from arena.plugins.syntax import MAX_LABEL_LENGTH, fits_a_label
 
 _CHIPS = re.compile(r"\$? *(\d{1,15}|\d{1,3}(?:,\d{3}){1,4})")
 
 
 def chosen_name(typed: str, taken: Collection[str]) -> str:
     name = " ".join(typed.split()) or YOU.label
-    if not name.isprintable() or len(name) > MAX_LABEL_LENGTH:
+    if not all(map(fits_a_label, name)) or len(name) > MAX_LABEL_LENGTH:
         raise ArenaError(f"A name has at most {MAX_LABEL_LENGTH} characters, all printable.")
     if name in taken:
         raise ArenaError(f"A bot here is called {name}. Choose another name.")

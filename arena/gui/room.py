@@ -71,18 +71,22 @@ class Room:
             case "action_new_member" if not self._has_opened:
                 self._register(tab, form.get("name", ""))
             case "action_start_game" if not self._is_playing:
-                self._start()
+                typed = "" if self._has_opened else form.get("name", "").strip()
+                if not typed or self._register(tab, typed):
+                    self._start()
             case "action_declare_action" if self._scenes and form.get("turn") == str(self._turn):
                 self._answer(tab, form.get("action", ""), form.get("amount", ""))
 
-    def _register(self, tab: Tab, typed: str) -> None:
+    def _register(self, tab: Tab, typed: str) -> bool:
+        """Take this name for the person, or tell the tab why not and return False."""
         try:
             self.name = chosen_name(typed, [bot.label for bot in self.terms.table.opponents])
         except ArenaError as error:
             tab.draw_waiting_room(str(error))
-            return
+            return False
         for each in self._tabs:
             each.draw_waiting_room()
+        return True
 
     def _start(self) -> None:
         self._has_opened = self._is_playing = True

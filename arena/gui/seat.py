@@ -16,6 +16,7 @@ from arena.games.cards import Cards
 from arena.games.views import Outcome, Setup, View
 from arena.gui.room import Room
 from arena.gui.scenes import Notes, Scene
+from arena.gui.wording import readable_question, readable_result, readable_table
 from arena.playing.sitting import Sitting
 from arena.words import counted
 
@@ -42,15 +43,8 @@ class BrowserSeat:
 
     def play(self) -> None:
         self._sitting.play(self)
-        seats = DataEncoder.encode_seats(self._narrator.table.seats)["seats"]
-        for seat, won in zip(seats, self._sitting.score, strict=True):
-            seat.update(stack=self._sitting.rules.stack + won, state="participating")
-        self._show(
-            {
-                "message_type": MessageBuilder.GAME_RESULT_MESSAGE,
-                "game_information": {"seats": seats},
-            }
-        )
+        result = self._game_result()
+        self._show({"message_type": MessageBuilder.GAME_RESULT_MESSAGE, "game_information": result})
 
     def begin_hand(self, deal: int, setup: Setup) -> None:
         stakes = f"Blinds {min(filter(None, setup.blinds)):,}/{setup.big_blind:,}"
@@ -59,7 +53,7 @@ class BrowserSeat:
 
     def act(self, view: View) -> Action:
         self._note_holdings({0: view.hole})
-        question = self._narrator.ask(view)
+        question = readable_table(readable_question(self._narrator.ask(view), view))
         self._catch_up()
         return self._room.ask(Scene(question, self._notes, view))
 
@@ -71,7 +65,20 @@ class BrowserSeat:
         shown = dict(sorted(zip(outcome.setup.seats, outcome.shown, strict=True)))
         self._note_holdings(shown | {0: outcome.hole})
         self._note_faults(faults)
-        self._show(result)
+        self._show(readable_result(result, outcome, self._sitting.labels))
+
+    def _game_result(self) -> Message:
+        """The players from first to last, with their stacks, or winnings if stacks were reset."""
+        sitting = self._sitting
+        seats = DataEncoder.encode_seats(self._narrator.table.seats)["seats"]
+        for seat, won in zip(seats, sitting.score, strict=True):
+            chips = sitting.rules.stack + won if sitting.places else f"{won:+}" if won else 0
+            seat.update(stack=chips, state="participating")
+        ranks = sitting.places or [-won for won in sitting.score]
+        return {
+            "seats": [seats[seat] for seat in sorted(range(len(seats)), key=ranks.__getitem__)],
+            "heading": "stack" if sitting.places else "won",
+        }
 
     def _note_holdings(self, by_seat: dict[int, Cards]) -> None:
         holdings = tuple(
@@ -83,11 +90,11 @@ class BrowserSeat:
 
     def _note_faults(self, faults: Sequence[tuple[str, str]]) -> None:
         self._faults.update(faults)
-        lines = tuple(
+        lines = (
             f"Fault by {name}: {kind}, in {counted(rounds, 'round')}"
             for (name, kind), rounds in self._faults.items()
         )
-        self._notes = self._notes._replace(faults=lines)
+        self._notes = self._notes._replace(faults=(*lines, *self._sitting.forfeits().values()))
 
     def _catch_up(self) -> None:
         for message in self._narrator.unread:
@@ -95,5 +102,5 @@ class BrowserSeat:
         self._narrator.unread.clear()
 
     def _show(self, message: Message) -> None:
-        self._room.show(Scene(message, self._notes))
+        self._room.show(Scene(readable_table(message), self._notes))
         time.sleep(self._pauses.get(message["message_type"], 0))

@@ -1,6 +1,30 @@
 // Runs after PyPokerGUI's poker.js, and adds to what its `updater` does with each message.
 "use strict";
 
+const DOUBLE_CLICK = 600; // milliseconds, a little over what systems allow between the two clicks
+let resting = null; // a timer, which runs from each press of a button
+
+// In place of poker.js's own, which leaves out a name that was typed but not registered.
+function startGame() {
+  updater.socket.send(JSON.stringify({ type: "action_start_game", name: $("#message").val() }));
+  rest();
+}
+
+/** Waits out a double click, whose second half would answer whatever is asked next. */
+function rest() {
+  clearTimeout(resting);
+  resting = setTimeout(() => {
+    resting = null;
+    enableAnswers();
+  }, DOUBLE_CLICK);
+  enableAnswers();
+}
+
+function enableAnswers() {
+  const isReady = !resting && updater.socket.readyState === WebSocket.OPEN;
+  $("#poker_game").find("button, :radio").prop("disabled", !isReady);
+}
+
 function after(method, more) {
   const original = updater[method];
   updater[method] = (message) => {
@@ -46,6 +70,8 @@ after("startGame", () => {
     .on("click", startGame)
     .appendTo("#input_box");
   $("#info_box").append('<div id="notes"></div>');
+  form.on("submit", rest);
+  enableAnswers();
 });
 
 after("updateGame", ({ content, notes_html, question, problem }) => {
@@ -58,4 +84,5 @@ after("updateGame", ({ content, notes_html, question, problem }) => {
   $("#notes").html(notes_html);
   $("#play_again").toggle(content.update_type === "game_result_message");
   showProblem(problem);
+  $("#input_box :submit:visible, #play_again:visible")[0]?.scrollIntoView({ block: "nearest" });
 });

@@ -49,6 +49,7 @@ def test_no_raise_is_taken_where_none_is_allowed(view):
 
 def test_names():
     assert [chosen_name(typed, ()) for typed in ("", " Zoë\tB ")] == ["you", "Zoë B"]
+    assert chosen_name("👩\u200d🚀", ()) == "👩\u200d🚀"
     for typed in ("x" * 61, "\x1b[2J", "\ud800"):
         with pytest.raises(ArenaError, match="at most 60 characters"):
             chosen_name(typed, ())

@@ -2,14 +2,16 @@ import re
 from pathlib import Path
 
 import psutil
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.bots import native, stock, write
 from tests.support.commands import has_ended, notes_of, sql, wait_until
 from tests.support.pages import visiting
+from tests.support.phones import SIDEWAYS, UPRIGHT, click_twice, misfits
 from tests.support.programs import needs_chromium, needs_pypokergui
 
-pytestmark = [needs_chromium, needs_pypokergui]
+pytestmark = [needs_chromium, needs_pypokergui, pytest.mark.slow]
 
 expect.set_options(timeout=60_000)
 
@@ -169,3 +171,23 @@ def test_two_tabs_share_the_seat_and_ctrl_c_ends_the_bots(browser, serving):
         bot = psutil.Process(int(Path("pid").read_text()))
     wait_until(lambda: has_ended(bot))
     assert sql("SELECT won FROM results WHERE bot = 'you' ORDER BY deal") == [(-20,), (-10,)]
+
+
+def test_on_a_phone_with_double_clicks_and_a_name_that_is_not_registered(browser, serving):
+    phone = {"viewport": UPRIGHT, "is_mobile": True}
+    with serving("caller", "--seats=6") as url, visiting(browser, url, **phone) as page:
+        page.goto("/")
+        assert page.evaluate("innerWidth") == UPRIGHT["width"]
+        page.fill("#message", "caller")
+        start_poker(page)
+        expect(page.locator("#problem")).to_contain_text("A bot here is called caller.")
+        page.fill("#message", "Ann")
+        start_poker(page)
+        expect(page.locator(".player-name").first).to_have_text("Ann")
+        click_twice(page, f"{FORM} [type=submit]")
+        page.click(f"{FORM} [type=submit]", trial=True)
+        expect(page.locator("#table")).to_contain_text("Round 1 ( FLOP )")
+        for screen in (UPRIGHT, SIDEWAYS):
+            page.set_viewport_size(screen)
+            needed = f"{FORM} :is(button, input), .card, .player-name"
+            assert misfits(page, needed, "#container") == [], screen
