@@ -4,15 +4,17 @@ Cards may be `["As", "Kd"]`, `"AsKd"`, or PyPokerEngine's `"SA"` strings and `Ca
 """
 
 import random
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
 from arena.errors import ArenaError
 from arena.games.cards import CARD_NUMBERS, DECK, category_of, rank_of, split_cards
-from arena.games.ranges import parse_range
+from arena.games.ranges import parse_weights
 from arena.games.views import View
 from solvers.equity import equity_against_random, equity_against_range
 
@@ -56,7 +58,8 @@ def equity(
 ) -> float:
     """The share of the pot that `hole` expects at a showdown, with ties split.
 
-    The opponents hold random cards, or one opponent holds the range `against`, like "TT+, AK".
+    The opponents hold random cards, or one opponent holds the range `against`. That is written as
+    for `arena solve`, as in "TT+, AK:0.5" or "any, AA:0".
     """
     ours, dealt = _numbers(hole), _numbers(board or ())
     if len(ours) != 2 or len(dealt) > 5 or len({*ours, *dealt}) < 2 + len(dealt):
@@ -69,7 +72,7 @@ def equity(
         return equity_against_random(*cards, opponents, samples, seed)
     if opponents != 1 or not isinstance(against, str):
         raise ArenaError("equity against a range takes one opponent, and text such as 'QQ+, AK'.")
-    share = equity_against_range(*cards, _range_numbers(against), samples, seed)
+    share = _equity_against_weights(*cards, _hands_by_weight(against), samples, seed)
     if np.isnan(share):
         raise ArenaError(f"Every hand in the range {against!r} needs a card that is in sight.")
     return share
@@ -99,6 +102,30 @@ def _numbers(cards: AnyCards) -> list[int]:
         raise ArenaError(f"{error} is not a card such as As or Td.") from None
 
 
+def _equity_against_weights(
+    hole: np.ndarray, board: np.ndarray, groups: dict[float, np.ndarray], samples: int, seed: int
+) -> float:
+    """Sample each group of hands [n, 2] apart, in proportion to its part of the range."""
+    if len(groups) == 1:
+        (hands,) = groups.values()
+        return equity_against_range(hole, board, hands, samples, seed)
+    unseen = np.ones(len(DECK), bool)
+    unseen[hole] = unseen[board] = False
+    parts = [weight * unseen[hands].all(axis=1).sum() for weight, hands in groups.items()]
+    total, seeds = sum(parts), random.Random(seed)
+    won = 0.0
+    for part, hands in zip(parts, groups.values(), strict=True):
+        if part:
+            count = ceil(samples * part / total)
+            won += part * equity_against_range(hole, board, hands, count, seeds.getrandbits(63))
+    return float(won / total) if total else np.nan
+
+
 @lru_cache(maxsize=256)
-def _range_numbers(text: str) -> np.ndarray:
-    return np.array(sorted(map(_numbers, parse_range(text))), np.int64)
+def _hands_by_weight(text: str) -> dict[float, np.ndarray]:
+    groups = defaultdict(list)
+    for hand, weight in parse_weights(text).items():
+        groups[weight].append(_numbers(hand))
+    if not groups:
+        raise ArenaError(f"Every hand in the range {text!r} has a weight of 0.")
+    return {weight: np.array(sorted(groups[weight]), np.int64) for weight in sorted(groups)}

@@ -1,4 +1,4 @@
-"""Sets of hold'em hands in the usual notation: `TT+, AQs+, KQ, 76s-54s, AsKd`."""
+"""Sets of hold'em hands in the usual notation: `TT+, AQs+, KQ:0.5, 76s-54s, AsKd`, or `any`."""
 
 import re
 from functools import lru_cache
@@ -17,11 +17,15 @@ _ACE = len(RANKS) - 1
 
 @lru_cache(maxsize=256)
 def parse_range(text: str) -> frozenset[Combo]:
-    return frozenset(combo for part in _parts(text) for combo in _combos(part))
+    """The hands in a range, where each can only be in or out."""
+    weights = parse_weights(text)
+    if {*weights.values()} != {1}:
+        raise ArenaError(f"The range {text!r} must have some hands, and no weight but 0 or 1.")
+    return frozenset(weights)
 
 
 def parse_weights(text: str) -> dict[Combo, float]:
-    """A range that may also have `any` and weights, as in `any, AKs:0.5`. The last word holds."""
+    """The hands in a range, with their weights. A later part overrules, as in `any, AKs:0.5`."""
     weights: dict[Combo, float] = {}
     for part in _parts(text):
         name, *given = part.split(":", 1)

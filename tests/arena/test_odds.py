@@ -33,16 +33,46 @@ def test_a_bad_range_is_refused(text):
         parse_range(text)
 
 
-def test_equity_against_a_range_agrees_with_counting_every_case():
+@pytest.mark.parametrize(
+    ("text", "weights"),
+    [
+        ("QQ+, AQ", {"QQ+, AQ": 1}),
+        ("QQ+:0.25, JTs, AQ : 50%", {"QQ+": 0.25, "JTs": 1, "AQ": 0.5}),
+        ("AhQd:0.5, 77+, 88-JJ:0, 22:0.1", {"77, QQ+": 1, "22": 0.1}),
+    ],
+)
+def test_equity_against_a_range_agrees_with_counting_every_case(text, weights):
     hole, board = ["Ah", "Kh"], ["Qh", "7h", "2c"]
-    shares = []
-    for theirs in parse_range("QQ+, AQ"):
-        if not {*theirs} & {*hole, *board}:
-            for rest in combinations(sorted({*DECK} - {*hole, *board, *theirs}), 2):
-                ours, other = (evaluate_cards(*cards, *board, *rest) for cards in (hole, theirs))
-                shares.append((ours < other) + (ours == other) / 2)
-    sampled = equity(hole, board, against="QQ+, AQ", samples=400_000, rng=Random(0))
-    assert sampled == pytest.approx(sum(shares) / len(shares), abs=0.003)
+    won = total = 0
+    for part, weight in weights.items():
+        for theirs in ({*map(repr, hand)} for hand in pokerkit_range(part)):
+            if not theirs & {*hole, *board}:
+                for rest in combinations(sorted({*DECK} - {*hole, *board, *theirs}), 2):
+                    ours, other = (evaluate_cards(*x, *board, *rest) for x in (hole, theirs))
+                    won += weight * ((ours < other) + (ours == other) / 2)
+                    total += weight
+    sampled = equity(hole, board, against=text, samples=400_000, rng=Random(0))
+    assert sampled == pytest.approx(won / total, abs=0.003)
+
+
+def test_weights_count_only_the_hands_that_the_cards_in_sight_allow():
+    # Kings lose to three pairs of aces, at half weight, and beat six pairs of queens.
+    assert equity("KsKd", "Ah9c7d4s2h", against="AA:0.5, QQ", rng=Random(0)) == 6 / 7.5
+
+
+def test_any_is_a_random_hand():
+    sampled = equity("AsAd", against="any", samples=400_000, rng=Random(0))
+    assert sampled == pytest.approx(0.852, abs=0.003)  # as in every table of starting hands
+
+
+def test_a_seed_gives_the_first_releases_figure():
+    assert equity("AhKh", "Qh7h2c", against="QQ+, AQ", rng=Random(1)) == 0.426
+
+
+def test_a_filter_cannot_weigh_hands():
+    assert len(parse_range("any, 22+:0")) == 1326 - 78
+    with pytest.raises(ArenaError, match="no weight but 0 or 1"):
+        parse_range("AA:0.5")
 
 
 def test_the_stock_functions_counterpart_takes_its_arguments_and_knows_the_wheel():
@@ -88,6 +118,8 @@ def test_pot_odds_leave_out_what_a_short_stack_cannot_win():
         lambda: equity("AsKd", "As2c3c"),
         lambda: equity("AsKd", opponents=23),
         lambda: equity("AsAd", "Ah2c3c", against="AA"),
+        lambda: equity("AsAd", "Ah2c3c", against="AA:0.5, AsKs"),
+        lambda: equity("AsAd", against="KK:0"),
         lambda: equity("As1d"),
         lambda: hand_rank("AsKd"),
     ],
