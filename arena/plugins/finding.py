@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from importlib.metadata import entry_points
 from itertools import count
@@ -11,9 +11,17 @@ from pathlib import Path
 from shutil import which
 
 from arena.errors import ArenaError, did_you_mean
-from arena.plugins.folders import bots_in, folder_as_one_bot
+from arena.plugins.folders import bots_in
 from arena.plugins.spec import BotSpec, OptionValue
-from arena.plugins.syntax import MAX_LABEL_LENGTH, BotText, parse_bot, unquote
+from arena.plugins.syntax import (
+    MAX_LABEL_LENGTH,
+    BotText,
+    check_label,
+    fits_a_label,
+    parse_bot,
+    split_label,
+    unquote,
+)
 from arena.plugins.versions import installed_at, with_version
 
 ENTRY_POINT_GROUP = "arena.bots"
@@ -34,44 +42,66 @@ def installed_bots() -> dict[str, BotSpec]:
 
 def find_bots(texts: Sequence[str | BotText], folder: Path | None = None) -> list[BotSpec]:
     """Relative paths start from `folder`, by default the current one."""
-    folder = folder or Path.cwd()
-    installed = installed_bots()
-    specs: list[BotSpec] = []
-    for text in texts:
-        label, what, options = parse_bot(text) if isinstance(text, str) else text
-        found = _locate(what, installed, folder)
-        if label and len(found) > 1:
-            raise ArenaError(f"The label {label!r} cannot stand for all the bots in {what}.")
-        if options and found[0].kind == "command":
-            raise ArenaError(f"A command takes no options. If it has a comma, quote it: {text}")
-        options = tuple((name, _absolute(value, folder)) for name, value in options)
-        specs += [
-            spec._replace(label=label or spec.label, label_is_given=bool(label), options=options)
-            for spec in found
-        ]
-    return with_distinct_labels(specs)
+    folder, installed = folder or Path.cwd(), installed_bots()
+    return with_distinct_labels([x for text in texts for x in _find(text, installed, folder)])
 
 
 def find_bot(text: str) -> BotSpec:
-    first, *others = specs = find_bots([text])
-    if others and any(spec.kind == "file" and spec.target == "bot.py" for spec in specs):
-        folder = Path(next(spec.root for spec in specs if spec.kind == "file"))
-        first = folder_as_one_bot(folder)._replace(options=first.options)
-    elif others:
+    found = _find(text, installed_bots(), Path.cwd(), as_one=True)
+    first, *others = with_distinct_labels(found)
+    if others:
         raise ArenaError(f"{text} holds {len(others) + 1} bots. Name one, such as {first.source}.")
     return with_version(first._replace(is_submission=False))
 
 
-def _locate(what: str, installed: dict[str, BotSpec], folder: Path) -> list[BotSpec]:
+def _find(
+    text: str | BotText, installed: dict[str, BotSpec], folder: Path, as_one: bool = False
+) -> list[BotSpec]:
+    label, what, options = parse_bot(text) if isinstance(text, str) else text
+    # An = may end a label or belong to a path. Where the syntax leaves that open, files settle it.
+    whole = f"{label}={what}" if label else what
+    if _is_a_path(whole, folder) and not (what in installed or _is_a_path(what, folder)):
+        label, what = "", whole
+    elif not (label or _is_a_path(what, folder)):
+        label, what = split_label(what)
+    try:
+        label = label and check_label(label)
+        found = _locate(what, installed, folder, as_one)
+    except ArenaError as error:
+        if "/" not in label or not isinstance(text, str):
+            raise
+        message = f"There is no file or folder {whole}. If {label} is meant as a label: {error}"
+        raise ArenaError(message) from None
+    if label and len(found) > 1:
+        raise ArenaError(f"The label {label!r} cannot stand for all the bots in {what}.")
+    if options and found[0].kind == "command":
+        raise ArenaError(f"A command takes no options. If it has a comma, quote it: {text}")
+    options = tuple((name, _absolute(value, folder)) for name, value in options)
+    return [
+        spec._replace(label=label or spec.label, label_is_given=bool(label), options=options)
+        for spec in found
+    ]
+
+
+def _is_a_path(what: str, folder: Path) -> bool:
+    return os.path.exists(folder / os.path.expanduser(_without_class(what)[0]))
+
+
+def _without_class(what: str) -> tuple[str, str]:
+    """`bots.py` and `Tight`, from `bots.py:Tight`."""
+    named = re.fullmatch(r"(.+):([^\W\d]\w*)", what)
+    return (named[1], named[2]) if named else (what, "")
+
+
+def _locate(what: str, installed: dict[str, BotSpec], folder: Path, as_one: bool) -> list[BotSpec]:
     if what in installed:
         return [installed[what]]
     if what.startswith("acpc:"):
         return [_command(unquote(what.removeprefix("acpc:").strip()), folder)]
-    named = re.fullmatch(r"(.+):([^\W\d]\w*)", what)
-    where, attribute = named.groups() if named else (what, "")
+    where, attribute = _without_class(what)
     path = Path(os.path.normpath(folder / os.path.expanduser(where)))
     if path.is_dir() and not attribute:
-        return bots_in(path)
+        return [spec._replace(found_in=str(path)) for spec in bots_in(path, as_one)]
     if path.is_file():
         if path.suffix != ".py":
             raise ArenaError(f"{where} is not a Python file. For a program, write acpc:COMMAND.")
@@ -115,15 +145,18 @@ def _absolute(value: OptionValue, folder: Path) -> OptionValue:
 
 
 def with_distinct_labels(specs: list[BotSpec]) -> list[BotSpec]:
+    """Tell namesakes apart by their options or folders, and copies of one bot by a number."""
     given = Counter(spec.label for spec in specs if spec.label_is_given)
     for label, uses in given.items():
         if uses > 1:
             raise ArenaError(f"The label {label!r} is given to {uses} bots.")
-    clashes = Counter(spec.label for spec in specs)
+    namesakes = defaultdict(list)
+    for spec in specs:
+        namesakes[spec.label].append(spec)
     taken, labelled = set(given), []
     for spec in specs:
         if not spec.label_is_given:
-            stem = _default_label(spec, clashes[spec.label] > 1)
+            stem = _default_label(spec, namesakes[spec.label])
             numbered = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
             spec = spec._replace(label=next(label for label in numbered if label not in taken))
             taken.add(spec.label)
@@ -131,12 +164,13 @@ def with_distinct_labels(specs: list[BotSpec]) -> list[BotSpec]:
     return labelled
 
 
-def _default_label(spec: BotSpec, clashes: bool) -> str:
+def _default_label(spec: BotSpec, namesakes: Sequence[BotSpec]) -> str:
     label = spec.label
+    others = [x for x in namesakes if x.identity != spec.identity]
     if spec.kind == "file" and label == "bot":
         label = Path(spec.root).name or label
-    elif clashes and spec.options:
+    elif others and spec.options:
         label += "," + ",".join(f"{name}={value}" for name, value in spec.options)
-    elif clashes and spec.kind == "file":
+    elif spec.kind == "file" and any(other.root != spec.root for other in others):
         label = f"{Path(spec.root).name}/{label}"
-    return "".join(each if each.isprintable() else "?" for each in label)[:MAX_LABEL_LENGTH]
+    return "".join(each if fits_a_label(each) else "?" for each in label)[:MAX_LABEL_LENGTH]

@@ -18,6 +18,7 @@ class BotSpec(NamedTuple):
     files: tuple[str, ...] = ()  # its code and data, relative to `root`
     version: str = ""
     defect: str = ""  # why a submission's files could not be read
+    found_in: str = ""  # the folder that was named for it, in this command
 
     @property
     def home(self) -> str:
@@ -25,6 +26,11 @@ class BotSpec(NamedTuple):
         if self.kind == "module" and self.files:
             return f"{self.root}/{self.files[0].partition('/')[0]}"
         return {"file": f"{self.root}/{self.target}", "folder": self.root}.get(self.kind, "")
+
+    @property
+    def identity(self) -> tuple[str, tuple[tuple[str, OptionValue], ...]]:
+        """What copies of one bot share, whatever their labels and versions."""
+        return self.source, self.options
 
     @property
     def source(self) -> str:

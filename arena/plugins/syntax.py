@@ -14,6 +14,7 @@ MAX_LABEL_LENGTH = 60
 # A quote opens only at the start of a word, so o'brien.py needs no escaping.
 _PART = re.compile(r"""(?:(?<![^\s=:,])(?:"[^"]*"|'[^']*')|[^,])+""")
 _LABELLED = re.compile(r"([^=:/]*)=(.*)", re.DOTALL)
+_DATABASE_URL = re.compile(r"(?:[^=,]*=)?\s*postgres[\w+]*://", re.IGNORECASE)
 # Invisible, but a part of writing: the joiners in emoji and in Persian, and the tags in a flag.
 _JOINERS = re.compile("[\u200c\u200d\U000e0020-\U000e007f]")
 _EMOJI = re.compile("[\U0001f300-\U0001faff]")  # with those that are newer than this Python
@@ -26,6 +27,8 @@ class BotText(NamedTuple):
 
 
 def parse_bot(text: str) -> BotText:
+    if _DATABASE_URL.match(text):  # before it is split, which could show a piece of its password
+        raise ArenaError(f"{text} is a database, not a bot. Give it with --db.")
     what, *settings = [part.strip() for part in _PART.findall(text)] or [""]
     label = ""
     if labelled := _LABELLED.fullmatch(what):
@@ -43,6 +46,13 @@ def parse_bot(text: str) -> BotText:
             raise ArenaError(f"In {text!r}, the option {name!r} is given twice.")
         options[name] = _value(value)
     return BotText(label, unquote(what), tuple(sorted(options.items())))
+
+
+def split_label(what: str) -> tuple[str, str]:
+    """Read `team/a=mine.py`, which `parse_bot` takes for a path, as a label and a bot."""
+    label, _, rest = map(str.strip, what.partition("="))
+    is_labelled = rest and not what.startswith("acpc:") and "://" not in label
+    return (label, unquote(rest)) if is_labelled else ("", what)
 
 
 def check_label(label: str, role: str = "a label") -> str:
