@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from arena.errors import hiding_passwords
+
 if TYPE_CHECKING:
     from pathlib import Path
 
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from arena.training.training import Trained
 
 
+@hiding_passwords()
 def run_tournament(
     bots: Sequence[str] = (),
     *,
@@ -32,7 +35,8 @@ def run_tournament(
 ) -> Leaderboard:
     """Do what `arena tournament` does, with its bots and options, and return the leaderboard.
 
-    `resume` is True for the latest tournament, or the number of another.
+    `resume` is True for the latest tournament, or the number of another. With it, `withdraw`
+    is the label of an entry that leaves, or a list of them.
     """
     from arena.tournaments.starting import prepared
 
@@ -41,6 +45,7 @@ def run_tournament(
         return tournament.leaderboard()
 
 
+@hiding_passwords()
 def read_leaderboard(
     db: str | Path | None = None, *, tournament: int | None = None, rank_by: str | None = None
 ) -> Leaderboard:
@@ -55,6 +60,7 @@ def read_leaderboard(
         return leaderboard_of(database, find_event(database, tournament), ranking)
 
 
+@hiding_passwords()
 def compare(a: str, b: str, **options: Any) -> Comparison:
     """Do what `arena compare` does, with its options."""
     from arena.tournaments import comparison
@@ -62,6 +68,7 @@ def compare(a: str, b: str, **options: Any) -> Comparison:
     return comparison.compare(a, b, options)
 
 
+@hiding_passwords()
 def train(bot: str | None = None, *, resume: bool | int = False, **options: Any) -> Trained:
     """Do what `arena train` does, with its options. `resume` is True or a run's number."""
     from arena.training.training import prepared
@@ -70,6 +77,7 @@ def train(bot: str | None = None, *, resume: bool | int = False, **options: Any)
         return training.train()
 
 
+@hiding_passwords()
 def exploit(bot: str, **options: Any) -> Exploitability | LowerBound:
     """Do what `arena exploit` does, with its options."""
     from arena.exploiting import exploit as exploiting
@@ -77,6 +85,7 @@ def exploit(bot: str, **options: Any) -> Exploitability | LowerBound:
     return exploiting.exploit(str(bot), options)
 
 
+@hiding_passwords()
 def solve(board: str, **options: Any) -> Strategy:
     """Do what `arena solve` does, with its options."""
     from arena.solving.problem import read_problem
@@ -85,6 +94,7 @@ def solve(board: str, **options: Any) -> Strategy:
     return solved(read_problem(board, options))
 
 
+@hiding_passwords()
 def check_bot(bot: str, **options: Any) -> Report:
     """Do what `arena check` does, with its options. The bot passes if there are no `problems`."""
     from arena.authoring.check import check
@@ -92,6 +102,7 @@ def check_bot(bot: str, **options: Any) -> Report:
     return check(str(bot), {name: value for name, value in options.items() if value is not None})
 
 
+@hiding_passwords()
 def find_hands(db: str | Path | None = None, **options: Any) -> list[HandRow]:
     """The rows of `arena hands`, with its filters, `sort`, `reverse`, `limit` and `page`."""
     from arena.queries import finding
@@ -99,6 +110,7 @@ def find_hands(db: str | Path | None = None, **options: Any) -> list[HandRow]:
     return finding.find_hands(db=db, **options)
 
 
+@hiding_passwords()
 def show_hand(hand_id: int, *, db: str | Path | None = None) -> str:
     """The text of `arena show`."""
     from arena.queries import showing
@@ -106,6 +118,7 @@ def show_hand(hand_id: int, *, db: str | Path | None = None) -> str:
     return showing.show_hand(hand_id, db=db)
 
 
+@hiding_passwords()
 def run_sql(
     query: str, parameters: Sequence[Any] | Mapping[str, Any] = (), *, db: str | Path | None = None
 ) -> list[dict[str, Any]]:
@@ -115,6 +128,7 @@ def run_sql(
     return sql.run_sql(query, parameters, db=db)
 
 
+@hiding_passwords()
 def read_stats(db: str | Path | None = None, **filters: Any) -> list[dict[str, Any]]:
     """A row for each bot from `arena stats`, with its filters."""
     from arena.styles import reading
@@ -122,6 +136,7 @@ def read_stats(db: str | Path | None = None, **filters: Any) -> list[dict[str, A
     return reading.read_stats(db, **filters)
 
 
+@hiding_passwords()
 def import_hands(
     files: str | Path | Iterable[str | Path],
     *,
@@ -134,6 +149,7 @@ def import_hands(
     return importing.import_hands(files, db, game_file=game_file)
 
 
+@hiding_passwords()
 def export_hands(out: str | Path, *, db: str | Path | None = None, **options: Any) -> int:
     """Do what `arena export` does, with its `format` and filters, and count the hands written."""
     from arena.histories import exporting
@@ -141,6 +157,7 @@ def export_hands(out: str | Path, *, db: str | Path | None = None, **options: An
     return exporting.export_hands(out, db, **options)
 
 
+@hiding_passwords()
 def write_report(
     out: str | Path = "report.html", *, db: str | Path | None = None, tournament: int | None = None
 ) -> Path:

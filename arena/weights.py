@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, hiding_passwords
 
 MAX_BYTES = 2**30  # unpacked
 
@@ -22,6 +22,7 @@ class Weights(NamedTuple):
     command: str  # that makes it again
 
 
+@hiding_passwords()
 def load_weights(path: str | os.PathLike[str], bot: object) -> Weights:
     """What `arena train` wrote for this bot. Raises `ArenaError` for any other file."""
     weights, kind = read_weights(path), bot if isinstance(bot, type) else type(bot)

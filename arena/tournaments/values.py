@@ -7,20 +7,21 @@ from math import inf
 
 from arena.errors import ArenaError, did_you_mean
 from arena.games.rules import MAX_BIG_BLIND, Level
+from storage.locations import without_passwords
 
 MAX_SECONDS = 10**6
 
 
 def text(name: str, value: object) -> str:
     if type(value) not in (str, int, float) or not str(value).strip():
-        raise ArenaError(f"{name} cannot be {reprlib.repr(value)}.")
+        raise ArenaError(f"{name} cannot be {_short(value)}.")
     return str(value).strip()
 
 
 def whole_number(name: str, value: object, allowed: range | None = None) -> int:
     plain = isinstance(value, str) or hasattr(value, "__float__")
     if not plain or not re.fullmatch(r"-?\d{1,18}(\.0*)?", str(value).strip()):
-        raise ArenaError(f"{name} must be a whole number, not {reprlib.repr(value)}.")
+        raise ArenaError(f"{name} must be a whole number, not {_short(value)}.")
     number = int(str(value).partition(".")[0])
     if allowed and number not in allowed:
         raise ArenaError(f"{name} must be from {allowed[0]:,} to {allowed[-1]:,}, not {number:,}.")
@@ -39,13 +40,13 @@ def seconds(name: str, value: object) -> float:
 
 def rate(name: str, value: object) -> float:
     if type(value) is bool or not isinstance(value, int | float) or not 0 <= value < inf:
-        raise ArenaError(f"{name} must be 0 bb/100 or more, not {reprlib.repr(value)}.")
+        raise ArenaError(f"{name} must be 0 bb/100 or more, not {_short(value)}.")
     return float(value)
 
 
 def yes_or_no(name: str, value: object) -> bool:
     if not isinstance(value, bool):
-        raise ArenaError(f"{name} must be true or false, not {reprlib.repr(value)}.")
+        raise ArenaError(f"{name} must be true or false, not {_short(value)}.")
     return value
 
 
@@ -58,7 +59,7 @@ def one_of(name: str, value: object, choices: Sequence[str]) -> str:
 def blinds(value: object) -> tuple[int, int]:
     parts = value if isinstance(value, list | tuple) else re.split("[/,:]", text("blinds", value))
     if len(parts) != 2:
-        raise ArenaError(f"Blinds are two amounts, as in 5/10, not {reprlib.repr(value)}.")
+        raise ArenaError(f"Blinds are two amounts, as in 5/10, not {_short(value)}.")
     return whole_number("The small blind", parts[0]), whole_number("The big blind", parts[1])
 
 
@@ -79,10 +80,15 @@ def levels(value: object) -> tuple[Level, ...]:
 
 def _level(value: object) -> Level:
     if not isinstance(value, dict) or value.keys() - {"ante"} != {"hand", "blinds"}:
-        raise ArenaError(f"A level has a hand, blinds and perhaps an ante: {reprlib.repr(value)}.")
+        raise ArenaError(f"A level has a hand, blinds and perhaps an ante: {_short(value)}.")
     hand = whole_number("A level's hand", value["hand"], range(1, 10**9))
     small, big = blinds(value["blinds"])
     if not 0 < small <= big <= MAX_BIG_BLIND:
         raise ArenaError(f"Blinds of {small}/{big}, from hand {hand}, are impossible.")
     ante = whole_number("A level's ante", value.get("ante", 0), range(MAX_BIG_BLIND + 1))
     return Level(hand, small, big, ante)
+
+
+def _short(value: object) -> str:
+    """A password is masked first, since nothing could tell it from the rest once it is cut."""
+    return reprlib.repr(without_passwords(value) if isinstance(value, str) else value)
