@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from arena.statistics.standings import Leaderboard
     from arena.tournaments.tournament import Tournament
 
+SANDBOX_HINT = (
+    "Hint: these submissions can read and write your files, and so pass cards between rotations. "
+    "Unless you trust them, add --isolation sandbox."
+)
 
 rank_by_option = click.option(
     "--rank-by",
@@ -52,6 +56,9 @@ rank_by_option = click.option(
 @rank_by_option
 @click.option("--resume", is_flag=True, help="Go on with the latest unfinished tournament.")
 @click.option("--tournament", "number", type=int, metavar="N", help="With --resume: which one.")
+@click.option(
+    "--withdraw", metavar="LABEL", multiple=True, help="With --resume: go on without this entry."
+)
 @db_option
 @json_option
 def tournament(
@@ -80,6 +87,8 @@ def tournament(
         if resume:
             played = f"{event.matches_played:,} of its {event.matches:,} matches"
             click.echo(f"Tournament {event.number} has played {played}.", err=True)
+        elif event.settings.isolation == "auto" and _has_submissions(event):
+            click.echo(SANDBOX_HINT, err=True)
         live = event.settings.isolation != "none"  # a debugger needs the terminal to itself
         with progress_bar("matches", event.matches, event.matches_played, live) as advance:
             event.play(workers, advance)
@@ -94,6 +103,10 @@ def tournament(
 def leaderboard(number: int | None, rank_by: str | None, db: str | None, as_json: bool) -> None:
     """Show a tournament's standings and crosstable, even while it runs."""
     _show(read_leaderboard(db, tournament=number, rank_by=rank_by), as_json)
+
+
+def _has_submissions(event: "Tournament") -> bool:
+    return any(player.spec.is_submission for player in event.players.values())
 
 
 def _announce(event: "Tournament", asked: dict[str, Any]) -> None:

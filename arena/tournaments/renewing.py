@@ -1,8 +1,7 @@
 """Bundled bots that a new release of the arena has changed, in events that are to go on."""
 
 import logging
-import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from arena.plugins.spec import BotSpec
 from arena.plugins.versions import with_version
@@ -13,17 +12,20 @@ from storage.records import EntryRecord
 
 log = logging.getLogger("arena")
 
+NEW_RELEASE = "has changed with this release of the arena"
+OLD_HANDS = "Its old hands stay stored, but no longer count."
 
-def renew_bundled_bots(database: Database, event: int) -> None:
-    """Enter this release's version of each bundled bot that has changed, and say so."""
-    if specs := changed_by_release(read_field(database, event)[0].values()):
+
+def renew_bundled_bots(database: Database, event: int, but: Collection[str] = ()) -> None:
+    """Enter this release's version of each bundled bot that has changed, and say so.
+
+    `but` are the labels of any that are about to leave.
+    """
+    entries = read_field(database, event)[0].values()
+    if specs := changed_by_release(entry for entry in entries if entry.label not in but):
         enter_again(database, event, specs)
     for spec in specs:
-        log.warning(
-            "%s has changed with this release of the arena, so its tables are played again. "
-            "Its old hands stay stored, but no longer count.",
-            spec.label,
-        )
+        log.warning("%s %s, so its tables are played again. %s", spec.label, NEW_RELEASE, OLD_HANDS)
 
 
 def changed_by_release(entries: Iterable[EntryRecord]) -> list[BotSpec]:
@@ -32,7 +34,7 @@ def changed_by_release(entries: Iterable[EntryRecord]) -> list[BotSpec]:
     for entry in entries:
         if (spec := spec_of(entry)).kind == "bundled":
             spec = with_version(spec)
-            names_a_file = any(os.path.isabs(str(value)) for _, value in spec.options)
+            names_a_file = any(str(value).startswith("/") for _, value in spec.options)
             if spec.version != entry.version and not names_a_file:
                 changed.append(spec)
     return changed

@@ -13,7 +13,7 @@ from arena.plugins.finding import find_bots, installed_bots, with_distinct_label
 from arena.plugins.loading import load, profile_of
 from arena.plugins.spec import BotSpec
 from arena.statistics.standings import FEW_DEALS
-from arena.tournaments import resuming, tables
+from arena.tournaments import resuming, tables, values
 from arena.tournaments.budget import Costs, affordable_games, affordable_hands
 from arena.tournaments.config import read_config
 from arena.tournaments.field import Field, admit, entry_of
@@ -32,6 +32,9 @@ def prepared(
     """A tournament that is checked and stored, with no hand dealt yet, and who is to play it."""
     specs = find_bots([bots] if isinstance(bots, str) else [str(bot) for bot in bots])
     options = {name: value for name, value in given.items() if value is not None}
+    withdrawn = _labels(options.pop("withdraw", ()))
+    if withdrawn and resume is False:
+        raise ArenaError("--withdraw goes with --resume.")
     secrets: set[Path] = set()
     if config is not None:
         from_file = read_config(Path(config))
@@ -49,7 +52,7 @@ def prepared(
     if resume is not False:
         with open_database(db) as database:
             event = resuming.to_resume(database, None if resume is True else resume, specs, options)
-            yield resuming.resume(database, event, specs, secrets), workers
+            yield resuming.resume(database, event, specs, withdrawn, secrets), workers
         return
     settings, field, lineups = _plan(specs, Settings.new(options), secrets)
     entries = [entry_of(entrant.spec) for entrant in field.entrants]
@@ -58,6 +61,11 @@ def prepared(
             database, "tournament", settings.game, settings.as_json(), entries, lineups
         )
         yield Tournament(database, number, settings, field), workers
+
+
+def _labels(given: object) -> set[str]:
+    labels = given if isinstance(given, list | tuple | set) else [given]
+    return {values.text("withdraw", label) for label in labels}
 
 
 def _plan(
@@ -71,9 +79,10 @@ def _plan(
             rivals = [spec for spec in _bundled(settings.game) if spec != specs[0]]
             specs = with_distinct_labels(specs + rivals)
         else:  # as in `mine.py folder`, where the folder has mine.py too
-            again = (specs[0].source, specs[0].options, True)
+            first, *others = specs
             specs = [
-                x for x in specs if x is specs[0] or (x.source, x.options, x.is_submission) != again
+                first,
+                *(x for x in others if not x.is_submission or x.identity != first.identity),
             ]
         settings = replace(settings, challenger=settings.challenger or specs[0].label)
     field = admit(specs, settings, secrets)

@@ -64,6 +64,29 @@ def late_lineups(
     return lineups
 
 
+def lineups_after_leaving(
+    labels: Sequence[str], old: Sequence[Sequence[str]], seats: int
+) -> list[list[str]]:
+    """The tables that a round robin lacks, when some at its `old` ones are not among `labels`."""
+    places = Counter(label for lineup in old for label in lineup)
+    incumbents = [label for label in labels if label in places]
+    if _plays_every_combination(len(labels), seats) or len(incumbents) < seats:
+        wanted = [[labels[bot] for bot in table] for table in round_robin(len(labels), seats)]
+    else:
+        wanted = [[label for label in lineup if label in incumbents] for lineup in old]
+        for lineup in wanted:
+            while len(lineup) < seats:  # an empty seat goes to whoever has the fewest
+                lineup.append(
+                    min((x for x in incumbents if x not in lineup), key=places.__getitem__)
+                )
+                places[lineup[-1]] += 1
+        wanted += late_lineups(labels, incumbents, seats)
+    # The same table twice would play the same hands, and count them as new evidence.
+    played = {tuple(sorted(lineup)) for lineup in old}
+    distinct = dict.fromkeys(tuple(sorted(lineup)) for lineup in wanted)
+    return [list(lineup) for lineup in distinct if lineup not in played]
+
+
 def _plays_every_combination(bots: int, seats: int) -> bool:
     return seats <= 2 or comb(bots, seats) <= MAX_COMBINATIONS
 

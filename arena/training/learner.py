@@ -1,5 +1,6 @@
 """Loading a learner. Training runs its code in the arena's own process, with no clock."""
 
+import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -11,6 +12,7 @@ from arena.plugins.loading import PACKAGE, check_options, load, profile_of
 from arena.plugins.spec import BotSpec
 from arena.seats.direct import traceback_of
 from arena.trainer import Trainer
+from arena.weights import unpack_arrays
 from storage import StorageError
 
 
@@ -26,6 +28,10 @@ class Learner(NamedTuple):
                 f"{self.spec.label} does not play {game}. It plays {', '.join(games)}."
             )
         return game
+
+    def restore(self, checkpoint: bytes) -> None:
+        with its_own_code(self.spec):
+            self.trainer.restore(unpack_arrays(io.BytesIO(checkpoint)))
 
 
 def load_learner(spec: BotSpec, game: str | None) -> Learner:

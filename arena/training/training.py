@@ -1,6 +1,6 @@
 """Training a bot stage by stage: learn, test a frozen copy, and save a checkpoint."""
 
-import io
+import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -19,6 +19,7 @@ from arena.seats.randomness import seed_globals
 from arena.statistics.standings import Interval
 from arena.tournaments.field import entry_of, spec_of
 from arena.tournaments.opponents import check_opponents
+from arena.tournaments.renewing import NEW_RELEASE, changed_by_release, enter_again
 from arena.tournaments.tournament import check_workers
 from arena.training.gym import StageGym
 from arena.training.learner import Learner, its_own_code, load_learner
@@ -26,13 +27,15 @@ from arena.training.output import check_weights_file, named_output
 from arena.training.plan import check_names, new_plan, stored_plan
 from arena.training.run import Progress, Run
 from arena.training.testing import frozen_results
-from arena.weights import Weights, pack_arrays, pack_weights, unpack_arrays
+from arena.weights import Weights, pack_arrays, pack_weights
 from arena.workers.crew import pool_of
 from arena.workers.local import all_cores
 from storage.catalog import read_events
 from storage.database import Database
 from storage.events import create_event, finish_event, read_field
 from storage.training import FROZEN, Point, read_checkpoint, read_points
+
+log = logging.getLogger("arena")
 
 
 @dataclass(frozen=True)
@@ -64,8 +67,7 @@ class Training:
         self.run, self._learner = run, learner
         if checkpoint := read_checkpoint(run.database, run.number):
             run.progress = Progress(**checkpoint.progress)
-            with its_own_code(learner.spec):
-                learner.trainer.restore(unpack_arrays(io.BytesIO(checkpoint.arrays)))
+            learner.restore(checkpoint.arrays)
 
     def train(self, on_stage: Callable[[Trained], object] = id) -> Trained:
         run, plan = self.run, self.run.plan
@@ -144,9 +146,13 @@ def prepared(bot: str | None, resume: bool | int, given: Mapping[str, Any]) -> I
             if finished and not out:
                 raise ArenaError(f"Run {number} has finished. To write its weights, give --out.")
             plan, settings = stored_plan(stored)
-            specs = _unchanged_bots(database, number, [plan.bot, *plan.examiners], secrets)
+            specs, renewed = _stored_bots(database, number, [plan.bot, *plan.examiners], secrets)
             check_weights_file(plan := plan.writing_to(out), specs[1:], secrets)
             learner = load_learner(specs[0], settings.game)
+            if specs[0] in renewed:
+                _check_checkpoint(database, number, learner)
+            if renewed and not finished:
+                _renew(database, number, renewed, specs)
         yield Training(Run(database, number, plan, settings, specs, pool), learner)
 
 
@@ -159,12 +165,32 @@ def _to_resume(database: Database, number: int | None) -> tuple[int, dict[str, A
     return fitting[-1].id, fitting[-1].settings, bool(fitting[-1].finished)
 
 
-def _unchanged_bots(
+def _stored_bots(
     database: Database, number: int, labels: list[str], secrets: set[Path]
-) -> list[BotSpec]:
+) -> tuple[list[BotSpec], list[BotSpec]]:
+    """The bots with these labels, and all of the run's that a new release has changed."""
     entries = {entry.label: entry for entry in read_field(database, number)[0].values()}
     specs = [with_version(spec_of(entries[label]), secrets) for label in labels]
+    renewed = changed_by_release(entries.values())
     for spec in specs:
-        if spec.version != entries[spec.label].version:
+        if spec.version != entries[spec.label].version and spec not in renewed:
             raise ArenaError(f"{spec.label} has changed since run {number} began. Train it afresh.")
-    return specs
+    return specs, renewed
+
+
+def _check_checkpoint(database: Database, number: int, learner: Learner) -> None:
+    try:
+        if checkpoint := read_checkpoint(database, number):
+            learner.restore(checkpoint.arrays)
+    except ArenaError as error:
+        raise ArenaError(
+            f"{learner.spec.label} {NEW_RELEASE}, and cannot read the checkpoint of run {number}. "
+            "Train it afresh, or finish the run with the release that began it."
+        ) from error
+
+
+def _renew(database: Database, number: int, renewed: list[BotSpec], named: list[BotSpec]) -> None:
+    """Store the new versions, so that each hand stays with the version that played it."""
+    enter_again(database, number, renewed)
+    for label in (spec.label for spec in named if spec in renewed):
+        log.warning("%s %s. Run %d goes on with the new version.", label, NEW_RELEASE, number)
