@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import groupby
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from sqlalchemy import Connection, select
 
@@ -123,10 +124,12 @@ WHERE match_id IN (
 def played_lookalikes(database: Database, batch: Sequence[ImportedHand]) -> Iterator[StoredHand]:
     """Hands that were played here with the same deal, board and moves as one in the batch."""
     deals = [each.hand.deal for each in batch if each.hand.deal is not None]
+    labels = {label for each in batch for label in each.labels}
     values = {
         "first": min(deals, default=0),
         "last": max(deals, default=-1),
-        "labels": list({label for each in batch for label in each.labels}),
+        # An import composes accents, which a label from a file's name may have apart.
+        "labels": list(labels | {normalize("NFD", label) for label in labels}),
         "keys": [f"{each.hand.deal}{each.hand.board}{each.hand.moves}" for each in batch],
     }
     with database.browsing() as browser:

@@ -41,10 +41,10 @@ class Program(Bot):
     def act(self, view: View) -> Action:
         asked = self._send(view)
         while True:  # like the reference dealer, pass over answers to other states
-            state, _, token = self._read().rpartition(":")
-            if state == asked:
+            *state, token = self._read().split(":", 5)
+            if ":".join(state).lower() == asked.lower():
                 return action_from(token, view)
-            if not state.startswith("MATCHSTATE:"):
+            if len(state) < 2 or state[0] != "MATCHSTATE":
                 raise IllegalActionError(f"answered {token[:40]!r} without repeating the state")
 
     def end_hand(self, outcome: Outcome) -> None:

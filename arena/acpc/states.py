@@ -46,11 +46,17 @@ def token_of(action: Action, view: View) -> str:
     return _token(action.kind, _paid_earlier(view) + action.amount, view.setup.game)
 
 
+def standard_letters(betting: str) -> str:
+    """Spell actions as the reference dealer does. It also reads capitals, `k` and `b`."""
+    return betting.lower().replace("k", "c").replace("b", "r")
+
+
 def action_from(token: str, view: View) -> Action:
-    if token in ("c", "f"):
-        return CALL if token == "c" else FOLD
-    if not (found := re.fullmatch(r"r(\d{0,15})", token)):
+    """Read an action like the reference dealer: by its first letter, and a raise's size."""
+    if not (found := re.match(r"[fc]|r\s*([-+]?\d{1,15})?", standard_letters(token))):
         raise IllegalActionError(f"answered {token[:40]!r}, not f, c or r")
+    if found[0] in ("c", "f"):
+        return CALL if found[0] == "c" else FOLD
     if view.setup.game == "limit":
         return raise_to(view.min_raise_to)
     return raise_to(int(found[1] or 0) - _paid_earlier(view))

@@ -14,18 +14,24 @@ FAILURES_SHOWN = 50
 _files_argument = click.argument(
     "files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path)
 )
+_game_file_option = click.option(
+    "--game-file",
+    metavar="FILE",
+    help="The ACPC game that the logs are of.  [default: the competition's]",
+)
 
 
-@click.command(short_help="Replay PHH hands through the dealer.")
+@click.command(short_help="Replay hand histories through the dealer.")
 @_files_argument
+@_game_file_option
 @json_option
-def verify(files: tuple[Path, ...], as_json: bool) -> None:
-    """Replay PHH hands, and exit 1 if an action is illegal or the finishing stacks differ."""
+def verify(files: tuple[Path, ...], game_file: str | None, as_json: bool) -> None:
+    """Replay PHH files and ACPC logs. Exit 1 if an action is illegal or the results differ."""
     from dataclasses import asdict
 
     from arena.histories.verify import verify
 
-    verdict = verify(files)
+    verdict = verify(files, game_file)
     failures = verdict.failures
     if as_json:
         print_json(asdict(verdict))
@@ -42,11 +48,7 @@ def verify(files: tuple[Path, ...], as_json: bool) -> None:
 
 @click.command("import", short_help="Store the hands in PHH files and ACPC logs.")
 @_files_argument
-@click.option(
-    "--game-file",
-    metavar="FILE",
-    help="The ACPC game that the logs are of.  [default: the competition's]",
-)
+@_game_file_option
 @db_option
 @json_option
 def import_(files: tuple[Path, ...], game_file: str | None, db: str | None, as_json: bool) -> None:
@@ -100,7 +102,7 @@ def export(form: str | None, out: str | None, db: str | None, **filters: Any) ->
 
     count = export_hands(out, db, format=form, **filters)
     click.echo(f"Wrote {_hands(count)}.", err=True)
-    if out and out.endswith(".phh"):
+    if count > 1 and out and out.lower().endswith(".phh") and (form or "phh").lower() == "phh":
         click.echo("Other tools expect one hand in a .phh file. Name this one .phhs.", err=True)
 
 

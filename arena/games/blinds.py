@@ -15,7 +15,8 @@ class Posted(NamedTuple):
 
 
 @lru_cache(maxsize=64)  # a match has only one setup for each place of the button
-def posted(setup: Setup) -> Posted:
+def posted(setup: Setup, late_posts: tuple[int, ...] = ()) -> Posted:
+    """`late_posts` are the positions that post a blind to join the game. It buys no last word."""
     antes = tuple(map(min, setup.antes, setup.stacks))
     chips = [stack - ante for stack, ante in zip(setup.stacks, antes, strict=True)]
     bets = tuple(map(min, setup.blinds, chips))
@@ -26,8 +27,8 @@ def posted(setup: Setup) -> Posted:
     def is_contested(position: int) -> bool:
         return any(chips[other] > bets[position] for other in positions if other != position)
 
-    largest = [each for each in positions if setup.blinds[each] and bets[each] == max(bets)]
-    last_blind = max(largest, default=len(bets) - 1)
+    blinds = [each for each in positions if setup.blinds[each] and each not in late_posts]
+    last_blind = max(blinds, key=lambda each: (bets[each], each), default=len(bets) - 1)
     in_turn = sorted(able, key=lambda position: position <= last_blind)
     waiting = tuple(each for each in in_turn if not bets[each] or is_contested(each))
     if len(waiting) == 1 and bets[waiting[0]] == max(bets):

@@ -34,9 +34,15 @@ class HoldemHand:
     max_raise_to: int
 
     def __init__(
-        self, setup: Setup, deal: Deal, *, big_bet: int = 0, dead_antes: bool = False
+        self,
+        setup: Setup,
+        deal: Deal,
+        *,
+        big_bet: int = 0,
+        dead_antes: bool = False,
+        late_posts: tuple[int, ...] = (),
     ) -> None:
-        stacks, antes, bets, able, waiting = posted(setup)
+        stacks, antes, bets, able, waiting = posted(setup, late_posts)
         self.setup = setup
         self.deal = deal
         self.holes = deal.holes
@@ -116,9 +122,14 @@ class HoldemHand:
         """
         return not self.to_call and len(self._able) == 1
 
-    def result(self, mucked: Sequence[int] = ()) -> Result:
-        """`mucked` lists, in order, the positions that gave up at the showdown."""
-        return settle(self.paid, self.stacks, self.folded, self.deal, self._dead_antes, mucked)
+    def result(self, mucked: Sequence[int] = (), shown: Deal | None = None) -> Result:
+        """Settle the pots.
+
+        `mucked` lists, in order, the positions that gave up at the showdown. `shown` has the cards
+        that count, if some that were dealt do not.
+        """
+        deal = shown or self.deal
+        return settle(self.paid, self.stacks, self.folded, deal, self._dead_antes, mucked)
 
     def outcome(self, position: int, result: Result) -> Outcome:
         holes = self.holes

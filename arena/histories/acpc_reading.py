@@ -4,26 +4,25 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache, partial
+from itertools import islice
+from urllib.parse import unquote
 
+from arena.acpc.states import standard_letters
 from arena.errors import ArenaError
 from arena.games.cards import UNKNOWN
 from arena.games.rules import Rules
 from arena.histories.acpc_stakes import assumed_rules, describe, rules_in
-from arena.histories.history import IN_TURN, MAX_ACTIONS, BadHandError, History, Step, cards_in
+from arena.histories.history import IN_TURN, BadHandError, History, Step, cards_in
 from arena.histories.sources import MAX_HAND_LENGTH, Passage, Source
 
-NAME_ESCAPES = {":": "%3A", "|": "%7C"}  # they separate a line's fields
-
 _STATE = re.compile(r"STATE:(\d{1,18}):([^:]*):([^:]*):([^:]*):([^:]*)")
+_CARD = re.compile(r"[2-9TJQKA][cdhs]", re.IGNORECASE)
 _RESULT = re.compile(r"[-+]?\d{1,15}(\.\d{1,20})?")
-
-
-def is_acpc_log(source: Source) -> bool:
-    return re.search(rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*STATE:|\rSTATE:", source.data) is not None
 
 
 def acpc_passages(source: Source, given: Rules | None) -> Iterator[Passage]:
     """Stakes come from a comment above the hand, or else are `given`, or else are assumed."""
+    _check_is_holdem(source)
     assume = cache(lambda: assumed_rules(_bettings_and_results(source)))
     stated = None
     try:
@@ -44,7 +43,8 @@ def parse_line(line: str, rules: Rules) -> History:
     if len(line) > MAX_HAND_LENGTH or not (found := _STATE.fullmatch(line)):
         raise BadHandError("it is not STATE:hand:betting:cards:results:names")
     number, betting, cards, *by_position = found.groups()
-    dealt, *boards = cards.split("/")
+    betting = standard_letters(betting)
+    dealt, *boards = _CARD.sub(lambda card: card[0].capitalize(), cards).split("/")
     holes, results, names = (field.split("|") for field in (dealt, *by_position))
     for what, values in (("hole cards", holes), ("results", results), ("names", names)):
         if len(values) != rules.seats:
@@ -67,20 +67,29 @@ def parse_line(line: str, rules: Rules) -> History:
         names=list(map(_unescaped, names)),
         number=int(number),
         tags={},
+        may_be_raked=False,
     )
+
+
+def _check_is_holdem(source: Source) -> None:
+    """Refuse a log whose first hands give players some other number of cards than two."""
+    states = filter(None, (_STATE.fullmatch(line.strip()) for _, line in source.lines()))
+    holes = (hole for each in islice(states, 20) for hole in each[3].split("/")[0].split("|"))
+    sizes = {len(_CARD.findall(hole)) for hole in holes} - {0}
+    if sizes and 2 not in sizes:
+        game = "Leduc or Kuhn poker" if sizes == {1} else f"a game with {max(sizes)} hole cards"
+        raise ArenaError(f"{source.path} is an ACPC log of {game}. Only hold'em can be imported.")
 
 
 def _bettings_and_results(source: Source) -> Iterator[tuple[str, list[str]]]:
     for _, line in source.lines():
         if found := _STATE.fullmatch(line.strip()):
-            yield found[2], found[4].split("|")
+            yield standard_letters(found[2]), found[4].split("|")
 
 
 def _steps(betting: str, boards: list[str], rules: Rules) -> Iterator[Step]:
     """A log's raises are totals for the hand, and ours are for the street."""
     tokens = re.findall(r"r\d{0,15}|.", betting)
-    if len(tokens) > MAX_ACTIONS:
-        raise BadHandError(f"it has more than {MAX_ACTIONS:,} actions")
     if betting.count("/") != len(boards):
         raise BadHandError("its cards and its betting have different numbers of streets")
     street, earlier_streets, top_bet = 0, 0, rules.big_blind
@@ -100,6 +109,5 @@ def _steps(betting: str, boards: list[str], rules: Rules) -> Iterator[Step]:
 
 
 def _unescaped(name: str) -> str:
-    for character, escape in NAME_ESCAPES.items():
-        name = name.replace(escape, character)
-    return name
+    """Undo `acpc_writing`'s escapes, and leave any other percent sign as it is."""
+    return re.sub(r"%(3A|7C|25(?=(25)*(3A|7C)))", lambda escape: unquote(escape[0]), name)

@@ -1,8 +1,10 @@
 """Writing stored hands as the ACPC dealer logs them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import IO
+from urllib.parse import quote
 
 from arena.acpc.states import states_of
 from arena.errors import ArenaError
@@ -11,16 +13,18 @@ from arena.games.cards import UNKNOWN, split_cards
 from arena.games.holdem import FIXED_LIMIT, NO_LIMIT
 from arena.games.rules import Rules
 from arena.games.views import Outcome
-from arena.histories.acpc_reading import NAME_ESCAPES, parse_line
+from arena.histories.acpc_reading import parse_line
 from arena.histories.acpc_stakes import comment_of
 from arena.histories.history import BadHandError
 from arena.histories.recording import recording_of
+from arena.histories.replay import Replay
 from arena.histories.results import is_raked
 from storage.hands import UNKNOWN_STACK
 from storage.records import StoredHand, unpack_moves
 
 _GAMES = (NO_LIMIT.name, FIXED_LIMIT.name)
-_ESCAPING = str.maketrans(NAME_ESCAPES)
+# The marks that separate a line's fields, and a percent sign that would be taken for their escapes.
+_UNSAFE = re.compile(r"[:|]|%(?=(25)*(3A|7C))")
 
 
 def write_acpc(file: IO[str], hands: Iterable[StoredHand]) -> None:
@@ -31,7 +35,7 @@ def write_acpc(file: IO[str], hands: Iterable[StoredHand]) -> None:
         try:
             rules = _rules_of(stored)
             line = _line(stored, rules, count)
-            if stored.details and "mucked" in stored.details:
+            if stored.details and stored.details.keys() & {"mucked", "shown"}:
                 _check_without_mucks(line, rules)
         except BadHandError as error:
             other = "phh" if stored.game in _GAMES else "csv"
@@ -59,6 +63,7 @@ def _rules_of(stored: StoredHand) -> Rules:
         "its stacks are unknown": UNKNOWN_STACK in hand.stacks,
         "its stacks are unequal": len(set(hand.stacks)) > 1,
         "its blinds are unusual": rules.setup(tuple(hand.seats)).blinds != tuple(hand.blinds),
+        "it has a late post": "late_posts" in details,
         "its bet sizes are unusual": "min_bet" in details or "big_bet" in details,
         "it is not played in whole chips": "chip" in details,
         "it was raked": is_raked(hand.won),
@@ -86,11 +91,12 @@ def _line(stored: StoredHand, rules: Rules, count: int) -> str:
 
 def _check_without_mucks(line: str, rules: Rules) -> None:
     try:
-        recording_of(parse_line(line, rules))
+        recording_of(Replay(parse_line(line, rules)))
     except BadHandError:
         raise BadHandError("it was decided by a muck") from None
 
 
 def _results_and_names(results: Iterable[float], labels: Iterable[str]) -> str:
     amounts = (f"{won:.6f}".rstrip("0").rstrip(".") for won in results)
-    return f"{'|'.join(amounts)}:{'|'.join(label.translate(_ESCAPING) for label in labels)}"
+    names = (_UNSAFE.sub(lambda mark: quote(mark[0]), label) for label in labels)
+    return f"{'|'.join(amounts)}:{'|'.join(names)}"

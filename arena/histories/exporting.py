@@ -9,7 +9,7 @@ from arena.database import Location, database_files, open_database
 from arena.errors import ArenaError
 from arena.files import output_file
 from arena.histories.acpc_writing import write_acpc
-from arena.histories.phh_writing import write_phh
+from arena.histories.phh_writing import write_phh, write_phh_file
 from arena.histories.tabular import write_json_lines, write_seats
 from arena.queries.filters import choice, hand_filter
 from storage.hands import read_hands
@@ -32,6 +32,8 @@ def export_hands(
         raise ArenaError(f"Hands are written as JSON Lines. Name {out} .jsonl, or give a format.")
     implied = _SUFFIXES.get(suffix, "phh")
     write = _WRITERS[choice("format", format, _WRITERS) or implied]
+    if write is write_phh and suffix == ".phh":
+        write = write_phh_file
     count = 0
     with open_database(db) as database:
         where = hand_filter(database, filters)

@@ -12,12 +12,11 @@ from arena.acpc.games import read_definition
 from arena.database import Location, open_database
 from arena.errors import ArenaError
 from arena.games.rules import Rules
-from arena.histories.acpc_reading import acpc_passages, is_acpc_log
+from arena.histories.formats import passages_in
 from arena.histories.history import BadHandError
-from arena.histories.phh_sections import phh_passages
 from arena.histories.recording import Recording, recording_of
+from arena.histories.replay import Replay
 from arena.histories.results import is_raked
-from arena.histories.sources import Source
 from storage.database import Database
 from storage.events import finish_event
 from storage.imports import ImportedHand, played_lookalikes, save_imported, unfinished_import
@@ -55,7 +54,7 @@ def import_hands(
     """Raises `ArenaError`, having stored nothing, if a file is missing or none can be read."""
     names = [files] if isinstance(files, str | os.PathLike) else files
     paths = list(map(_existing_file, names))
-    rules = None if game_file is None else read_definition(_existing_file(game_file))
+    rules = game_in(game_file)
     summary = ImportSummary()
     hands = (hand for path in paths for hand in _hands_in(path, rules, summary))
     batches = iter(lambda: list(islice(hands, BATCH_SIZE)), [])
@@ -79,6 +78,11 @@ def import_hands(
     return summary
 
 
+def game_in(game_file: FileName | None) -> Rules | None:
+    """The rules in an ACPC game definition, if one is given."""
+    return None if game_file is None else read_definition(_existing_file(game_file))
+
+
 def _existing_file(name: FileName) -> Path:
     if not os.path.exists(name):
         raise ArenaError(f"There is no file {name}.")
@@ -91,12 +95,10 @@ def _hands_in(path: Path, rules: Rules | None, summary: ImportSummary) -> Iterat
     """The good ones. Those that look alike are numbered, so that each has its own fingerprint."""
     seen: Counter[bytes] = Counter()
     try:
-        source = Source(path)
-        passages = acpc_passages(source, rules) if is_acpc_log(source) else phh_passages(source)
-        for line, section, read, note in passages:
+        for line, section, read, note in passages_in(path, rules):
             place = f"line {line}" if section is None else f"section [{section}], line {line}"
             try:
-                recording = recording_of(read())
+                recording = recording_of(Replay(read()))
             except BadHandError as error:
                 summary.refused += 1
                 if summary.refused <= MAX_REFUSALS_LISTED:

@@ -6,15 +6,17 @@ from decimal import Decimal
 from typing import Any
 
 from arena.games.views import Setup
-from arena.histories.history import MAX_ACTIONS, BadHandError, History, Step, cards_in
+from arena.histories.history import BadHandError, History, Step, cards_in
 from arena.histories.phh_writing import toml_value
 from storage.hands import UNKNOWN_STACK
 
-MAX_AMOUNT = 10**12
+MAX_AMOUNT = 9 * 10**12  # a freezeout's winner, with nine of the deepest stacks
 MAX_DECIMALS = 4
 
 VARIANTS = {"NT": "holdem", "FT": "limit"}
 TAGS = ("year", "month", "day", "time", "table")  # they tell apart hands that look alike
+
+_AMOUNT = re.compile(r"-?((\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?|\.\d+)([eE][-+]?\d{1,2})?")
 
 
 def parse_hand(fields: dict[str, Any]) -> History:
@@ -34,6 +36,9 @@ def parse_hand(fields: dict[str, Any]) -> History:
         raise BadHandError("stacks and bet sizes must be above zero")
     if count == 2:  # PHH lists the small blind first even though p1 posts the big one
         antes, blinds = antes[::-1], blinds[::-1]
+    # PokerKit negates a blind that a player posts out of turn, on joining the game.
+    late_posts = tuple(position for position, blind in enumerate(blinds) if blind < 0)
+    blinds = list(map(abs, blinds))
     trimmed = fields.get("ante_trimming_status") is True
     if trimmed:  # an ante that nobody matches is returned
         antes = [min(ante, sorted(antes)[-2]) for ante in antes]
@@ -71,6 +76,8 @@ def parse_hand(fields: dict[str, Any]) -> History:
             for name in tags
             if isinstance(fields.get(name), str | int | date | time)
         },
+        winnings=_amounts(fields, "winnings", count) if "winnings" in fields else None,
+        late_posts=late_posts,
     )
 
 
@@ -104,19 +111,21 @@ def _amounts(fields: dict[str, Any], name: str, count: int) -> list[Decimal]:
     if len(values) != count:
         raise BadHandError(f"{name} has {len(values)} values for {count} players")
     unknown = Decimal("inf") if name.endswith("stacks") else None
-    return [value if unknown and value == unknown else _amount(value, name) for value in values]
+    signed = name == "blinds_or_straddles"
+    return [
+        value if unknown and value == unknown else _amount(value, name, signed) for value in values
+    ]
 
 
-def _amount(value: object, place: str) -> Decimal:
-    text = str(value)
-    if not re.fullmatch(r"\d+(\.\d*)?([eE][-+]?\d{1,2})?", text) or Decimal(text) > MAX_AMOUNT:
-        raise BadHandError(f"{place}: {text[:30]} is not an amount from 0 to {MAX_AMOUNT:,}")
-    return Decimal(text)
+def _amount(value: object, place: str, signed: bool = False) -> Decimal:
+    if _AMOUNT.fullmatch(text := str(value)):
+        amount = Decimal(text.replace(",", ""))
+        if (-MAX_AMOUNT if signed else 0) <= amount <= MAX_AMOUNT:
+            return amount
+    raise BadHandError(f"{place}: {text[:30]} is not an amount from 0 to {MAX_AMOUNT:,}")
 
 
 def _words_of_actions(actions: list[object]) -> list[tuple[str, list[str]]]:
-    if len(actions) > MAX_ACTIONS:
-        raise BadHandError(f"it has more than {MAX_ACTIONS:,} actions")
     return [
         (f"action {number} {' '.join(words)[:40]!r}", words)
         for number, action in enumerate(actions, 1)
@@ -144,7 +153,7 @@ def _step(place: str, words: list[str], count: int, chip: Decimal) -> Step:
         case [player, "cc"]:
             return Step(place, "call", position(player))
         case [player, "cbr", amount]:
-            return Step(place, "raise", position(player), int(Decimal(amount) / chip))
+            return Step(place, "raise", position(player), int(_amount(amount, place) / chip))
         case [player, "sm"]:
             return Step(place, "muck", position(player))
         case [player, "sm", text]:

@@ -1,15 +1,18 @@
 """Turning a checked history into the record that is stored, and knowing it when it comes again."""
 
 import hashlib
-import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
+from arena.games.cards import UNKNOWN
 from arena.games.holdem import BOARD_SIZES
-from arena.histories.history import BadHandError, History
+from arena.histories.history import BadHandError
 from arena.histories.replay import Replay
-from arena.histories.results import pot_of, results_of
+from arena.histories.results import pot_of, results_of, with_dead_blind
+from arena.histories.showdowns import cards_that_play
+from arena.plugins.syntax import fits_a_label
 from storage.records import HandRecord, pack_moves
 
 MAX_NAME_LENGTH = 200
@@ -25,18 +28,19 @@ class Recording(NamedTuple):
     def identity(self) -> bytes:
         """A hash of what happened. Seats and results are left out, since formats differ on them."""
         hand, details = self.hand, self.details or {}
+        names = map(_plain, self.labels)
         facts = (
             (self.game, hand.deal, hand.board, hand.moves),
-            [*zip(self.labels, hand.stacks, hand.blinds, hand.antes, hand.cards, strict=True)],
+            [*zip(names, hand.stacks, hand.blinds, hand.antes, hand.cards, strict=True)],
             (details.get("chip"), details.get("tags")),
         )
         return hashlib.blake2b(ascii(facts).encode(), digest_size=12).digest()
 
 
-def recording_of(history: History) -> Recording:
+def recording_of(replay: Replay) -> Recording:
     """Raises `BadHandError` unless the dealer can play the hand to its end."""
-    replay = Replay(history)
-    hand, setup = replay.hand, history.setup
+    replay = with_dead_blind(replay)
+    history, hand, setup = replay.recorded, replay.hand, replay.hand.setup
     if not replay.is_over:
         raise BadHandError("it stops before the hand is over")
     if hand.pot >= MAX_CHIPS:
@@ -53,13 +57,13 @@ def recording_of(history: History) -> Recording:
         pot_of(replay),
         showdown,
         hand.has_all_in,
-        pack_moves(hand.history),
+        pack_moves(replay.moves),
         setup.seats,
         setup.stacks,
         setup.blinds,
         setup.antes,
         list(map("".join, hand.deal.holes)),
-        [int(won) if won == int(won) else float(won) for won in results_of(replay)],
+        [int(won) if won == int(won) else round(float(won), 6) for won in results_of(replay)],
     )
     has_odd_big_bet = setup.game == "limit" and history.big_bet != 2 * setup.big_blind
     details = {
@@ -68,6 +72,8 @@ def recording_of(history: History) -> Recording:
         "big_bet": has_odd_big_bet and history.big_bet,
         "dead_antes": history.dead_antes and any(setup.antes),
         "mucked": showdown and replay.mucked,
+        "shown": showdown and _partly_shown(replay),
+        "late_posts": list(history.late_posts),
         "tags": history.tags,
     }
     labels = tuple(_label(name) or f"p{number}" for number, name in enumerate(history.names, 1))
@@ -75,9 +81,34 @@ def recording_of(history: History) -> Recording:
     return Recording(setup.game, labels, record, unusual or None)
 
 
+def _partly_shown(replay: Replay) -> list[str] | None:
+    """By position, the cards that were shown, if a showdown left a known card face down."""
+    holes = list(replay.hand.deal.holes)
+    playing = cards_that_play(replay)
+    contenders = replay.contenders
+    for position in contenders if len(contenders) > 1 else ():
+        holes[position] = tuple(
+            card if card in playing[position] else UNKNOWN for card in holes[position]
+        )
+    return list(map("".join, holes)) if tuple(holes) != replay.hand.deal.holes else None
+
+
+@lru_cache(maxsize=2**10)
 def _label(name: str) -> str:
-    """Printable, as every label is, and the same however its accents were encoded."""
+    """The name as a label, which is the same however its accents were encoded."""
     if len(name) > MAX_NAME_LENGTH:
         raise BadHandError(f"a player's name has more than {MAX_NAME_LENGTH} characters")
-    name = re.sub(r"\s", " ", unicodedata.normalize("NFC", name)).strip()
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in name)
+    return _escaped(name, fits_a_label)
+
+
+@lru_cache(maxsize=2**10)
+def _plain(label: str) -> str:
+    """A label as stored fingerprints have it, with only ordinary spaces and no joiners."""
+    return _escaped(label, str.isprintable)
+
+
+def _escaped(name: str, fits: Callable[[str], bool]) -> str:
+    return "".join(
+        each if fits(each) else " " if each.isspace() else ascii(each)[1:-1]
+        for each in unicodedata.normalize("NFC", name).strip()
+    )

@@ -2,14 +2,15 @@
 
 import io
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from arena.errors import ArenaError
 from arena.histories.history import History
 
-MAX_FILE_BYTES = 100 * 2**20
-MAX_HAND_LENGTH = 2**20  # characters
+MAX_PIPE_BYTES = 100 * 2**20
+MAX_HAND_LENGTH = 4 * 2**20  # characters; twice the longest hand that the arena can deal
 
 
 class Passage(NamedTuple):
@@ -22,22 +23,36 @@ class Passage(NamedTuple):
 
 
 class Source:
-    """It is read once, so it may be a pipe. It is kept as bytes, which are smaller than text."""
+    """Text that can be read more than once. A file stays on disk, and a pipe is kept in memory."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        with path.open("rb") as file:
-            self.data = file.read(MAX_FILE_BYTES + 1)
-        if len(self.data) > MAX_FILE_BYTES:
-            limit = MAX_FILE_BYTES // 2**20
-            raise ArenaError(f"{path} is over the limit of {limit} MB. Split it.")
+        self._piped: bytes | None = None
+        if not path.is_file():
+            with path.open("rb") as pipe:
+                self._piped = pipe.read(MAX_PIPE_BYTES + 1)
+            if len(self._piped) > MAX_PIPE_BYTES:
+                limit = f"the limit of {MAX_PIPE_BYTES // 2**20} MB for a pipe"
+                raise ArenaError(f"{path} is over {limit}. Save it as a file.")
+
+    def opening(self) -> bytes:
+        """Enough of it to hold a hand."""
+        with self._open() as file:
+            return file.read(MAX_HAND_LENGTH)
+
+    def check_encoding(self) -> None:
         try:
             for _ in self.lines():
                 pass
         except UnicodeDecodeError:
-            raise ArenaError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+            raise ArenaError(f"{self.path} is not UTF-8 text. Save it as UTF-8.") from None
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        """With their numbers. Files that were joined may have a byte-order mark anywhere."""
-        text = io.TextIOWrapper(io.BytesIO(self.data), encoding="utf-8")
-        return enumerate((line.removeprefix("\ufeff") for line in text), 1)
+        """Each line with its number. One that is too long for a hand comes in pieces."""
+        with io.TextIOWrapper(self._open(), encoding="utf-8") as text:
+            lines = iter(partial(text.readline, MAX_HAND_LENGTH + 1), "")
+            # Files that were joined may have a byte-order mark anywhere.
+            yield from enumerate((line.removeprefix("\ufeff") for line in lines), 1)
+
+    def _open(self) -> BinaryIO:
+        return self.path.open("rb") if self._piped is None else io.BytesIO(self._piped)

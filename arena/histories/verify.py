@@ -4,10 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from arena.histories.formats import passages_in
 from arena.histories.history import BadHandError
-from arena.histories.phh_sections import phh_passages
+from arena.histories.importing import game_in
+from arena.histories.recording import recording_of
 from arena.histories.replay import Replay
-from arena.histories.sources import Source
+from arena.histories.results import check_stacks_so_far, check_unraked
+from arena.histories.showdowns import UndecidedError
 
 
 @dataclass(frozen=True)
@@ -25,18 +28,33 @@ class Verdict:
     failures: list[Failure] = field(default_factory=list)
 
 
-def verify(paths: Iterable[Path]) -> Verdict:
-    verdict = Verdict()
+def verify(paths: Iterable[Path], game_file: str | None = None) -> Verdict:
+    """Read and judge each hand as an import does, but store nothing."""
+    verdict, rules = Verdict(), game_in(game_file)
     for path in paths:
-        for passage in phh_passages(Source(path)):
+        for line, section, read, note in passages_in(path, rules):
             verdict.hands += 1
             try:
-                recorded = passage.read()
-                replay = Replay(recorded)
-                replay.check_stacks()
+                recorded = read()
+                verdict.unfinished += not _check(Replay(recorded))
             except BadHandError as error:
-                verdict.failures.append(Failure(str(path), passage.section or "1", str(error)))
+                name = section or ("1" if line == 1 else f"on line {line}")
+                verdict.failures.append(Failure(str(path), name, f"{error}{note}"))
             else:
                 verdict.without_stacks += recorded.finishing_stacks is None
-                verdict.unfinished += not replay.is_over
     return verdict
+
+
+def _check(replay: Replay) -> bool:
+    """Check a hand as far as it goes, and return whether it goes far enough to have a result."""
+    if not replay.is_over:
+        check_stacks_so_far(replay)
+        return False
+    try:
+        won = recording_of(replay).hand.won
+    except UndecidedError:
+        if replay.recorded.has_results:
+            raise
+        return False
+    check_unraked(replay, won)
+    return True

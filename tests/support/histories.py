@@ -23,6 +23,20 @@ finishing_stacks = [95, 103, 102]
 """
 
 
+def heads_up(actions, stacks="1000, 1000", **fields):
+    """A hand with blinds of 5/10. Its actions are separated by commas."""
+    lines = [
+        "variant = 'NT'",
+        "antes = [0, 0]",
+        "blinds_or_straddles = [5, 10]",
+        "min_bet = 10",
+        f"starting_stacks = [{stacks}]",
+        f"actions = {actions.split(', ')}",
+        *(f"{name} = {value}" for name, value in fields.items()),
+    ]
+    return "".join(f"\n{line}" for line in lines) + "\n"
+
+
 def edited(*edits, text=SPLIT_POT):
     for old, new in edits:
         assert old in text

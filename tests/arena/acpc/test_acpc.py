@@ -9,9 +9,9 @@ from random import Random
 import pytest
 from pokerkit import HandHistory
 
-from arena import ArenaError, check_bot, run_tournament
+from arena import CALL, FOLD, ArenaError, check_bot, raise_to, run_tournament
 from arena.acpc.games import definition_of, read_definition
-from arena.acpc.states import parse_state, states_of
+from arena.acpc.states import action_from, parse_state, states_of
 from arena.games import GAMES
 from arena.games.rules import Rules
 from arena.histories.phh_writing import phh_text
@@ -72,6 +72,31 @@ def test_the_others_keep_to_what_the_protocol_can_carry():
 def test_a_programs_faults_are_its_own(style, kind):
     board = by_label(run_tournament([program(style), "caller"], hands=4, workers=1))
     assert (list(board["player"].fault_counts), board["caller"].faults) == ([kind], 0)
+
+
+@pytest.mark.parametrize(
+    ("tokens", "action"),
+    [
+        (["c", "C", "k", "K", "c0", "c100", "check", "Call", "c:thinking"], CALL),
+        (["f", "F", "f0", "fold"], FOLD),
+        (
+            ["r300", "R300", "b300", "B300", "r 300", "r+300", "r300.0", "r300 # value"],
+            raise_to(300),
+        ),
+    ],
+)
+def test_answers_are_read_as_the_reference_dealer_reads_them(tokens, action):
+    view = parse_state("MATCHSTATE:1:0::|Td9s", Rules("holdem", 2, 20_000, 50, 100, 0)).hand.view()
+    assert [action_from(token, view) for token in tokens] == [action] * len(tokens)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("style", "kinds"), [("K:why", {"call", "check"}), ("bet", {"raise"})])
+def test_a_program_may_spell_its_answers_in_other_ways(style, kinds):
+    board = run_tournament([program(style), "caller"], game="limit", hands=2, seed=1, workers=1)
+    assert by_label(board)["player"].faults == 0
+    query = "SELECT kind FROM actions JOIN results USING (hand_id, position) WHERE bot = 'player'"
+    assert {kind for (kind,) in sql(f"{query} AND actions.street = 'preflop'")} == kinds
 
 
 @pytest.mark.parametrize("options", [{"ante": 1}, {"format": "freezeout"}])

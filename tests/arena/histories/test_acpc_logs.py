@@ -82,6 +82,12 @@ def test_the_game_is_told_from_the_log_and_splits_stay_as_logged(cli, line, game
     assert states(cli("export", "--format", "acpc").stdout) == [f"STATE:0:{line}"]
 
 
+def test_a_log_may_spell_actions_and_cards_as_the_reference_code_reads_them():
+    import_hands(write(NO_LIMIT))
+    respelt = edited(("r250c/cr750c/r1750f:AsKd", "R250C/kb750c/B1750F:aSKD"), text=NO_LIMIT)
+    assert import_hands(write(respelt)).known == 3
+
+
 def test_other_stakes_are_refused_whole_until_the_game_is_given(cli):
     write(2 * NO_LIMIT.replace("20000", "5000"))
     message = cli("import", "match.log", status=2).stderr

@@ -120,11 +120,11 @@ def test_players_are_named_somehow(players, labels):
         ([("95, 103", "94, 103")], "the dealer has"),  # losers pay no rake
         ([*UNSEEN, ("95, 103, 102", "96, 102, 102")], "cards that it does not give"),
         ([*UNSEEN, NO_RESULTS], "cards that it does not give"),
-        ([(" 'p3 sm AhKc',", ""), UNSEEN[1], NO_RESULTS], "cards that it does not give"),
+        ([(" 'p2 sm AsKd', 'p3 sm AhKc',", ""), UNSEEN[1], NO_RESULTS], "it does not give"),
         ([("'p3 cc', 'p2 sm AsKd', 'p3 sm AhKc',", "")], "it stops before the hand is over"),
         ([("'Zoë', ", "")], "players has 2 names for 3 players"),
         ([("Zoë", "Z" * 201)], "more than 200 characters"),
-        ([("min_bet", f"# {'x' * 2**20}\nmin_bet")], "over the limit of 1 MB for a hand"),
+        ([("min_bet", f"# {'x' * 2**22}\nmin_bet")], "over the limit of 4 MB for a hand"),
     ],
 )
 def test_a_bad_hand_is_named_and_the_rest_are_kept(cli, edits, reason):
@@ -178,10 +178,10 @@ def test_an_interrupted_import_is_finished_by_running_it_again(cli, monkeypatch)
     with monkeypatch.context() as patch:
         record = importing.recording_of
 
-        def interrupt_the_fourth(history):
-            if history.number == 3:
+        def interrupt_the_fourth(replay):
+            if replay.recorded.number == 3:
                 raise KeyboardInterrupt
-            return record(history)
+            return record(replay)
 
         patch.setattr(importing, "recording_of", interrupt_the_fourth)
         assert "Import the same files" in cli("import", "long.phhs", status=130).stderr
@@ -199,17 +199,16 @@ def test_a_file_that_cannot_be_read_costs_only_itself(cli):
 
 
 def test_bad_input_leaves_no_database(monkeypatch):
-    monkeypatch.setattr(sources, "MAX_FILE_BYTES", 2**20)
+    monkeypatch.setattr(sources, "MAX_PIPE_BYTES", 2**20)
     write_hands("good.phhs", SPLIT_POT)
     Path("empty.phh").touch()
     Path("old.phh").write_bytes("players = ['Zoë']".encode("latin-1"))
-    Path("huge.phhs").write_bytes(bytes(2**20 + 1))
     for files, message in [
         (["good.phhs", "typo.phhs"], "There is no file typo.phhs"),
         (".", "is a folder"),
         ("empty.phh", "holds no"),
         ("old.phh", "not UTF-8"),
-        ("huge.phhs", "over the limit of 1 MB"),
+        ("/dev/zero", "over the limit of 1 MB for a pipe"),
     ]:
         with pytest.raises(ArenaError, match=message):
             import_hands(files)

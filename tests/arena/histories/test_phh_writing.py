@@ -10,6 +10,7 @@ from arena import run_tournament
 from arena.histories.phh_reading import parse_hand
 from arena.histories.phh_writing import phh_text
 from arena.histories.replay import Replay
+from arena.histories.showdowns import dealers_result
 from tests.support.commands import sql
 from tests.support.hands import as_stored, awkward_hand, play_out
 
@@ -48,7 +49,7 @@ def test_awkward_hands_replay_in_pokerkit_and_in_our_reader(game):
             (v.position, v.to_call, v.min_raise_to, v.max_raise_to) for v in views
         ], text
         assert stacks == history.finishing_stacks, text
-        assert Replay(parse_hand(tomllib.loads(text))).result() == hand.result(), text
+        assert dealers_result(Replay(parse_hand(tomllib.loads(text)))) == hand.result(), text
 
 
 @pytest.mark.parametrize(("game", "seats"), [("holdem", 2), ("holdem", 5), ("limit", 3)])

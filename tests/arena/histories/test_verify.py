@@ -90,6 +90,25 @@ def test_a_hand_that_stops_early_is_legal_but_counted(verify):
     assert "Stopping before the hand ends: 1." in verify(text=beginning)
 
 
+def test_a_rake_passes_if_the_winnings_state_it(verify):
+    raked = ("103, 102]", "102, 102]")
+    assert "which an import takes for a rake" in verify(raked, status=1)
+    assert verify(raked, ("players", "winnings = [0, 22, 22]\nplayers")) == "1 of 1 hands pass.\n"
+    wrong = ("finishing_stacks = [95, 103, 102]", "winnings = [44, 0, 0]")
+    assert "the winnings are recorded as [44, 0, 0]" in verify(wrong, status=1)
+
+
+def test_a_showdown_that_nothing_decides_is_legal_but_counted(verify):
+    unseen = [("AsKd", "????"), ("AhKc", "????"), ("finishing_stacks = [95, 103, 102]", "")]
+    assert "Stopping before the hand ends: 1." in verify(*unseen)
+
+
+def test_an_acpc_log_is_verified_too(verify):
+    output = verify(text="STATE:0:f:|:50|-50:a|b\nSTATE:1:f:|:-50|50:a|b\n", status=1)
+    assert output.startswith("hand.phh: hand on line 2: ")
+    assert "1 of 2 hands pass." in output
+
+
 def test_a_file_that_is_not_phh_is_bad_input(verify, cli):
     assert "not valid PHH" in verify(text="variant = ", status=2)
     assert "holds no PHH hands" in verify(text="", status=2)
