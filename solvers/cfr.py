@@ -8,8 +8,8 @@ from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
 
 import numpy as np
-from numba import njit
 
+from solvers.kernels import kernel
 from solvers.regrets import State, learn, share_of, start, strategy_of
 from solvers.tree import LEAF, Matchups, Tree
 from solvers.values import BEST, back_up, settle, spread
@@ -117,7 +117,7 @@ class _Ends(NamedTuple):
         return Solution(strategy, reach, state.values, iterations, dealt and won / dealt / 2)
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def root_values(
     tree: Tree, matchups: Matchups, ranges: np.ndarray, iterations: int, target: float
 ) -> np.ndarray:
@@ -135,7 +135,7 @@ def root_values(
     return values
 
 
-@njit(cache=True)
+@kernel()
 def _iterate(
     tree: Tree, matchups: Matchups, state: State, iterations: int, target: float, plus: bool
 ) -> int:
@@ -151,7 +151,7 @@ def _iterate(
     return iterations
 
 
-@njit(cache=True)
+@kernel()
 def _best_responses_win(tree: Tree, matchups: Matchups, state: State) -> float:
     """From the average strategy, as the mean of both players. It leaves their values in `state`."""
     strategy, won = strategy_of(tree, state.mean_reach), 0.0

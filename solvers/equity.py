@@ -1,14 +1,14 @@
 """A hold'em hand's share of the pot at a showdown, by sampling."""
 
 import numpy as np
-from numba import njit
 
 from solvers.evaluator import card_mask, strength
+from solvers.kernels import kernel
 from solvers.sampling import draw, mask_of, next_random
 
 
 # The signature compiles this at import, so a bot pays while it loads and not on its clock.
-@njit("float64(int64[::1], int64[::1], int64, int64, int64)", cache=True)
+@kernel("float64(int64[::1], int64[::1], int64, int64, int64)")
 def equity_against_random(
     hole: np.ndarray, board: np.ndarray, opponents: int, samples: int, seed: int
 ) -> float:
@@ -34,7 +34,7 @@ def equity_against_random(
     return share / samples
 
 
-@njit("float64(int64[::1], int64[::1], int64[:, ::1], int64, int64)", cache=True)
+@kernel("float64(int64[::1], int64[::1], int64[:, ::1], int64, int64)")
 def equity_against_range(
     hole: np.ndarray, board: np.ndarray, hands: np.ndarray, samples: int, seed: int
 ) -> float:
@@ -54,7 +54,7 @@ def equity_against_range(
     return share / samples
 
 
-@njit("float64(int64[::1], int64[::1], int64[::1], int64, int64)", cache=True)
+@kernel("float64(int64[::1], int64[::1], int64[::1], int64, int64)")
 def equity_against_shown(
     hole: np.ndarray, board: np.ndarray, shown: np.ndarray, samples: int, seed: int
 ) -> float:

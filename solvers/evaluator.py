@@ -4,7 +4,8 @@ A set of cards is one integer: 16 bits for each suit, of which bit r says that r
 """
 
 import numpy as np
-from numba import njit
+
+from solvers.kernels import kernel
 
 HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH = range(9)
 CATEGORY_SHIFT = 26
@@ -36,17 +37,17 @@ _STRAIGHT = _straights()
 _COUNT = sum((_RANK_SETS >> rank & 1 for rank in range(13)), 0 * _RANK_SETS).astype(np.int8)
 
 
-@njit(cache=True)
+@kernel()
 def card_mask(card: int) -> int:
     return 1 << (16 * (card & 3) + (card >> 2))
 
 
-@njit(cache=True)
+@kernel()
 def _score(category: int, main: int, kickers: int) -> int:
     return category << CATEGORY_SHIFT | main << 13 | kickers
 
 
-@njit(cache=True)
+@kernel()
 def strength(cards: int) -> int:
     """A number that orders hands of five to seven cards: higher wins and equal splits."""
     clubs, diamonds = cards & _ALL_RANKS, cards >> 16 & _ALL_RANKS
@@ -77,7 +78,7 @@ def strength(cards: int) -> int:
     return _score(pair_count, pairs, _HIGHEST[5 - 2 * pair_count, once ^ pairs])
 
 
-@njit(cache=True)
+@kernel()
 def apparent_strength(hole: int, board: int, held: int, on_board: int) -> float:
     """A rough guess, from 0 to 1, at how keen a player is to put in chips.
 
@@ -95,6 +96,6 @@ def apparent_strength(hole: int, board: int, held: int, on_board: int) -> float:
     return keenness * keenness
 
 
-@njit(cache=True)
+@kernel()
 def _ranks(cards: int) -> int:
     return (cards | cards >> 16 | cards >> 32 | cards >> 48) & _ALL_RANKS

@@ -1,13 +1,13 @@
 """Where a hold'em hand stands among all holdings, and what it can still become. All is exact."""
 
 import numpy as np
-from numba import njit
 
 from solvers.evaluator import CATEGORY_SHIFT, STRAIGHT_FLUSH, card_mask, strength
+from solvers.kernels import kernel
 from solvers.sampling import mask_of
 
 
-@njit("UniTuple(float64, 2)(int64[::1], int64[::1])", cache=True)
+@kernel("UniTuple(float64, 2)(int64[::1], int64[::1])")
 def shares_ahead_and_behind(hole: np.ndarray, board: np.ndarray) -> tuple[float, float]:
     """The shares of unseen holdings that beat hole [2] on board [0..5] now, and that lose."""
     dealt = mask_of(board)
@@ -25,7 +25,7 @@ def shares_ahead_and_behind(hole: np.ndarray, board: np.ndarray) -> tuple[float,
     return ahead / holdings, behind / holdings
 
 
-@njit("UniTuple(int64, 2)(int64[::1], int64[::1])", cache=True)
+@kernel("UniTuple(int64, 2)(int64[::1], int64[::1])")
 def strength_and_nuts(hole: np.ndarray, board: np.ndarray) -> tuple[int, int]:
     """The strength of hole [2] on board [0..5], and the greatest that any two cards have there."""
     dealt = mask_of(board)
@@ -38,7 +38,7 @@ def strength_and_nuts(hole: np.ndarray, board: np.ndarray) -> tuple[int, int]:
     return strength(mask_of(hole) | dealt), nuts
 
 
-@njit("int64(int64[::1], int64[::1])", cache=True)
+@kernel("int64(int64[::1], int64[::1])")
 def best_obtainable_category(hole: np.ndarray, board: np.ndarray) -> int:
     """The evaluator's highest category that hole [2] and board [0 or 3..5] reach on any river."""
     if not len(board):

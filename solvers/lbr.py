@@ -6,9 +6,9 @@ Cards are the evaluator's masks.
 from math import comb
 
 import numpy as np
-from numba import njit
 
 from solvers.evaluator import CATEGORY_SHIFT, STRAIGHT, STRAIGHT_FLUSH, strength
+from solvers.kernels import kernel
 
 _RANK_SETS = 1 << 13
 _CATEGORY_SIZE = 13 * comb(13, 3)  # a pair and its kickers is the largest
@@ -28,7 +28,7 @@ def _places() -> tuple[np.ndarray, np.ndarray]:
 _PLACE, _PLACES = _places()
 
 
-@njit(cache=True)
+@kernel()
 def short_strength(cards: int) -> int:
     """In the order of `strength`, but in 15 bits, so that twice as many are compared at once."""
     score = strength(cards)
@@ -38,7 +38,7 @@ def short_strength(cards: int) -> int:
     return category * _CATEGORY_SIZE + main
 
 
-@njit(cache=True)
+@kernel()
 def count_wins(holes: np.ndarray, boards: np.ndarray) -> np.ndarray:
     """[holes, holes]: on how many full `boards` the first beats the second, sharing no card."""
     count = len(holes)
@@ -61,7 +61,7 @@ def count_wins(holes: np.ndarray, boards: np.ndarray) -> np.ndarray:
     return wins
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _add_wins(wins: np.ndarray, hole: int, ranks: np.ndarray, first: int) -> None:
     """Four boards in one pass over the hole's row. Rows of `ranks` past the last add nothing."""
     row = wins[hole]
@@ -71,13 +71,13 @@ def _add_wins(wins: np.ndarray, hole: int, ranks: np.ndarray, first: int) -> Non
         row[other] += (on_a > a[other]) + (on_b > b[other]) + (on_c > c[other]) + (on_d > d[other])
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _own(rank: int) -> np.int16:
     """A hand that the board rules out neither loses nor wins."""
     return np.int16(0 if rank == _UNBEATEN else rank)
 
 
-@njit(cache=True, fastmath=True)
+@kernel(fastmath=True)
 def wins_less_losses(wins: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """[holes]: each one's, against a range of weights [holes]."""
     won, lost = np.zeros(len(weights)), np.zeros(len(weights))

@@ -6,9 +6,9 @@ new card does to them is, on average, nothing.
 """
 
 import numpy as np
-from numba import njit
 
 from solvers.evaluator import apparent_strength, card_mask, strength
+from solvers.kernels import kernel
 from solvers.sampling import draw, mask_of
 
 PROSPECTS = 3
@@ -20,7 +20,7 @@ _SAMPLES = (24, 80, 56, 52, 1)
 _UNSEEN, _TURN, _STAGES = 0, 3, 5
 
 
-@njit(cache=True)
+@kernel()
 def sample_showdowns(
     holes: np.ndarray, runouts: np.ndarray, seed: int
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -64,7 +64,7 @@ def sample_showdowns(
     return strengths, looks
 
 
-@njit(cache=True)
+@kernel()
 def changes_in_prospects(
     strengths: np.ndarray, looks: np.ndarray, first: int, live: np.ndarray
 ) -> np.ndarray:
@@ -92,7 +92,7 @@ def changes_in_prospects(
     return changes
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def _average(
     strengths: np.ndarray, looks: np.ndarray, live: int, prospects: np.ndarray, scratch: np.ndarray
 ) -> None:
@@ -120,7 +120,7 @@ def _average(
             prospects[player, each] = total / samples
 
 
-@njit(cache=True)
+@kernel()
 def prospects_of_holes(
     holes: np.ndarray, rivals: np.ndarray, board: int, dead: int, samples: int, seed: int
 ) -> np.ndarray:
@@ -151,14 +151,14 @@ def prospects_of_holes(
     return prospects
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _add(prospects: np.ndarray, row: int, edge: float, look: float) -> None:
     prospects[row, 0] += edge
     prospects[row, 1] += look
     prospects[row, 2] += edge * look
 
 
-@njit(cache=True)
+@kernel()
 def _divide(prospects: np.ndarray, row: int, count: int) -> None:
     """A loop, since an array expression takes seconds to compile."""
     for each in range(PROSPECTS):

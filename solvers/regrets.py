@@ -6,8 +6,8 @@ Every inner loop runs over hands, in the precision of the arrays, so that it is 
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from solvers.kernels import kernel
 from solvers.tree import Tree
 from solvers.values import PLAYED, back_up, spread
 
@@ -25,7 +25,7 @@ class State(NamedTuple):
     totals: np.ndarray  # [hands], to work in
 
 
-@njit(cache=True)
+@kernel()
 def start(tree: Tree, ranges: np.ndarray) -> State:
     """With even strategies, from ranges [2, hands] at the root."""
     nodes, hands, real = len(tree.kinds), ranges.shape[1], ranges.dtype
@@ -39,13 +39,13 @@ def start(tree: Tree, ranges: np.ndarray) -> State:
     return State(regrets, strategy, regrets.copy(), reach, values, totals)
 
 
-@njit(cache=True)
+@kernel()
 def share_of(iteration: int, plus: bool) -> float:
     """Its weight in the mean so far: t over 1 + … + t, or t² over 1² + … + t²."""
     return 2 / (iteration + 1) if plus else 6 * iteration / ((iteration + 1) * (2 * iteration + 1))
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def learn(tree: Tree, state: State, player: int, iteration: int, plus: bool) -> None:
     """From the player's values at the tree's ends, to its next strategy."""
     kinds, _, _, offspring = tree
@@ -69,7 +69,7 @@ def learn(tree: Tree, state: State, player: int, iteration: int, plus: bool) -> 
         _share_out(regrets, offspring[node], offspring[node + 1], totals, strategy)
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def strategy_of(tree: Tree, weights: np.ndarray) -> np.ndarray:
     """The strategy that takes each action in proportion to its weight [nodes, hands]."""
     kinds, _, _, offspring = tree
@@ -80,7 +80,7 @@ def strategy_of(tree: Tree, weights: np.ndarray) -> np.ndarray:
     return strategy
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def _share_out(
     weights: np.ndarray, first: int, end: int, totals: np.ndarray, strategy: np.ndarray
 ) -> None:

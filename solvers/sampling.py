@@ -1,19 +1,19 @@
 """Drawing cards inside kernels, from a generator whose whole state is one integer."""
 
 import numpy as np
-from numba import njit
 
 from solvers.evaluator import card_mask
+from solvers.kernels import kernel
 
 
-@njit(cache=True)
+@kernel()
 def next_random(state: int) -> tuple[int, int]:
     """One step of Knuth's 64-bit congruential generator: its new state, and its top 32 bits."""
     state = state * 6364136223846793005 + 1442695040888963407
     return state, state >> 32 & 0xFFFFFFFF
 
 
-@njit(cache=True)
+@kernel()
 def draw(state: int, taken: int, count: int) -> tuple[int, int]:
     """The generator's new state, and a mask of `count` random cards that are not `taken`."""
     drawn = 0
@@ -26,7 +26,7 @@ def draw(state: int, taken: int, count: int) -> tuple[int, int]:
     return state, drawn
 
 
-@njit(cache=True)
+@kernel()
 def mask_of(cards: np.ndarray) -> int:
     mask = 0
     for card in cards:

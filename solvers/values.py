@@ -8,15 +8,15 @@ are counterfactual: weighted by chance and the opponent's reach, but not by the 
 from typing import cast
 
 import numpy as np
-from numba import njit
 
+from solvers.kernels import kernel
 from solvers.tree import FOLD, SHOWDOWN, Matchups, Tree
 
 # For `back_up`. For a plain True or False, numba would compile it once more.
 BEST, PLAYED = cast(bool, np.True_), cast(bool, np.False_)
 
 
-@njit(cache=True)
+@kernel()
 def spread(tree: Tree, strategy: np.ndarray, player: int, reach: np.ndarray) -> None:
     """Fill in `reach` from its root."""
     kinds, _, _, offspring = tree
@@ -31,7 +31,7 @@ def spread(tree: Tree, strategy: np.ndarray, player: int, reach: np.ndarray) -> 
                     reach[child, hand] = reach[node, hand]
 
 
-@njit(cache=True)
+@kernel()
 def settle(
     tree: Tree, matchups: Matchups, player: int, their_reach: np.ndarray, values: np.ndarray
 ) -> None:
@@ -53,7 +53,7 @@ def settle(
             )
 
 
-@njit(cache=True)
+@kernel()
 def back_up(tree: Tree, strategy: np.ndarray, player: int, values: np.ndarray, best: bool) -> None:
     """Fill in `values` from the tree's ends. If `best`, the player ignores `strategy`."""
     kinds, _, _, offspring = tree

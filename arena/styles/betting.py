@@ -1,8 +1,8 @@
 """Following the chips through stored moves, to learn what each decision faced."""
 
 import numpy as np
-from numba import njit
 
+from solvers.kernels import kernel
 from storage.batches import Integers, Moves, Seats
 
 # Indexes into `STREETS` and `MOVE_KINDS`, as plain numbers for the kernels.
@@ -28,7 +28,7 @@ DECISION = np.dtype(
 )
 
 
-@njit(cache=True)
+@kernel()
 def follow_betting(
     seats: Seats, moves: Moves, first_seats: Integers, most_raises: float, decisions: np.ndarray
 ) -> Integers:

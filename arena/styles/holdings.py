@@ -1,12 +1,12 @@
 """What a player holds, in the few classes that an author would think in."""
 
 import numpy as np
-from numba import njit
 
 from arena.games.cards import CARD_NUMBERS
 from arena.games.ranges import parse_range
 from arena.styles.betting import PREFLOP, RIVER
 from solvers.evaluator import CATEGORY_SHIFT, TRIPS, card_mask, strength
+from solvers.kernels import kernel
 from storage.batches import Integers
 
 # Each takes what those before it leave.
@@ -37,7 +37,7 @@ def grid_cells(holes: Integers) -> Integers:
     return cells
 
 
-@njit(cache=True)
+@kernel()
 def holdings_at(seats: Integers, streets: Integers, holes: Integers, boards: Integers) -> Integers:
     """An index into `HOLDINGS` for each decision, from holes [seats, 2] and boards [seats, 5]."""
     holdings = np.full(len(seats), UNKNOWN)
@@ -58,7 +58,7 @@ def holdings_at(seats: Integers, streets: Integers, holes: Integers, boards: Int
     return holdings
 
 
-@njit(cache=True)
+@kernel()
 def _holding(hole: int, board: int, street: int) -> int:
     """What the hole cards add to the board, both as the evaluator's masks."""
     made = strength(hole | board)
@@ -71,7 +71,7 @@ def _holding(hole: int, board: int, street: int) -> int:
     return TOP_PAIR if 2 * pairs > shared else WEAK_PAIR
 
 
-@njit(cache=True)
+@kernel()
 def _has_draw(hole: int, board: int) -> bool:
     """Four to a flush, or two ranks that would make a straight: about eight outs."""
     for suit in range(0, 64, 16):
@@ -80,7 +80,7 @@ def _has_draw(hole: int, board: int) -> bool:
     return _size(_straight_outs(_ranks(hole | board)) & ~_straight_outs(_ranks(board))) >= 2
 
 
-@njit(cache=True)
+@kernel()
 def _straight_outs(ranks: int) -> int:
     with_low_ace = ranks << 1 | ranks >> 12
     outs = 0
@@ -91,12 +91,12 @@ def _straight_outs(ranks: int) -> int:
     return outs >> 1 | (outs & 1) << 12
 
 
-@njit(cache=True)
+@kernel()
 def _ranks(cards: int) -> int:
     return (cards | cards >> 16 | cards >> 32 | cards >> 48) & 0x1FFF
 
 
-@njit(cache=True)
+@kernel()
 def _size(ranks: int) -> int:
     size = 0
     while ranks:

@@ -8,7 +8,6 @@ from collections import defaultdict
 from math import prod
 
 import numpy as np
-from numba import njit
 
 from arena.queries.positions import POSITIONS
 from arena.styles.betting import CALL, CHECK, FOLD, NOBODY, PREFLOP, RAISE, RIVER
@@ -17,6 +16,7 @@ from arena.styles.play import Floats, Play
 from arena.styles.style import Spot, interval, rounded
 from arena.styles.totals import Samples, Totals, runs_in
 from solvers.equity import equity_against_range
+from solvers.kernels import kernel
 from storage.batches import Integers
 from storage.records import MOVE_KINDS, STREETS
 
@@ -110,7 +110,7 @@ def _value_of_calling(play: Play, holes: Integers, holding: Integers) -> Floats:
     return value
 
 
-@njit(cache=True)
+@kernel()
 def _equities(ours: Integers, theirs: Integers, boards: Integers, streets: Integers) -> Floats:
     """Of ours [n, 2] against theirs [n, 2], on as much of boards [n, 5] as had been dealt."""
     equities = np.empty(len(streets))

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from arena.student import errors_in_a_margin
 from arena.styles.play import Flags, Floats
 from arena.styles.style import Winnings, interval, rounded
+from solvers.kernels import kernel
 from storage.batches import Integers
 
 # Duplicate poker plays a deal many times, so hands are not independent. Groups of whole deals
@@ -54,7 +54,7 @@ class Totals:
             _find_rows(known, self._slots, self._keys, 0)
 
 
-@njit(cache=True)
+@kernel()
 def _find_rows(
     keys: Integers, slots: NDArray[np.int32], known: Integers, size: int
 ) -> tuple[Integers, int]:

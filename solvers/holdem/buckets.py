@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numba import njit
 from sklearn.cluster import KMeans
 
 from solvers.holdem.boards import Board
 from solvers.holdem.turns import Turn
+from solvers.kernels import kernel
 
 BUCKETS = 64
 BINS = 16  # of a hand's standing on the river, finer towards the top
@@ -73,7 +73,7 @@ def buckets_on(board: Board) -> Buckets:
     return Buckets(members, chances, edges, means @ outlooks)
 
 
-@njit(cache=True)
+@kernel()
 def outlooks_of(standings: np.ndarray) -> np.ndarray:
     """[hands, BINS], from standings [boards, hands]."""
     outlooks = np.zeros((standings.shape[1], BINS), np.float32)

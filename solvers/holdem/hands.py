@@ -4,9 +4,9 @@ A card is 4 × its rank + its suit. A hand's number is its place in `CARDS`.
 """
 
 import numpy as np
-from numba import njit
 
 from solvers.evaluator import card_mask, strength
+from solvers.kernels import kernel
 
 CARDS = np.array([(high, low) for high in range(52) for low in range(high)], np.uint8)
 HANDS = len(CARDS)
@@ -38,7 +38,7 @@ def standings_of(hands: np.ndarray, boards: np.ndarray) -> np.ndarray:
     return standings
 
 
-@njit(cache=True)
+@kernel()
 def _keys(holes: np.ndarray, boards: np.ndarray) -> np.ndarray:
     keys = np.empty((len(boards), len(holes)), np.int64)
     for row, board in enumerate(boards):
@@ -47,7 +47,7 @@ def _keys(holes: np.ndarray, boards: np.ndarray) -> np.ndarray:
     return keys
 
 
-@njit(cache=True)
+@kernel()
 def _standings(keys: np.ndarray) -> np.ndarray:
     standings, hands = np.zeros(keys.shape, np.int16), keys.shape[1]
     for row in range(len(keys)):
@@ -66,7 +66,7 @@ def _standings(keys: np.ndarray) -> np.ndarray:
     return standings
 
 
-@njit(cache=True)
+@kernel()
 def leads_of(hands: np.ndarray, standings: np.ndarray) -> np.ndarray:
     """[hands, hands]: wins less losses, or 0 for two that share a card.
 

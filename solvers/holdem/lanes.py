@@ -11,9 +11,11 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
+
+from solvers.kernels import kernel
 
 WIDTH = 16
 
@@ -121,7 +123,7 @@ _teach(operator.sub, "fsub")
 _teach(operator.mul, "fmul")
 
 
-@njit(cache=True)
+@kernel()
 def zeros(rows: int) -> np.ndarray:
     """[rows, WIDTH], with each row in one cache line. Across two, a load takes twice as long."""
     spare = np.zeros((rows + 1) * WIDTH, np.float32)
@@ -129,7 +131,7 @@ def zeros(rows: int) -> np.ndarray:
     return spare[first : first + rows * WIDTH].reshape(rows, WIDTH)
 
 
-@njit(cache=True)
+@kernel()
 def side_by_side(array: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """[columns, WIDTH], with one of these rows in each lane. Any beyond `WIDTH` are left out."""
     columns, count = array.shape[1], min(len(rows), WIDTH)
@@ -144,7 +146,7 @@ def side_by_side(array: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return lanes
 
 
-@njit(cache=True)
+@kernel()
 def put_back(lanes: np.ndarray, scales: np.ndarray, array: np.ndarray, rows: np.ndarray) -> None:
     """The reverse of `side_by_side`, with each row multiplied by its scale."""
     columns, count = array.shape[1], min(len(rows), WIDTH)
@@ -158,7 +160,7 @@ def put_back(lanes: np.ndarray, scales: np.ndarray, array: np.ndarray, rows: np.
             array[rows[lane], column] = np.float32(scales[lane]) * lanes[column, lane]
 
 
-@njit(cache=True)
+@kernel()
 def multiply(matrix: np.ndarray, lanes: np.ndarray, product: np.ndarray) -> None:
     """For a square matrix whose side is a multiple of eight.
 

@@ -3,11 +3,11 @@
 from functools import lru_cache
 
 import numpy as np
-from numba import njit
 
 from solvers.holdem.boards import Board
 from solvers.holdem.hands import CLASS_SIZES, CLASSES, HANDS, standings_of
 from solvers.holdem.preflop import random_boards
+from solvers.kernels import kernel
 
 SAMPLED = {0: 1000, 3: 200}  # boards, by the number of cards dealt. Later, all are counted
 
@@ -27,7 +27,7 @@ def _standings_on(cards: tuple[int, ...]) -> np.ndarray:
     return standings_of(np.arange(HANDS), boards)
 
 
-@njit(cache=True)
+@kernel()
 def _equities(standings: np.ndarray, ranges: np.ndarray) -> np.ndarray:
     won, dealt = np.zeros(HANDS), np.zeros(HANDS)
     for board in standings:

@@ -8,13 +8,13 @@ showdown is taken from here, since the turn settles the showdown itself exactly.
 from typing import NamedTuple, cast
 
 import numpy as np
-from numba import njit
 
 from solvers.holdem.betting import Menu, Round, Spot
 from solvers.holdem.boards import Board
 from solvers.holdem.lanes import WIDTH, all_of, load, put_back, side_by_side, store, zeros
 from solvers.holdem.slots import RIVERS, Slots, slots_on, sums_by_hand, sums_by_slot
 from solvers.holdem.turns import sweep
+from solvers.kernels import kernel
 from solvers.regrets import State, learn, strategy_of
 from solvers.tree import FOLD, SHOWDOWN, Tree, build
 from solvers.values import BEST, back_up, spread
@@ -100,7 +100,7 @@ def _taken_apart(forest: Tree, roots: int) -> tuple[Tree, np.ndarray, np.ndarray
     return trees, np.cumsum([0, *map(len, each)]), order.argsort()
 
 
-@njit(cache=True)
+@kernel()
 def _slots_of(standings: np.ndarray, weights: np.ndarray, buckets: int) -> np.ndarray:
     """[rivers, hands], in the order [BATCHES, buckets, WIDTH]. See `slots_on`."""
     slots = np.empty(standings.shape, np.uint16)
@@ -124,7 +124,7 @@ def _slots_of(standings: np.ndarray, weights: np.ndarray, buckets: int) -> np.nd
     return slots
 
 
-@njit(cache=True)
+@kernel()
 def _enter(slots: Slots, reach: np.ndarray, entered: np.ndarray) -> None:
     """Spread a reach [ends, hands] at the end of the turn over the rivers."""
     ends, ones = np.arange(len(reach)), np.ones(WIDTH)
@@ -133,7 +133,7 @@ def _enter(slots: Slots, reach: np.ndarray, entered: np.ndarray) -> None:
         put_back(sums, ones, entered, ends[first:])
 
 
-@njit(cache=True)
+@kernel()
 def _update(play: _Play, player: int, iteration: int) -> np.ndarray:
     """Returns [ends, slots + 1]: what the betting adds to a showdown."""
     (kinds, boards, stakes, offspring), bounds, _, learnt, entered, scratch = play
@@ -164,7 +164,7 @@ def _update(play: _Play, player: int, iteration: int) -> np.ndarray:
     return gains
 
 
-@njit(cache=True)
+@kernel()
 def _settle(tree: Tree, player: int, their_reach: np.ndarray, values: np.ndarray) -> None:
     theirs, won = their_reach.reshape(-1, WIDTH), values.reshape(-1, WIDTH)
     buckets = values.shape[1] // WIDTH
@@ -180,7 +180,7 @@ def _settle(tree: Tree, player: int, their_reach: np.ndarray, values: np.ndarray
                 store(won, row, all_of(-stake if player else stake) * total)
 
 
-@njit(cache=True)
+@kernel()
 def _over_the_rivers(slots: Slots, by_slot: np.ndarray) -> np.ndarray:
     """[ends, hands], from [ends, slots + 1]: each hand's mean."""
     means = np.empty((len(by_slot), len(slots.kinds)), np.float32)

@@ -5,12 +5,12 @@ their stakes. `cards` is [hands, 2].
 """
 
 import numpy as np
-from numba import njit
 
 from solvers.holdem.lanes import WIDTH, all_of, load, multiply, put_back, side_by_side, store, zeros
+from solvers.kernels import kernel
 
 
-@njit(cache=True)
+@kernel()
 def meet(
     cards: np.ndarray, reach: np.ndarray, nodes: np.ndarray, stakes: np.ndarray, values: np.ndarray
 ) -> None:
@@ -25,7 +25,7 @@ def meet(
         put_back(lanes, stakes[first:], values, nodes[first:])
 
 
-@njit(cache=True)
+@kernel()
 def show_on_the_river(
     cards: np.ndarray,
     ties: np.ndarray,
@@ -56,7 +56,7 @@ def show_on_the_river(
         put_back(won, stakes[first:], values, nodes[first:])
 
 
-@njit(cache=True)
+@kernel()
 def show_by_edges(
     edges: np.ndarray, reach: np.ndarray, nodes: np.ndarray, stakes: np.ndarray, values: np.ndarray
 ) -> None:
@@ -67,14 +67,14 @@ def show_by_edges(
         put_back(won, stakes[first:], values, nodes[first:])
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def _count(by_card: np.ndarray, cards: np.ndarray, hand: int, held: np.ndarray) -> np.ndarray:
     store(by_card, cards[hand, 0], load(by_card, cards[hand, 0]) + held)
     store(by_card, cards[hand, 1], load(by_card, cards[hand, 1]) + held)
     return held
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def _blocked(by_card: np.ndarray, cards: np.ndarray, hand: int) -> np.ndarray:
     blocked: np.ndarray = load(by_card, cards[hand, 0]) + load(by_card, cards[hand, 1])
     return blocked

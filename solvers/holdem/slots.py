@@ -7,11 +7,11 @@ run over those, and are then put right for the two rivers that each hand holds i
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from solvers.holdem.boards import Board
 from solvers.holdem.hands import CARDS
 from solvers.holdem.lanes import all_of, load, store, zeros
+from solvers.kernels import kernel
 
 RIVERS = 48
 
@@ -39,7 +39,7 @@ def slots_on(turn: Board, by_hand: np.ndarray, spare: int) -> Slots:
     )
 
 
-@njit(cache=True)
+@kernel()
 def _by_kind(by_hand: np.ndarray, kinds: np.ndarray, count: int, spare: int) -> np.ndarray:
     by_kind = np.full((count, RIVERS), spare, np.uint16)
     for river in range(RIVERS):
@@ -48,7 +48,7 @@ def _by_kind(by_hand: np.ndarray, kinds: np.ndarray, count: int, spare: int) -> 
     return by_kind
 
 
-@njit(cache=True)
+@kernel()
 def sums_by_slot(slots: Slots, lanes: np.ndarray) -> np.ndarray:
     """[slots + 1, WIDTH], from [hands, WIDTH]: the sum over the hands in each slot."""
     kinds, by_kind, blocked, spare = slots
@@ -66,7 +66,7 @@ def sums_by_slot(slots: Slots, lanes: np.ndarray) -> np.ndarray:
     return sums
 
 
-@njit(cache=True)
+@kernel()
 def sums_by_hand(slots: Slots, lanes: np.ndarray) -> np.ndarray:
     """The other way: the sum over the 46 slots that each hand is in."""
     kinds, by_kind, blocked, _ = slots

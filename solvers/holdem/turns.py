@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 
 from solvers.holdem.boards import Board
 from solvers.holdem.hands import CARDS
 from solvers.holdem.lanes import WIDTH, all_of, load, multiply, put_back, side_by_side, store, zeros
 from solvers.holdem.slots import RIVERS, Slots, slots_on, sums_by_hand, sums_by_slot
+from solvers.kernels import kernel
 
 RIVERS_BESIDE_TWO_HANDS = RIVERS - 4
 
@@ -31,7 +31,7 @@ class Turn(Board):
         _show(self._slots, self._bounds, self._holders, self._clashes, reach, nodes, stakes, values)
 
 
-@njit(cache=True)
+@kernel()
 def _slots_by_strength(standings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """[rivers, hands] with a slot for each strength, and the bounds of each river's slots."""
     slots, bounds = np.empty(standings.shape, np.uint16), np.zeros(RIVERS + 1, np.intp)
@@ -50,7 +50,7 @@ def _slots_by_strength(standings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return slots, bounds
 
 
-@njit(cache=True)
+@kernel()
 def _clashes(standings: np.ndarray, holders: np.ndarray) -> np.ndarray:
     """[card, other card, other card]: wins less losses between two hands that share the first.
 
@@ -69,7 +69,7 @@ def _clashes(standings: np.ndarray, holders: np.ndarray) -> np.ndarray:
     return clashes
 
 
-@njit(cache=True)
+@kernel()
 def _show(
     slots: Slots,
     bounds: np.ndarray,
@@ -96,7 +96,7 @@ def _show(
         put_back(won, stakes[first:] / RIVERS_BESIDE_TWO_HANDS, values, nodes[first:])
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def sweep(reach: np.ndarray, first: int, end: int, stake: float, won: np.ndarray) -> None:
     """Over these rows of lanes, from weak to strong: the reach below each, less that above it."""
     lead = all_of(0)
