@@ -47,7 +47,7 @@ def save(name: str, source: Path, target: str, code: bytes) -> None:
 
 def _places(name: str, source: Path, target: str) -> list[Path]:
     """The files that may hold a kernel, in the folders that numba would choose, in its order."""
-    digest = hashlib.sha256(repr((name, source, target)).encode()).hexdigest()
+    digest = hashlib.sha256(repr((name, target)).encode()).hexdigest()
     file = f"{source.stem}.{digest[:24]}.nbc"
     if chosen := os.environ.get("NUMBA_CACHE_DIR"):
         return [Path(chosen, "poker-arena", file)]

@@ -50,6 +50,10 @@ class _Commands(click.Group):
         except OSError as error:
             where = f"{error.filename}: " if error.filename else ""
             _stop(f"Error: {where}{error.strerror or error}.", error, BAD_INPUT)
+        except Exception as error:
+            if not (trouble := _own_trouble(error)):
+                raise
+            _stop(f"Error: {trouble}", error, BAD_INPUT)
         finally:
             signal.signal(signal.SIGTERM, on_terminate)
 
@@ -61,6 +65,22 @@ class _Warnings(logging.Handler):
 
 
 _WARNINGS = _Warnings()
+
+
+def _own_trouble(error: Exception) -> ArenaError | None:
+    """Tell a broken install or an exhausted machine from a bug, which keeps its traceback."""
+    from traceback import extract_tb
+
+    from arena.seats.seat import HostError, broken_install
+
+    if isinstance(error, RuntimeError) and str(error) == "can't start new thread":
+        return HostError("The arena cannot start a thread: no more processes are allowed.")
+    frames = extract_tb(error.__traceback__)
+    importing = [frame.filename for frame in frames if frame.name == "<module>"]
+    if importing or isinstance(error, ImportError | SyntaxError):
+        where = f"{importing[-1]}: " if importing else ""
+        return broken_install(f"{where}{type(error).__name__}: {error}")
+    return None
 
 
 def _stop(message: str, error: BaseException, status: int) -> None:

@@ -65,8 +65,6 @@ def _play_freezeout(job: Job, referees: Sequence[Referee], recorder: Recorder) -
 @contextmanager
 def seated(job: Job, taken: Mapping[int, Seat] | None = None) -> Iterator[list[Referee]]:
     """A fresh bot in every seat. They are all opened before any is awaited, to load together."""
-    for player in job.players:
-        job.isolation.rehearse(player.spec, job.rules)
     with job.isolation.table_for([player.spec for player in job.players], taken) as seats:
         referees = []
         for number, (seat, player) in enumerate(zip(seats, job.players, strict=True)):

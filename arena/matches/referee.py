@@ -8,6 +8,7 @@ from arena.games import GAMES
 from arena.games.actions import CALL, Action
 from arena.games.game import AnyView
 from arena.games.views import Outcome, View, describe_choices
+from arena.seats.blame import check_crash, check_failure_to_load
 from arena.seats.seat import BankSpentError, FaultError, Seat
 
 # A bot forfeits the rest of the match when it reaches any of these.
@@ -43,6 +44,7 @@ class Referee:
         try:
             self.seat.start(self._match)
         except FaultError as fault:
+            check_failure_to_load(self.seat, fault)
             self.give_up(fault.kind, fault.detail)
         else:
             self._running, self.listens = True, self.seat.listens
@@ -90,6 +92,8 @@ class Referee:
         return played
 
     def _fail(self, fault: FaultError, detail: str) -> None:
+        if fault.kind == "crash":
+            check_crash(self.seat, fault, is_first=not self.fault_counts["crash"])
         self._failures_in_a_row += 1
         self._deaths_in_a_row += fault.fatal
         self._deaths += fault.fatal

@@ -7,17 +7,18 @@ import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from time import monotonic
 
 import psutil
 
-from arena.seats.seat import MAX_OUTPUT, FaultError
+from arena.seats.seat import MAX_OUTPUT, FaultError, HostError, on_the_host
 
 PYTHON = os.path.normpath(sys.executable)  # a sandbox has none of the folders behind a ".."
 MAX_REPLY = 2**22  # bytes; the largest strategy needs most of them
 CENSUS_ROUNDS = 5  # a process may fork while its parents are being stopped
 MEMORY_CHECK_INTERVAL = 0.2  # seconds
+START_SECONDS = 120  # for the arena's own code to start in a new process, however busy the machine
 
 # Waits on a pipe that only we hold open, so it wakes however we die, even by kill -9.
 _UNDERTAKER = 'read _; kill -s KILL -- "-$1"; [ -z "$2" ] || rm -rf -- "$2"'
@@ -33,28 +34,30 @@ class Channel:
         scrap_folder: str = "",
     ) -> None:
         """Start a child behind the command `prefix`. `scrap_folder` is removed if we are killed."""
-        their_requests, self._requests = os.pipe()
-        self._replies, their_replies = os.pipe()
-        self._prints, their_prints = os.pipe()
-        theirs = (their_requests, their_replies)
-        self._process = subprocess.Popen(
-            [*prefix, PYTHON, "-P", "-u", "-m", "arena.seats.child", *map(str, theirs)],
-            stdin=subprocess.DEVNULL,
-            stdout=their_prints,
-            stderr=their_prints,
-            pass_fds=theirs,
-            cwd=folder,
-            env=environment,
-            start_new_session=True,
-        )
-        self._undertaker = subprocess.Popen(
-            ["/bin/sh", "-c", _UNDERTAKER, "undertaker", str(self._process.pid), scrap_folder],
-            stdin=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
-        for descriptor in (*theirs, their_prints):
-            os.close(descriptor)
+        with on_the_host("start a bot's process"), ExitStack() as theirs, ExitStack() as undo:
+            their_requests, self._requests = _pipe(theirs, undo)
+            self._replies, their_replies = _pipe(undo, theirs)
+            self._prints, their_prints = _pipe(undo, theirs)
+            ends = (their_requests, their_replies)
+            self._process = subprocess.Popen(
+                [*prefix, PYTHON, "-P", "-u", "-m", "arena.seats.child", *map(str, ends)],
+                stdin=subprocess.DEVNULL,
+                stdout=their_prints,
+                stderr=their_prints,
+                pass_fds=ends,
+                cwd=folder,
+                env=environment,
+                start_new_session=True,
+            )
+            undo.callback(self._process.wait)
+            undo.callback(os.killpg, self._process.pid, signal.SIGKILL)
+            self._undertaker = subprocess.Popen(
+                ["/bin/sh", "-c", _UNDERTAKER, "undertaker", str(self._process.pid), scrap_folder],
+                stdin=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+            undo.pop_all()
         os.set_blocking(self._requests, False)
         os.set_blocking(self._prints, False)
         self._poll = select.poll()
@@ -180,3 +183,30 @@ class Channel:
         self._next_memory_check = monotonic() + MEMORY_CHECK_INTERVAL
         if used > self._memory_limit:
             raise FaultError("memory", f"used {used // 2**20:,} MB of memory", fatal=True)
+
+
+def run_trial(
+    command: Sequence[str], environment: Mapping[str, str] | None = None
+) -> subprocess.CompletedProcess[str]:
+    """Run a command that has none of a bot's code, to see whether it works here."""
+    try:
+        with on_the_host("start a process"):
+            return subprocess.run(
+                command,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                errors="replace",
+                timeout=START_SECONDS,
+                check=False,
+            )
+    except subprocess.TimeoutExpired:
+        raise HostError(f"The arena cannot start {command[0]} in {START_SECONDS} s.") from None
+
+
+def _pipe(reader: ExitStack, writer: ExitStack) -> tuple[int, int]:
+    """A pipe whose ends are closed with these stacks."""
+    ends = os.pipe()
+    reader.callback(os.close, ends[0])
+    writer.callback(os.close, ends[1])
+    return ends

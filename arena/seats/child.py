@@ -27,6 +27,7 @@ def serve(requests_fd: int, replies_fd: int) -> None:
     for descriptor in (requests_fd, replies_fd):
         os.set_inheritable(descriptor, False)
     requests = os.fdopen(requests_fd, "rb")
+    os.write(replies_fd, b"ready\n")  # any failure until here is the arena's
     seat = _seat(*pickle.load(requests))
     while True:
         method, *arguments = pickle.load(requests)
@@ -36,6 +37,8 @@ def serve(requests_fd: int, replies_fd: int) -> None:
                 kind, amount = seat.act(unflattened(*arguments))
                 os.write(replies_fd, b'["ok", ["%s", %d]]\n' % (kind.encode(), amount))
                 continue
+            if method in ("profile", "start"):
+                _take_kernels(arguments.pop())
             value = getattr(seat, method)(*arguments)
             reply = ["ok", seat.listens if method == "start" else value]
         except FaultError as fault:
@@ -43,6 +46,14 @@ def serve(requests_fd: int, replies_fd: int) -> None:
         except ArenaError as error:
             reply = ["refused", str(error)]
         os.write(replies_fd, json.dumps(reply).encode() + b"\n")
+
+
+def _take_kernels(kernels: dict[str, bytes]) -> None:
+    """The arena has compiled them, so the bot needs neither the time nor a cache."""
+    if kernels:
+        from solvers.kernel_cache import in_memory
+
+        in_memory.update(kernels)
 
 
 def _seat(spec: BotSpec, seed: int, resource_limits: dict[int, int]) -> DirectSeat:

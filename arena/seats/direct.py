@@ -21,6 +21,7 @@ _LARGEST_AMOUNT = 10**18
 
 
 class DirectSeat:
+    isolation = "none"
     listens = False
 
     def __init__(self, spec: BotSpec) -> None:

@@ -19,6 +19,7 @@ class AcpcRulesSeat:
 
     def __init__(self, seat: Seat) -> None:
         self._seat = seat
+        self.spec, self.isolation = seat.spec, seat.isolation
 
     def open(self, seed: int) -> None:
         self._seat.open(seed)

@@ -2,21 +2,19 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import lru_cache
+from contextlib import ExitStack, closing, contextmanager
 from typing import NamedTuple
 
-from arena.bot import MatchInfo
 from arena.errors import ArenaError
-from arena.games.rules import Rules
 from arena.plugins.spec import BotSpec, Profile
+from arena.seats.blame import check_failure_to_load
 from arena.seats.cores import one_core
 from arena.seats.direct import DirectSeat
 from arena.seats.guest import GuestSeat
 from arena.seats.house_rules import AcpcRulesSeat
 from arena.seats.process import ProcessSeat
 from arena.seats.sandbox import SandboxSeat, check_sandbox
-from arena.seats.seat import FaultError, Limits, Seat
+from arena.seats.seat import FaultError, HostError, Limits, Seat
 
 LEVELS = ("auto", "none", "process", "sandbox")
 LOADED_AT_ONCE = 2  # more would slow each other's loading, which is on a clock
@@ -39,11 +37,6 @@ class Isolation(NamedTuple):
             return GuestSeat(spec)
         return ProcessSeat(spec, self.limits)
 
-    def rehearse(self, spec: BotSpec, rules: Rules) -> None:
-        """A bundled bot compiles its kernels here, where there is no clock and they are kept."""
-        if spec.kind == "bundled" and self.level in ("process", "sandbox"):
-            _start_once(spec, rules)
-
     @contextmanager
     def table_for(
         self, specs: Sequence[BotSpec], taken: Mapping[int, Seat] | None = None
@@ -64,7 +57,10 @@ class Isolation(NamedTuple):
             yield seats
 
     def profiles(self, specs: Sequence[BotSpec]) -> list[Profile | FaultError | ArenaError]:
-        """Load each bot in a seat of its own, to learn what it declares or why it cannot play."""
+        """Load each bot in a seat of its own, to learn what it declares or why it cannot play.
+
+        Raises `HostError` if the reason is the arena's.
+        """
         if self.level == "sandbox":
             check_sandbox()
         if self.level == "none":
@@ -79,12 +75,8 @@ class Isolation(NamedTuple):
             try:
                 seat.open(seed=0)
                 return seat.profile()
+            except HostError:
+                raise
             except (FaultError, ArenaError) as failure:
+                check_failure_to_load(seat, failure)
                 return failure
-
-
-@lru_cache
-def _start_once(spec: BotSpec, rules: Rules) -> None:
-    with closing(DirectSeat(spec)) as seat, suppress(FaultError):  # its real seat will report one
-        seat.open(seed=0)
-        seat.start(MatchInfo(rules, seat=0, hands=1))

@@ -16,9 +16,10 @@ from arena.games.cards import Cards
 from arena.games.game import AnyView
 from arena.games.views import Outcome, View
 from arena.plugins.spec import BotSpec, Profile
-from arena.seats.channel import Channel
+from arena.seats.channel import START_SECONDS, Channel
 from arena.seats.flat_views import flattened
-from arena.seats.seat import BankSpentError, FaultError, Limits
+from arena.seats.rehearsal import rehearse
+from arena.seats.seat import BankSpentError, FaultError, HostError, Limits, last_line
 from arena.seats.strategies import Strategy, Values, checked, checked_values
 
 # Sets iterate in a repeatable order, and numerical libraries keep to the one core that a match has.
@@ -35,6 +36,7 @@ PAUSE_OTHERS_AFTER, PAUSE_THEIR_STRAYS_AFTER = 0.005, 0.045
 
 
 class ProcessSeat:
+    isolation = "process"
     listens = False
 
     def __init__(self, spec: BotSpec, limits: Limits) -> None:
@@ -47,14 +49,18 @@ class ProcessSeat:
         self._last_words = b""
 
     def open(self, seed: int) -> None:
-        own_folder = self.spec.root if self.spec.kind in ("file", "folder", "command") else None
+        # A bot that has removed its folder must fail in its own process, where it is charged.
+        has_folder = self.spec.kind in ("file", "folder", "command")
+        own_folder = (
+            self.spec.root if has_folder and os.access(f"{self.spec.root}/", os.X_OK) else None
+        )
         secret = ("ARENA_DB", "PGPASSWORD")  # a bot may print its environment
         inherited = {name: value for name, value in os.environ.items() if name not in secret}
         channel = Channel([], own_folder, inherited | CHILD_ENVIRONMENT, self._memory_bytes)
         self._connect(channel, self.spec, seed)
 
     def profile(self) -> Profile:
-        match self._load("profile"):
+        match self._load("profile", rehearse(self.spec, None)):
             case [list(games), dict(costs), str(summary), bool(adapts), bool(publishes)]:
                 costs = {game: costs.get(game) for game in map(str, games)}
                 if all(type(x) is float and isfinite(x) and x >= 0 for x in costs.values()):
@@ -63,7 +69,7 @@ class ProcessSeat:
 
     def start(self, match: MatchInfo) -> None:
         self._bank = self.limits.bank_for(match.hands)
-        self.listens = bool(self._load("start", match))
+        self.listens = bool(self._load("start", match, rehearse(self.spec, match.rules)))
 
     def act(self, view: AnyView) -> Action:
         request = ("act_flat", *flattened(view)) if type(view) is View else ("act", view)
@@ -104,14 +110,33 @@ class ProcessSeat:
             self._last_words += channel.output
 
     def _connect(self, channel: Channel, spec: BotSpec, seed: int) -> None:
-        self.channel = channel
+        self.channel, self._is_ready = channel, False
         channel.send((spec, seed, self._resource_limits()))
 
     def _resource_limits(self) -> dict[int, int]:
         # DATA, not AS: numerical libraries reserve far more addresses than they ever use.
         return {resource.RLIMIT_DATA: self._memory_bytes, resource.RLIMIT_CORE: 0}
 
+    def _await_ready(self) -> None:
+        """The child speaks before it has run any of the bot's code, so no bot can fail here."""
+        assert self.channel, "the seat is not open"
+        try:
+            self._receive(self.channel, START_SECONDS)
+        except TimeoutError:
+            raise self._cannot_start(f"it took over {START_SECONDS} s") from None
+        except FaultError as fault:
+            if fault.kind == "memory":  # the limit is too low for any bot
+                raise
+            self.close()
+            raise self._cannot_start(last_line(self.take_output()) or fault.detail) from None
+        self._is_ready = True
+
+    def _cannot_start(self, cause: str) -> HostError:
+        return HostError(f"The arena cannot start Python for a bot: {cause}.")
+
     def _load(self, *request: object) -> Any:
+        if not self._is_ready:
+            self._await_ready()
         try:
             return self._call(request, self.limits.load_time)
         except TimeoutError:

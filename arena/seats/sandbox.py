@@ -5,19 +5,18 @@ import resource
 import secrets
 import shutil
 import site
-import subprocess
 import sys
 import tempfile
 from collections.abc import Collection, Iterable
 from importlib.util import find_spec
 from pathlib import Path
+from subprocess import CompletedProcess
 
-from arena.errors import ArenaError
 from arena.plugins.files import OUR_PACKAGES, named_files
 from arena.plugins.spec import BotSpec
-from arena.seats.channel import PYTHON, Channel
+from arena.seats.channel import PYTHON, Channel, run_trial
 from arena.seats.process import CHILD_ENVIRONMENT, ProcessSeat
-from arena.seats.seat import Limits
+from arena.seats.seat import HostError, Limits, last_line, on_the_host
 
 SCRATCH_BYTES = 64 * 2**20  # for /tmp, and as much again for /dev/shm
 MAX_TASKS = 64  # processes and threads together
@@ -26,8 +25,29 @@ MAX_OPEN_FILES = 256
 HOME = "/bot"
 _SYSTEM = ("/usr", "/bin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
 
+# What to do, by words in bubblewrap's complaint.
+_ADVICE = {
+    ("mount proc", "/proc/sys"): (
+        "A container usually causes this, by masking parts of /proc. Start it with --security-opt "
+        "systempaths=unconfined (Docker) or --security-opt unmask=ALL (Podman)."
+    ),
+    ("uid map", "RTM_NEWADDR"): (
+        "AppArmor usually causes this, as on Ubuntu 24.04. Give bwrap a profile that allows user "
+        "namespaces, or run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0."
+    ),
+    ("Resource temporarily unavailable",): "No more processes are allowed.",
+    ("namespace", "Failed to make / slave", "pivot_root"): (
+        "It needs the right to make user namespaces. In Docker, add --security-opt "
+        "seccomp=unconfined --security-opt apparmor=unconfined."
+    ),
+    ("Unknown option",): "It needs bubblewrap 0.8 or later.",
+}
+_ANY_ADVICE = "(It needs bubblewrap 0.8 or later, and the right to make user namespaces.)"
+
 
 class SandboxSeat(ProcessSeat):
+    isolation = "sandbox"
+
     def __init__(self, spec: BotSpec, limits: Limits, hidden: Collection[str]) -> None:
         super().__init__(spec, limits)
         self._hidden = [Path(path).resolve() for path in hidden]
@@ -35,19 +55,11 @@ class SandboxSeat(ProcessSeat):
 
     def open(self, seed: int) -> None:
         spec = self.spec
-        self._staging = Path(tempfile.mkdtemp(prefix="arena-bot-"))
-        mounts = _shared_mounts(self._hidden_from_it()) + self._own_mounts(self._staging)
-        environment = {
-            "PATH": os.environ.get("PATH", os.defpath),
-            "PYTHONPATH": os.environ.get("PYTHONPATH", ""),
-            "PYTHONUSERBASE": site.getuserbase(),
-            "HOME": "/tmp",
-            "TMPDIR": "/tmp",
-            "LANG": "C.UTF-8",
-            **CHILD_ENVIRONMENT,
-        }
+        with on_the_host("copy a bot's files to a temporary folder"):
+            self._staging = staging = Path(tempfile.mkdtemp(prefix="arena-bot-"))
+            mounts = _shared_mounts(self._hidden_from_it()) + self._own_mounts(staging)
         self._connect(
-            Channel(_bubblewrap(mounts), "/", environment, self._memory_bytes, str(self._staging)),
+            Channel(_bubblewrap(mounts), "/", _environment(), self._memory_bytes, str(staging)),
             spec if spec.kind in ("bundled", "module") else spec._replace(root=HOME),
             seed,
         )
@@ -64,6 +76,9 @@ class SandboxSeat(ProcessSeat):
             resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
             resource.RLIMIT_FSIZE: SCRATCH_BYTES,
         }
+
+    def _cannot_start(self, cause: str) -> HostError:
+        return _does_not_work(cause)
 
     def _hidden_from_it(self) -> list[Path]:
         if self.spec.kind != "module":
@@ -110,19 +125,36 @@ def withheld_from(spec: BotSpec, hidden: Iterable[Path | str]) -> list[str]:
 def check_sandbox() -> None:
     """Refuse, before anything is played, if bots cannot be confined here."""
     if not shutil.which("bwrap"):
-        raise ArenaError(
+        raise HostError(
             "The sandbox needs bubblewrap, which is not installed. On Debian or Ubuntu: "
             "apt-get install bubblewrap. It exists only for Linux."
         )
-    if not any(_package_folder("solvers").glob("__pycache__/equity.*.nbi")):
-        import solvers.equity  # noqa: F401 - compiled once here, or each sandbox would do it again
-    command = [*_bubblewrap(_shared_mounts([])), PYTHON, "-P", "-c", "import arena"]
-    trial = subprocess.run(command, capture_output=True, text=True, check=False)
+    trial = run_in_sandbox([PYTHON, "-P", "-c", "import arena"])
     if trial.returncode:
-        raise ArenaError(
-            f"The sandbox does not work here: {trial.stderr.strip()[-300:]} "
-            "(It needs bubblewrap 0.8 or later, and the right to make user namespaces.)"
-        )
+        raise _does_not_work(last_line(trial.stderr) or f"it ended with status {trial.returncode}")
+
+
+def run_in_sandbox(command: list[str]) -> CompletedProcess[str]:
+    """Run a command in a sandbox that has no bot."""
+    return run_trial([*_bubblewrap(_shared_mounts([])), *command], _environment())
+
+
+def _does_not_work(complaint: str) -> HostError:
+    fitting = (advice for signs, advice in _ADVICE.items() if any(x in complaint for x in signs))
+    advice = next(fitting, _ANY_ADVICE if complaint.startswith("bwrap") else "")
+    return HostError(f"The sandbox does not work here: {complaint}. {advice}".strip())
+
+
+def _environment() -> dict[str, str]:
+    return {
+        "PATH": os.environ.get("PATH", os.defpath),
+        "PYTHONPATH": os.environ.get("PYTHONPATH", ""),
+        "PYTHONUSERBASE": site.getuserbase(),
+        "HOME": "/tmp",
+        "TMPDIR": "/tmp",
+        "LANG": "C.UTF-8",
+        **CHILD_ENVIRONMENT,
+    }
 
 
 def _bubblewrap(mounts: list[str]) -> list[str]:
@@ -153,11 +185,6 @@ def _shared_mounts(hidden: Iterable[Path]) -> list[str]:
     mounts = ["--proc", "/proc", "--dev", "/dev", *scratch, "/dev/shm", *scratch, "/tmp"]
     for path in _shared_paths():
         mounts += _bind(path, path)
-    # numba reads a cache only from a folder that it can write.
-    for cache in _package_folder("solvers").rglob("__pycache__"):
-        mounts += ["--perms", "1777", "--size", str(2**20), "--tmpfs", str(cache)]
-        for file in cache.iterdir():
-            mounts += ["--ro-bind-try", str(file), str(file)]
     for path in hidden:  # in case they are kept somewhere like /usr/src
         for shared in _shared_paths():
             if path.exists() and path.is_relative_to(real := shared.resolve()) and path != real:
@@ -209,7 +236,7 @@ def _copy(source: Path, target: Path) -> Path:
     try:
         shutil.copyfile(source, target)
     except FileNotFoundError:
-        raise ArenaError(f"{source} was removed during the tournament.") from None
+        raise HostError(f"{source} was removed during the tournament.") from None
     target.chmod(0o555)
     return target
 

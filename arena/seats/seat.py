@@ -1,14 +1,16 @@
 """How the dealer reaches a player, and the ways in which that can go wrong."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Literal, NamedTuple, Protocol
 
 from arena.bot import MatchInfo
+from arena.errors import ArenaError
 from arena.games.actions import Action
 from arena.games.cards import Cards
 from arena.games.game import AnyView
 from arena.games.views import Outcome, View
-from arena.plugins.spec import Profile
+from arena.plugins.spec import BotSpec, Profile
 from arena.seats.strategies import Strategy, Values
 
 FaultKind = Literal["crash", "timeout", "memory", "illegal", "resized"]
@@ -32,6 +34,32 @@ class BankSpentError(FaultError):
     """The bot has no time left for this match."""
 
 
+class HostError(ArenaError):
+    """The arena's own trouble: its disk, its machine or its install. No bot is charged for it."""
+
+
+@contextmanager
+def on_the_host(task: str) -> Iterator[None]:
+    """Turn an `OSError` into a `HostError`. `task` follows "The arena cannot"."""
+    try:
+        yield
+    except OSError as error:
+        cause = error.strerror or str(error)
+        if isinstance(error, BlockingIOError):  # which is all that the kernel says of it
+            cause += " (no more processes are allowed)"
+        where = f"{path}: " if (path := error.filename2 or error.filename) else ""
+        raise HostError(f"The arena cannot {task}: {where}{cause}.") from None
+
+
+def broken_install(cause: str) -> HostError:
+    return HostError(f"The arena's install is broken: {cause.rstrip('.')}. Install it again.")
+
+
+def last_line(output: str) -> str:
+    """The end of a traceback or of a program's complaints, to go inside a sentence."""
+    return output.strip().rpartition("\n")[2].rstrip(".")[:500]
+
+
 class Limits(NamedTuple):
     """What an isolated bot may use. Times are seconds on the wall clock."""
 
@@ -45,8 +73,10 @@ class Limits(NamedTuple):
 
 
 class Seat(Protocol):
-    """Every method that runs the bot may raise `FaultError`."""
+    """Every method that runs the bot may raise `FaultError`. Loading it may raise `HostError`."""
 
+    spec: BotSpec
+    isolation: str  # "none", "process" or "sandbox"
     listens: bool  # whether `end_hand` does anything; known after `start`
 
     def open(self, seed: int) -> None:

@@ -15,6 +15,7 @@ from distributed import Worker, WorkerPlugin, get_worker
 
 from arena.errors import ArenaError
 from arena.plugins.release import release
+from arena.seats.seat import on_the_host
 from arena.workers.crew import Crew
 from arena.workers.parcels import unpack, unpickled
 
@@ -32,11 +33,10 @@ def check_release(worker: object, theirs: str, ours: str) -> None:
 def run(coordinators_release: str, call: bytes, parcels: list[bytes]) -> bytes:
     worker = get_worker()
     check_release(worker.name, release(), coordinators_release)
-    with _submitting:
-        folders = [unpack(parcel, Path(worker.local_directory)) for parcel in parcels]
-        crew = _crew_of(worker)
-        result: Future[bytes] = crew.submit(_work, call, folders)
     try:
+        with _submitting, on_the_host("unpack a bot and start its process"):
+            folders = [unpack(parcel, Path(worker.local_directory)) for parcel in parcels]
+            result: Future[bytes] = _crew_of(worker).submit(_work, call, folders)
         return result.result()
     except ArenaError as error:
         raise ArenaError(f"On the worker {worker.name}: {error}") from None

@@ -12,7 +12,9 @@ class LeducMind(LeducPlayer):
         self.net, self._resolver = net, resolver_with(net, iterations, gadget)
 
     def warm_up(self) -> None:
+        """Solves the first spot, and runs the second round's kernels with no thought."""
         self.plan(Spot())
+        resolver_with(self.net, iterations=1).strategy(Spot("cc/", board=0).path())
 
     def plan(self, spot: Spot) -> dict[Spot, np.ndarray]:
         return self._resolver.strategy(spot.path())
