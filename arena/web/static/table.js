@@ -6,7 +6,7 @@ import { placesOf } from "./table-places.js";
 const SLIDE = { duration: 340, easing: "cubic-bezier(0.3, 0, 0.2, 1)" };
 const PAUSES = { deal: 550, move: 650, street: 750, return: 600, showdown: 1200, result: 0 };
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
-const orientation = matchMedia("(orientation: landscape)");
+const sideways = matchMedia("(orientation: landscape) and (max-height: 520px)"); // as in table.css
 
 /** How many milliseconds a frame needs to be taken in. */
 export function pauseAfter(frame) {
@@ -15,8 +15,8 @@ export function pauseAfter(frame) {
 
 /** Scrolls to the table and its buttons if they are off screen, and again when a phone is turned. */
 export function keepInView(floor) {
-  orientation.onchange = () => floor.scrollIntoView({ block: "nearest" });
-  orientation.onchange();
+  sideways.onchange = () => floor.scrollIntoView({ block: "nearest" });
+  sideways.onchange();
 }
 
 export class Table {

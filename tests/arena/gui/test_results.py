@@ -86,7 +86,7 @@ def test_with_fresh_stacks_the_result_is_what_each_won():
 @pytest.mark.parametrize("ante", [0, 3])
 def test_the_pots_are_those_that_are_stored_and_nothing_reads_like_python(ante):
     bots = [f"{name}={native('shover.py', SHOVE)}" for name in "abcd"]
-    scenes = play(bots, lambda _: FOLD, ante=ante, hands=25, seed="4")
+    scenes = play(bots, lambda _: FOLD, ante=ante, hands=25)
     results = list(map(words, scenes["round_result_message"]))
     pots = [
         re.search(r"Pot((?: \$\d+)+?)(?= \$\d+ goes| [^$])", x)[1].split(" $")[1:] for x in results
