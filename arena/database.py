@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from shlex import quote
 
@@ -25,6 +25,15 @@ def open_database(db: Location, create: bool = False) -> Iterator[Database]:
 def place_of(db: Location) -> Path | PostgresUrl:
     with _as_arena_error():
         return locate(_location(db))
+
+
+def make_private(db: Location) -> None:
+    """Let only its owner read a database file that is about to be filled. SQLite's logs follow."""
+    file = place_of(db)
+    with suppress(OSError):  # opening it says what is wrong with the path
+        if isinstance(file, Path) and (not file.exists() or _is_empty(file)):
+            file.touch(0o600)
+            file.chmod(0o600)
 
 
 def db_flag(db: Location) -> str:
@@ -67,6 +76,10 @@ def find_event(database: Database, number: int | None) -> EventRecord:
     raise ArenaError(
         f"There is no tournament {number} in {database.name}. The latest is {max(events)}."
     )
+
+
+def _is_empty(file: Path) -> bool:
+    return file.is_file() and not file.stat().st_size
 
 
 def _location(db: Location) -> str:

@@ -45,7 +45,7 @@ def fault_groups(database: Database, event: int) -> list[FaultGroup]:
     query = query.add_columns(groups.c.submission_id)
     with database.reading() as connection:
         rows = connection.execute(query.order_by(groups.c.times.desc(), "label", "kind"))
-        return [FaultGroup(*row) for row in rows]
+        return list(map(FaultGroup._make, rows))
 
 
 def fault_counts_of(database: Database, entry: int) -> dict[str, int]:

@@ -13,6 +13,8 @@ from storage.schema import season, submissions, teams
 
 State = Literal["waiting", "accepted", "refused"]
 
+PLAYS = "plays"
+
 
 class SubmissionRecord(NamedTuple):
     id: int
@@ -22,8 +24,15 @@ class SubmissionRecord(NamedTuple):
     main: str  # file.py[:Class] inside the archive; it may be empty until the check has found it
     state: State
     version: str | None
-    report: dict[str, Any] | None
+    report: dict[str, Any] | None  # its check's, and under PLAYS the games that the bot declares
     created_at: datetime
+
+    @property
+    def games(self) -> list[str]:
+        """The games that it is known to play. A report with no PLAYS tells only the one checked."""
+        report = self.report or {}
+        games: list[str] = report.get(PLAYS, report.get("games", []))
+        return games
 
 
 _RECORDS = (
@@ -66,6 +75,11 @@ def record_check(
     with database.writing() as connection:
         row = submissions.update().where(submissions.c.id == submission)
         connection.execute(row.values(state=state, main=main, version=version, report=report))
+
+
+def record_report(database: Database, submission: int, report: dict[str, Any]) -> None:
+    with database.writing() as connection:
+        connection.execute(submissions.update().filter_by(id=submission).values(report=report))
 
 
 def read_submission(database: Database, submission: int) -> SubmissionRecord | None:

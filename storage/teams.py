@@ -12,11 +12,12 @@ from storage.schema import teams, tokens
 # Every request looks a token up, and building the query takes longer than running it.
 _TOKENS = (
     select(tokens.c.id, tokens.c.team_id, teams.c.name, tokens.c.created_at)
+    .add_columns(teams.c.withdrawn_at.is_not(None))
     .outerjoin_from(tokens, teams)
     .where(tokens.c.revoked_at.is_(None))
     .order_by(tokens.c.id)
 )
-_BY_DIGEST = _TOKENS.where(tokens.c.digest == bindparam("digest"), teams.c.withdrawn_at.is_(None))
+_BY_DIGEST = _TOKENS.where(tokens.c.digest == bindparam("digest"))
 
 
 class TeamRecord(NamedTuple):
@@ -31,6 +32,7 @@ class TokenRecord(NamedTuple):
     team: int | None  # None for the organiser's
     name: str | None  # the team's
     created_at: datetime
+    withdrawn: bool  # whether the team is
 
 
 def create_team(database: Database, name: str) -> TeamRecord | None:
@@ -72,7 +74,7 @@ def read_tokens(database: Database) -> list[TokenRecord]:
 
 
 def find_token(database: Database, digest: bytes) -> TokenRecord | None:
-    """A withdrawn team's tokens are not found."""
+    """Look up a token that is not revoked, whether or not its team is withdrawn."""
     with database.reading() as connection:
         found = connection.execute(_BY_DIGEST, {"digest": digest}).first()
     return TokenRecord._make(found) if found else None

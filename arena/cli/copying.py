@@ -21,12 +21,13 @@ def copy(source: str, target: str, as_json: bool) -> None:
     \b
     arena copy arena.db postgresql://arena@localhost/season
     """
-    from arena.database import open_database, place_of
+    from arena.database import make_private, open_database, place_of
     from storage.copying import copy_database
 
     with ExitStack() as on_failure:
         if isinstance(file := place_of(target), Path) and not file.exists():
             on_failure.callback(file.unlink, missing_ok=True)  # or it would pass for a backup
+        make_private(target)
         with open_database(source) as old, open_database(target, create=True) as new:
             rows = copy_database(old, new, lambda table: click.echo(f"Copying {table}", err=True))
         on_failure.pop_all()

@@ -72,9 +72,12 @@ def serve(
         with open_season(db, bots) as season, closing(Watch(season.database)) as watch:
             if problem := season.roster.without_sandbox:
                 click.echo(plain(f"Warning: {problem}"), err=True)
+            is_new = season.is_new()
             if token := organiser_token(season.database, new_token):
                 click.echo(f"The organiser's token, shown only this once: {token}")
                 click.echo(f"Sign in with it at {address.url}/sign-in")
+            if is_new:
+                click.echo(plain(f"This is a new season, stored in {season.database.name}"))
             behind = f" for {address.url}" if url else ""
             click.echo(f"Serving at {address.local_url}{behind} (Ctrl-C stops it)")
             with running(season, crew), suppress(KeyboardInterrupt):

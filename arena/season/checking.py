@@ -1,13 +1,15 @@
 """From an upload's files to a bot, and trying that bot in the sandbox."""
 
+from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from arena.authoring.check import Problem, Report, check_spec
 from arena.errors import ArenaError
+from arena.games import GAMES
 from arena.plugins.folders import main_files
-from arena.plugins.spec import BotSpec
+from arena.plugins.spec import BotSpec, Profile
 from arena.plugins.versions import with_version
 from arena.season.archives import path_inside, unpack
 from arena.seats.isolation import Isolation
@@ -18,6 +20,7 @@ class Verdict(NamedTuple):
     report: Report
     main: str = ""
     version: str | None = None
+    plays: Sequence[str] = ()  # every game that it declares, though only one is checked
 
     @classmethod
     def refusing(cls, submission: SubmissionRecord, reason: str) -> "Verdict":
@@ -34,11 +37,21 @@ def examine(
         folder.mkdir()
         try:
             unpack(archive, folder)
-            main = submission.main or _main_of(folder)
+            main = _located(submission.main, folder) if submission.main else _main_of(folder)
             spec = uploaded_bot(submission._replace(main=main), folder)
-            return Verdict(check_spec(spec, isolation, game, seats), main, spec.version)
+            report = check_spec(spec, isolation, game, seats)
+            (plays,) = [[]] if report.problems else declared_games([spec], isolation)
+            return Verdict(report, main, spec.version, plays)
         except ArenaError as error:
             return Verdict.refusing(submission, str(error).replace(f"{folder}/", ""))
+
+
+def declared_games(specs: Sequence[BotSpec], isolation: Isolation) -> list[list[str]]:
+    """Ask each bot, in its seat, which games it plays. One that does not load names none."""
+    return [
+        [game for game in GAMES if game in profile.games] if isinstance(profile, Profile) else []
+        for profile in isolation.profiles(specs)
+    ]
 
 
 def uploaded_bot(submission: SubmissionRecord, folder: Path) -> BotSpec:
@@ -56,6 +69,25 @@ def split_main(main: str) -> tuple[PurePosixPath, str]:
     if not file.endswith(".py") or (colon and not attribute.isidentifier()):
         raise ArenaError(f"Name the main file as bot.py or bot.py:Class, not {main[:200]!r}.")
     return path_inside(file), attribute
+
+
+def _located(main: str, folder: Path) -> str:
+    """Give the main file its path in the upload, whether a folder was zipped or only its files."""
+    file, attribute = split_main(main)
+    if (folder / file).is_file():
+        return main
+    paths = sorted(path.relative_to(folder) for path in folder.rglob("*.py") if path.is_file())
+    found = [
+        path
+        for path in paths
+        if all(a == b for a, b in zip(path.parts[::-1], file.parts[::-1], strict=False))
+    ]
+    if len(found) > 1:
+        listed = ", ".join(map(str, found[:5]))
+        raise ArenaError(f"The upload has several of {file} ({listed}). Name one with its folder.")
+    if not found:
+        return main
+    return f"{found[0]}:{attribute}" if attribute else str(found[0])
 
 
 def _main_of(folder: Path) -> str:

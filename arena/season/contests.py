@@ -6,17 +6,20 @@ from typing import Any
 
 from arena.database import find_event
 from arena.errors import ArenaError
+from arena.games import GAMES
 from arena.playing.opponents import usual_opponents
 from arena.plugins.spec import BotSpec
 from arena.plugins.versions import with_version
 from arena.season import ladder
 from arena.season.refusals import NotNowError
 from arena.season.season import Season
+from arena.seats.seat import Limits
 from arena.tournaments.field import MAX_BOTS, Entrant, Field, entry_of, spec_of
+from arena.tournaments.renewing import renew_bundled_bots
 from arena.tournaments.settings import Settings
 from arena.tournaments.tournament import Tournament
 from arena.words import counted
-from storage.events import create_event, read_field
+from storage.events import create_event, join_event, read_departed, read_field
 from storage.jobs import Purpose, cancel_job, read_jobs
 from storage.records import EntryRecord
 from storage.submissions import (
@@ -43,6 +46,8 @@ def start(
     if purpose == "final" and (waiting := waiting_submissions(database)):
         raise NotNowError(f"Wait for the check of {counted(len(waiting), 'upload')}.")
     uploads = current_submissions(database)
+    if purpose != "tournament" or names is None:
+        uploads = season.roster.asked_about(settings.game, uploads)
     teams = [each.name for each in uploads]
     if purpose == "ladder":  # the teams join it as it plays
         house = usual_opponents(settings.game) if names is None else names
@@ -74,50 +79,54 @@ def cancel(season: Season, event: int) -> None:
         cancel_job(season.database, event)
 
 
-def load(season: Season, event: int) -> Tournament:
-    """No bot is loaded here: each was checked when it came, and may still forfeit its matches."""
+def reopen_for(season: Season, uploads: Sequence[SubmissionRecord]) -> None:
+    """Reopen what has finished without a team that is let back, unless it is published."""
+    database, teams = season.database, {upload.name for upload in uploads}
+    for event, job in read_jobs(database).items():
+        if job.finished and job.purpose != "ladder" and not job.cancelled:
+            is_awaited = any(entry.label in teams for entry in read_departed(database, event))
+            if is_awaited and not find_event(database, event).published:
+                join_event(database, event, [], [])
+
+
+def load(season: Season, event: int, uploads: Sequence[SubmissionRecord]) -> Tournament:
+    """Bring a tournament's field up to date, given the current upload of each team that is in.
+
+    Its bots are not tried again: each was checked when it came, and may still forfeit its matches.
+    """
     database = season.database
     settings = Settings.stored(find_event(database, event).settings)
-    entries = read_field(database, event)[0].values()
+    renew_bundled_bots(database, event)
+    entries = list(read_field(database, event)[0].values())
     if settings.format == "ladder":
         specs = [_spec_of(season, entry) for entry in entries if not entry.submission]
-        specs += map(season.roster.uploaded, current_submissions(database))
-        ladder.update_field(database, event, settings.seats, specs)
+        uploads = season.roster.asked_about(settings.game, uploads)
+        specs += [season.roster.uploaded(x) for x in uploads if settings.game in x.games]
     else:
+        teams = {upload.name for upload in uploads}
+        entries += read_departed(database, event)
+        entries = [entry for entry in entries if entry.label in teams or not entry.submission]
         specs = [_spec_of(season, entry) for entry in entries]
         for spec, entry in zip(specs, entries, strict=True):
             if spec.version != entry.version:
                 raise ArenaError(f"{spec.label} has changed since this tournament began.")
+    ladder.update_field(database, event, settings.seats, specs)
     isolation = settings.isolation_policy([*season.secrets, *(spec.home for spec in specs)])
     return Tournament(database, event, settings, Field(list(map(Entrant, specs)), isolation))
 
 
 def _check_that_all_play(uploads: Sequence[SubmissionRecord], game: str) -> None:
     """To leave a team out is the organiser's decision."""
-    if unable := [each.name for each in uploads if game not in (each.report or {})["games"]]:
+    if unable := [each.name for each in uploads if game not in each.games]:
         raise NotNowError(
-            f"These teams' bots do not play {game}: {', '.join(unable)}. "
+            f"These teams' bots do not play {GAMES[game].title}: {', '.join(unable)}. "
             "Wait for new uploads, withdraw the teams, or choose another game."
         )
 
 
 def _settings(season: Season, purpose: Purpose, options: Mapping[str, Any]) -> Settings:
-    """A final is played as the ladder was, unless it is told otherwise."""
-    inherited: dict[str, Any] = {}
-    usual = season.ladder_settings()
-    if purpose == "final" and options.get("game", usual.game) == usual.game:
-        fresh = Settings.new({"game": usual.game})
-        kept = (
-            "seats",
-            "stack",
-            "blinds",
-            "ante",
-            "dealer",
-            *usual.isolation_policy().limits._fields,
-        )
-        inherited = {name: getattr(usual, name) for name in kept}
-        inherited = {name: x for name, x in inherited.items() if x != getattr(fresh, name)}
-        inherited["game"] = usual.game
+    """Settle a new tournament's settings. A final is played as the ladder was, unless told."""
+    inherited = _inherited(season.ladder_settings(), options) if purpose == "final" else {}
     freezeout = options.get("format") == "freezeout"
     if freezeout and purpose == "ladder":
         raise ArenaError("A ladder cannot be made of freezeouts.")
@@ -126,6 +135,25 @@ def _settings(season: Season, purpose: Purpose, options: Mapping[str, Any]) -> S
     if purpose == "ladder":
         return replace(settings, format="ladder", match_deals=ladder.MATCH_DEALS)
     return settings
+
+
+def _inherited(usual: Settings, options: Mapping[str, Any]) -> dict[str, Any]:
+    """Choose those of the ladder's settings that a final with these options can take."""
+    game = GAMES.get(str(options.get("game", usual.game)).strip())
+    if not game:
+        return {}
+    kept = list(Limits._fields)
+    if game.has_luck_terms and options.get("format") != "freezeout":
+        kept.append("rank_by")
+    if game.name == usual.game:
+        kept += ["seats", "dealer"]
+    if not (game.fixed_stakes or GAMES[usual.game].fixed_stakes):
+        kept += ["seats", "stack", "blinds", "ante"]
+    fresh = Settings.new({"game": game.name})
+    changed = [name for name in kept if getattr(usual, name) != getattr(fresh, name)]
+    if "blinds" in changed:  # or the stack would be the usual number of these big blinds
+        changed.append("stack")
+    return {name: getattr(usual, name) for name in changed} | {"game": game.name}
 
 
 def _spec_of(season: Season, entry: EntryRecord) -> BotSpec:

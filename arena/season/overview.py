@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from arena.season.warnings import event_warnings
 from arena.tournaments.settings import Settings
 from storage.catalog import read_event
 from storage.database import Database
@@ -24,9 +25,10 @@ _TOLD = (  # never the seed
 class Overview:
     event: EventRecord  # its settings hold the seed
     kind: str  # the event's, or for a tournament of the server's, its purpose
-    title: str
+    plain_title: str  # as the API gives it, beside the number
     state: State  # "unfinished" is for one that is not the server's, which may be running or not
     error: str | None  # which may name the server's files
+    warnings: list[str]  # for the organiser
     is_open: bool  # whether its hands are for everyone
     started_at: datetime
     entries: dict[int, str]  # labels, of those that count
@@ -37,6 +39,14 @@ class Overview:
     @property
     def id(self) -> int:
         return self.event.id
+
+    @property
+    def title(self) -> str:
+        """What pages call it. One that was given no title goes by its kind and number."""
+        if self.kind == "play":
+            return f"Session {self.id}"
+        is_untitled = self.plain_title == self.kind.capitalize()
+        return f"{self.plain_title} {self.id}" if is_untitled else self.plain_title
 
     @property
     def settings(self) -> dict[str, object]:
@@ -76,6 +86,7 @@ def overview_of(database: Database, number: int) -> Overview | None:
         job.title if job else f"{event.kind.capitalize()} {number}",
         _state(event, job, has_matches_left=played < (matches or 0)),
         job.error if job else None,
+        event_warnings(database, event, job),
         is_open(row, job),
         row.started_at,
         {key: entry.label for key, entry in entries.items()},

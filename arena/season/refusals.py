@@ -12,6 +12,10 @@ class UnknownTokenError(ArenaError):
     """A token is needed, or the one given is wrong or revoked."""
 
 
+class WithdrawnError(UnknownTokenError):
+    """The token is right, but its team is out of the season."""
+
+
 class NotAllowedError(ArenaError):
     """This is for somebody else."""
 

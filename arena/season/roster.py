@@ -9,11 +9,13 @@ from arena.errors import ArenaError, did_you_mean
 from arena.plugins.finding import installed_bots
 from arena.plugins.spec import BotSpec, Profile
 from arena.plugins.versions import with_version
+from arena.season.checking import declared_games
 from arena.season.copies import Copies
+from arena.season.ladder import ladder_settings
 from arena.seats.isolation import Isolation
 from arena.seats.sandbox import check_sandbox
 from storage.database import Database
-from storage.submissions import SubmissionRecord, current_submissions
+from storage.submissions import PLAYS, SubmissionRecord, current_submissions, record_report
 from storage.teams import read_teams
 
 
@@ -28,7 +30,7 @@ class Roster:
     def __init__(
         self, database: Database, named: Sequence[BotSpec], secrets: Collection[Path]
     ) -> None:
-        self._database = database
+        self._database, self._secrets = database, secrets
         specs = installed_bots() | {spec.label: spec for spec in named}
         self.house = {label: with_version(spec, secrets) for label, spec in specs.items()}
         if clash := min(specs.keys() & {team.name for team in read_teams(database)}, default=None):
@@ -38,12 +40,14 @@ class Roster:
 
     def opponents(self) -> list[Opponent]:
         return self._house_opponents + [
-            Opponent(upload.name, (upload.report or {})["games"], "", is_team=True)
+            Opponent(upload.name, upload.games, "", is_team=True)
             for upload in current_submissions(self._database)
             if not self.without_sandbox
         ]
 
     def specs_of(self, names: Sequence[str], game: str) -> list[BotSpec]:
+        named = [each for each in current_submissions(self._database) if each.name in names]
+        self.asked_about(game, named)
         games = {opponent.name: opponent.games for opponent in self.opponents()}
         for name in names:
             if name not in games:
@@ -54,6 +58,24 @@ class Roster:
                 raise ArenaError(f"{name} does not play {game}. It plays {', '.join(games[name])}.")
         uploads = {upload.name: upload for upload in current_submissions(self._database)}
         return [self.house.get(name) or self.uploaded(uploads[name]) for name in names]
+
+    def asked_about(self, game: str, uploads: Sequence[SubmissionRecord]) -> list[SubmissionRecord]:
+        """Bring the uploads up to date, so that their `games` tell whether they play this one.
+
+        A stored check may name only the game that it tried. Such a bot is asked, once.
+        """
+        unsure = [x for x in uploads if game not in x.games and PLAYS not in (x.report or {})]
+        if self.without_sandbox or not unsure:
+            return list(uploads)
+        isolation = ladder_settings(self._database).isolation_policy(self._secrets)
+        answers = declared_games(list(map(self.uploaded, unsure)), isolation)
+        told = {}
+        for upload, plays in zip(unsure, answers, strict=True):
+            if plays:
+                report = (upload.report or {}) | {PLAYS: plays}
+                record_report(self._database, upload.id, report)
+                told[upload.id] = upload._replace(report=report)
+        return [told.get(upload.id, upload) for upload in uploads]
 
     def uploaded(self, submission: SubmissionRecord) -> BotSpec:
         if self.without_sandbox:

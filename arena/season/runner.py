@@ -87,12 +87,15 @@ class _Checks:
         if error := future.exception():
             log.warning("The check of upload %d failed: %r", upload.id, error)
         reason = "The server could not check this upload. Try again, or tell the organiser."
-        report, main, version = Verdict.refusing(upload, reason) if error else future.result()
-        state: submissions.State = "refused" if report.problems else "accepted"
+        verdict = Verdict.refusing(upload, reason) if error else future.result()
+        state: submissions.State = "refused" if verdict.report.problems else "accepted"
         database = self._season.database
         if state == "accepted" and not latest_ladder(database):
             contests.start(self._season, "ladder")
-        submissions.record_check(database, upload.id, state, main, version, asdict(report))
+        report = asdict(verdict.report)
+        if verdict.plays:
+            report[submissions.PLAYS] = verdict.plays
+        submissions.record_check(database, upload.id, state, verdict.main, verdict.version, report)
 
 
 class _Loaded(NamedTuple):
@@ -107,7 +110,7 @@ class _Matches:
         self._season, self.crew = season, Crew(workers)
         self.running: dict[Future[MatchRecord], tuple[int, MatchKey]] = {}
         self._loaded: dict[int, _Loaded] = {}  # by event; the next to get a worker comes first
-        self._uploads: list[int] = []  # those that the ladder was loaded with
+        self._uploads: list[int] = []  # the current ones, when the tournaments were loaded
         self._deaths: Counter[int] = Counter()
 
     def step(self) -> None:
@@ -126,21 +129,19 @@ class _Matches:
 
     def _refresh(self) -> dict[int, JobRecord]:
         database = self._season.database
+        uploads = submissions.current_submissions(database)
+        if (numbers := [upload.id for upload in uploads]) != self._uploads:
+            contests.reopen_for(self._season, uploads)
+            self._loaded, self._uploads = {}, numbers
         jobs = {
             event: job
             for event, job in read_jobs(database).items()
             if not (job.cancelled or job.error) and (job.purpose == "ladder" or not job.finished)
         }
-        uploads = [upload.id for upload in submissions.current_submissions(database)]
-        self._loaded = {
-            event: loaded
-            for event, loaded in self._loaded.items()
-            if event in jobs and (jobs[event].purpose != "ladder" or uploads == self._uploads)
-        }
-        self._uploads = uploads
+        self._loaded = {event: loaded for event, loaded in self._loaded.items() if event in jobs}
         for event in sorted(jobs.keys() - self._loaded.keys()):
             with self._failing(event):
-                tournament = contests.load(self._season, event)
+                tournament = contests.load(self._season, event, uploads)
                 self._loaded = {
                     event: _Loaded(tournament, tournament.missing_jobs())
                 } | self._loaded

@@ -39,8 +39,14 @@ def submit(bot: str, url: str, token: str, tell: Callable[[str], object]) -> Rep
                 time.sleep(POLL_SECONDS)
                 sent = _answer(server.get(f"/api/submissions/{sent['id']}"))
     except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise ArenaError(f"Cannot reach the server at {url}: {error}") from None
-    if sent["state"] == "accepted":
+        is_untrusted = "CERTIFICATE_VERIFY_FAILED" in str(error)
+        hint = ". To trust the organiser's own certificate, set SSL_CERT_FILE to its file."
+        raise ArenaError(
+            f"Cannot reach the server at {url}: {error}{hint * is_untrusted}"
+        ) from None
+    if warnings := sent.get("warnings"):  # a server of an earlier release sends none
+        tell(" ".join([f"Version {sent['version']} is accepted for {sent['name']}.", *warnings]))
+    elif sent["state"] == "accepted":
         tell(f"Version {sent['version']} now plays for {sent['name']}.")
     report = sent["report"]
     return Report(**report | {"problems": [Problem(**each) for each in report["problems"]]})

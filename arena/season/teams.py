@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from arena.errors import ArenaError
 from arena.playing.person import YOU
 from arena.plugins.syntax import MAX_LABEL_LENGTH
-from arena.season.refusals import NotFoundError, NotNowError, UnknownTokenError
+from arena.season.refusals import NotFoundError, NotNowError, UnknownTokenError, WithdrawnError
 from storage import teams
 from storage.database import Database
 from storage.teams import TeamRecord
@@ -35,6 +35,10 @@ class Token(NamedTuple):
 def viewer_of(database: Database, token: str) -> Viewer:
     if not (found := teams.find_token(database, _digest(token.strip()))):
         raise UnknownTokenError("This token is wrong, or has been revoked.")
+    if found.withdrawn:
+        raise WithdrawnError(
+            f"{found.name} has been withdrawn from the season. Only the organiser can let it back."
+        )
     return Viewer("team", found.team, found.name) if found.team else Viewer("organiser")
 
 

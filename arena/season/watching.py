@@ -133,9 +133,9 @@ class Watch:
         labels = {label for event, label in bots_by_event(self._database) if event in listed}
         return sorted(labels, key=str.casefold)
 
-    def versions(self, viewer: Viewer, name: str) -> list[Version]:
-        """The newest first."""
-        listed, versions = set(self.events(viewer)), []
+    def versions(self, viewer: Viewer, name: str, also: int = 0) -> list[Version]:
+        """List a bot's entries, the newest first, in the listed events and the event `also`."""
+        listed, versions = {*self.events(viewer), also}, []
         for event, version, superseded, hands, won in appearances_of(self._database, name):
             if event in listed:
                 overview = self.overview(viewer, event)

@@ -12,7 +12,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from arena.listening import Address
 from arena.season.overview import Overview
-from arena.season.refusals import NotAllowedError, UnknownTokenError
+from arena.season.refusals import NotAllowedError, UnknownTokenError, WithdrawnError
 from arena.season.season import Season
 from arena.season.teams import Viewer, viewer_of
 from arena.season.watching import Watch
@@ -58,14 +58,15 @@ async def find_viewer(
     site: Site,
     bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
 ) -> Viewer:
-    """A browser whose token has been revoked is simply signed out."""
-    viewer = Viewer()
+    """A browser whose token has stopped working is signed out. A withdrawn team can be told why."""
+    viewer, request.state.withdrawal = Viewer(), None
     if token := bearer.credentials if bearer else request.cookies.get(site.cookie):
         try:
             viewer = viewer_of(site.database, token)  # quicker than handing it to a thread
-        except UnknownTokenError:
+        except UnknownTokenError as error:
             if bearer:
                 raise
+            request.state.withdrawal = error if isinstance(error, WithdrawnError) else None
     request.state.viewer = viewer
     return viewer
 
@@ -73,9 +74,9 @@ async def find_viewer(
 Who = Annotated[Viewer, Depends(find_viewer)]
 
 
-async def _signed_in(viewer: Who) -> Viewer:
+async def _signed_in(request: Request, viewer: Who) -> Viewer:
     if viewer.role == "public":
-        raise UnknownTokenError("This needs a token.")
+        raise request.state.withdrawal or UnknownTokenError("This needs a token.")
     return viewer
 
 

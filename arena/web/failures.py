@@ -22,6 +22,7 @@ log = logging.getLogger("arena")
 _NOTHING_HERE = "There is nothing at this address."
 _STATUSES: dict[type[Exception], int] = {
     refusals.UnknownTokenError: 401,
+    refusals.WithdrawnError: 401,
     refusals.NotAllowedError: 403,
     refusals.NotFoundError: 404,
     refusals.OutOfSightError: 404,

@@ -4,6 +4,7 @@ import re
 from contextlib import contextmanager
 
 import httpx
+from markupsafe import Markup
 
 from tests.support.commands import start, wait_until
 
@@ -11,7 +12,9 @@ from tests.support.commands import start, wait_until
 class Server:
     def __init__(self, process, organiser=None):
         self.process, self.organiser = process, organiser  # the latter is a token
+        self.greeting = ""
         for line in process.stdout:
+            self.greeting += line
             if found := re.search(r"organiser-\w+", line):
                 self.organiser = found[0]
             if found := re.search(r"Serving at (\S+)", line):
@@ -30,6 +33,12 @@ class Server:
         answer = self.request("GET", path, token, params=query or None)
         assert answer.status_code == 200, answer.text
         return answer.json()
+
+    def page(self, path, token=None):
+        """Its text, without the markup."""
+        answer = self.request("GET", path, token)
+        assert answer.status_code == 200, answer.text
+        return " ".join(Markup(answer.text).striptags().split())
 
     def organise(self, method, path, **body):
         answer = self.request(method, path, self.organiser, json=body)

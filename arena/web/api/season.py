@@ -32,7 +32,7 @@ class UploadLimits(BaseModel):
 
 class Season(BaseModel):
     you: You
-    ladder: int | None = Field(description="The tournament that accepted uploads join.")
+    ladder: int | None = Field(description="Uploads join it, unless it is cancelled.")
     submissions_open: bool = Field(description="As the organiser has set it.")
     uploads_refused: str | None = Field(description="Why no upload is taken now, if none is.")
     limits: UploadLimits

@@ -1,5 +1,6 @@
 """Uploads. A team has its own, and the organiser has all."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -8,9 +9,17 @@ from pydantic import BaseModel, Field
 
 from arena.authoring.check import Report
 from arena.season import archives, uploads
+from arena.season.warnings import upload_warnings
 from arena.web.access import Id, OwnTeam, SignedIn, Site
 from arena.web.api.models import Page, Paging, Time
-from storage.submissions import State, SubmissionRecord, read_archive, read_submissions
+from storage.database import Database
+from storage.submissions import (
+    State,
+    SubmissionRecord,
+    current_submissions,
+    read_archive,
+    read_submissions,
+)
 
 router = APIRouter(prefix="/submissions", tags=["Submissions"])
 
@@ -28,10 +37,15 @@ class Submission(BaseModel):
     version: str | None
     report: Report | None = Field(description="As `arena check --json`, once it is checked.")
     created_at: Time
+    warnings: list[str] = Field(description="Why it is not playing, if it is the current one.")
 
     @classmethod
-    def of(cls, record: SubmissionRecord) -> "Submission":
-        return cls.model_validate(record._asdict())
+    def all_of(cls, database: Database, records: Sequence[SubmissionRecord]) -> list["Submission"]:
+        current = {upload.id for upload in current_submissions(database)}
+        warnings = {x.id: upload_warnings(database, x) for x in records if x.id in current}
+        return [
+            cls.model_validate(x._asdict() | {"warnings": warnings.get(x.id, [])}) for x in records
+        ]
 
 
 @router.post("", status_code=202, openapi_extra=_FILE_AS_BODY)
@@ -55,13 +69,14 @@ def list_submissions(site: Site, viewer: SignedIn, paging: Paging) -> Page[Submi
     """The newest first."""
     rest = read_submissions(site.database, viewer.team, paging.limit + 1, paging.skip)
     records, next_page = paging.first_of(rest)
-    return Page(items=list(map(Submission.of, records)), next_page=next_page)
+    return Page(items=Submission.all_of(site.database, records), next_page=next_page)
 
 
 @router.get("/{submission}")
 def read_submission(site: Site, viewer: SignedIn, submission: Id) -> Submission:
     """Its state, and what its check found."""
-    return Submission.of(uploads.submission_for(site.season, viewer, submission))
+    record = uploads.submission_for(site.season, viewer, submission)
+    return Submission.all_of(site.database, [record])[0]
 
 
 @router.get("/{submission}/archive", response_class=Response)

@@ -65,7 +65,10 @@ def create_team(site: Site, _: Organiser, new: NewTeam) -> CreatedTeam:
 
 @router.patch("/{team}")
 def change_team(site: Site, _: Organiser, team: Id, change: TeamChange) -> Team:
-    """Withdraw a team, or let it back. Its bot leaves the ladder, and its tokens stop working."""
+    """Withdraw a team, or let it back. While it is withdrawn, its tokens do not work.
+
+    Its bot leaves the ladder and whatever is still running, and comes back with its results.
+    """
     withdraw_team(site.database, team, change.withdrawn)
     return Team.of(teams.find_team(site.database, team), read_tokens(site.database))
 

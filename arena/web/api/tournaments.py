@@ -24,6 +24,7 @@ class Tournament(BaseModel):
     game: str | None
     state: State = Field(description="A ladder is finished whenever it has no match left to play.")
     error: str | None = Field(description="Why it has failed. For the organiser.")
+    warnings: list[str] = Field(description="What may not be meant. For the organiser.")
     published: bool
     started_at: Time
     settings: dict[str, Any]
@@ -34,9 +35,11 @@ class Tournament(BaseModel):
 
     @classmethod
     def of(cls, overview: Overview, viewer: Viewer) -> "Tournament":
-        same = ("id", "kind", "title", "state", "started_at", "settings", "matches")
+        same = ("id", "kind", "state", "started_at", "settings", "matches")
         return cls(
             **{name: getattr(overview, name) for name in (*same, "matches_played", "hands")},
+            title=overview.plain_title,
+            warnings=overview.warnings if viewer.is_organiser else [],
             game=overview.event.game,
             error=overview.error if viewer.is_organiser else None,
             published=overview.event.published,

@@ -3,11 +3,12 @@
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
+from arena.reports.terms import terms_of
 from arena.season.overview import Overview
 from arena.season.teams import Viewer
 from arena.web.access import Server, Site, Who, find_overview
 from arena.web.pages.drawing import standings_if_ready
-from arena.web.pages.listing import Events, PageNumber, events_on, is_ranked
+from arena.web.pages.listing import PageNumber, events_on, is_ranked
 from arena.web.rendering import page
 from storage.jobs import read_jobs
 
@@ -17,19 +18,25 @@ router = APIRouter(include_in_schema=False)
 @router.get("/")
 async def home_page(request: Request, site: Site, viewer: Who, at: PageNumber = 1) -> HTMLResponse:
     events = await events_on(site, viewer, at)
-    featured = await _featured(site, viewer, events) if at == 1 else []
+    featured = await _featured(site, viewer) if at == 1 else []
     boards = [(each, await standings_if_ready(site.watch.leaderboard(each))) for each in featured]
-    return page(request, "home.html", events=events, boards=boards)
+    terms = [terms_of(each.event.game) for each in featured]
+    units = {each.rate_unit: each.unit for each in terms}
+    return page(request, "home.html", events=events, boards=boards, units=units)
 
 
-async def _featured(site: Server, viewer: Viewer, events: Events) -> list[Overview]:
-    """The ladder and any final since, or else the newest that is ranked."""
-    latest = {
-        job.purpose: number
-        for number, job in read_jobs(site.database).items()
-        if job.purpose == "ladder" or not job.cancelled
-    }
-    ladder, final = latest.get("ladder", 0), latest.get("final", 0)
-    numbers = filter(None, [final, ladder] if final > ladder else [ladder])
-    featured = [await find_overview(site, viewer, number) for number in numbers]
-    return featured or list(filter(is_ranked, events.overviews))[:1]
+async def _featured(site: Server, viewer: Viewer) -> list[Overview]:
+    """Choose the ladder and any final since, or else the newest event that is ranked.
+
+    One that is cancelled or has failed has no result, and is passed over.
+    """
+    jobs = read_jobs(site.database)
+    stopped = {number for number, job in jobs.items() if job.cancelled or job.error}
+    ladder = max((number for number, job in jobs.items() if job.purpose == "ladder"), default=0)
+    finals = [x for x in jobs.keys() - stopped if jobs[x].purpose == "final" and x > ladder]
+    if numbers := [x for x in (max(finals, default=0), ladder) if x and x not in stopped]:
+        return [await find_overview(site, viewer, number) for number in numbers]
+    for number in site.watch.events(viewer):
+        if number not in stopped and is_ranked(event := await find_overview(site, viewer, number)):
+            return [event]
+    return []

@@ -12,12 +12,13 @@ from arena.web.access import Organiser, Site
 from arena.web.api.season import season_for
 from arena.web.pages.listing import Events, events_on
 from arena.web.rendering import page
+from storage.events import latest_events
 from storage.submissions import current_submissions, read_submissions
 from storage.teams import read_teams, read_tokens
 
 router = APIRouter(include_in_schema=False)
 
-LATEST_UPLOADS = 10
+LATEST_UPLOADS = LATEST_SESSIONS = 10
 
 
 @router.get("/organiser")
@@ -36,6 +37,7 @@ def organiser_page(
         current={upload.team: upload for upload in current_submissions(site.database)},
         uploads=read_submissions(site.database, None, LATEST_UPLOADS),
         events=events,
+        sessions=latest_events(site.database, "play", LATEST_SESSIONS),
         bots=site.season.roster.opponents(),
         games=GAMES.values(),
         usual=site.season.ladder_settings(),

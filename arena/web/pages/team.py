@@ -5,10 +5,12 @@ from fastapi.responses import HTMLResponse
 
 from arena.season.own_hands import own_hands
 from arena.season.refusals import NotFoundError
+from arena.season.warnings import upload_warnings
 from arena.web.access import Event, OwnTeam, Site, Who
 from arena.web.api.season import season_for
 from arena.web.pages.listing import PageNumber
 from arena.web.rendering import page
+from storage.jobs import read_jobs
 from storage.submissions import current_submissions, read_submissions
 
 router = APIRouter(include_in_schema=False)
@@ -29,7 +31,11 @@ def team_page(request: Request, site: Site, viewer: Who, at: PageNumber = 1) -> 
         return page(request, "compete.html", season=season, settings=settings)
     skipped = UPLOADS_A_PAGE * (at - 1)
     uploads = read_submissions(site.database, viewer.team, UPLOADS_A_PAGE + 1, skipped)
-    current = (each for each in current_submissions(site.database) if each.team == viewer.team)
+    current = next((x for x in current_submissions(site.database) if x.team == viewer.team), None)
+    jobs = read_jobs(site.database).values()
+    finals = [job.event for job in jobs if job.purpose == "final" and not job.cancelled]
+    ladder = site.watch.overview(viewer, season.ladder) if season.ladder else None
+    final = site.watch.overview(viewer, finals[-1]) if finals else None
     return page(
         request,
         "team.html",
@@ -38,8 +44,10 @@ def team_page(request: Request, site: Site, viewer: Who, at: PageNumber = 1) -> 
         uploads=uploads[:UPLOADS_A_PAGE],
         at=at,
         has_more=len(uploads) > UPLOADS_A_PAGE,
-        current=next(current, None),
-        ladder=site.watch.overview(viewer, season.ladder) if season.ladder else None,
+        current=current,
+        warnings=upload_warnings(site.database, current) if current else [],
+        ladder=ladder,
+        entered=[x for x in (final, ladder) if x and viewer.name in x.entries.values()],
     )
 
 

@@ -14,10 +14,12 @@ from tests.support.databases import database_in
 @pytest.mark.parametrize("seats", [1, 2, 3, 6])
 def test_however_teams_come_change_and_go_everyone_has_a_table(seats):
     database, rng, versions = Database(database_in(), create=True), Random(seats), {}
-    event = create_event(database, "tournament", "holdem", {}, [], [])
+    event, latest = create_event(database, "tournament", "holdem", {}, [], []), {}
     for step in range(40):
         for label in rng.sample("abcdefghijkl", rng.randint(1, 2)):
-            versions[label] = str(step)
+            if label not in latest or rng.random() < 0.5:  # or it comes back as it was
+                latest[label] = str(step)
+            versions[label] = latest[label]
             if rng.random() < 0.3:
                 del versions[label]
         wanted = [BotSpec(label, "folder", "bot.py", version=x) for label, x in versions.items()]
@@ -35,6 +37,24 @@ def test_however_teams_come_change_and_go_everyone_has_a_table(seats):
         elif len(versions) > 1:
             assert {label for table in tables for label in table} == versions.keys()
             assert {len(table) for table in tables} == {seats}
+
+
+@pytest.mark.parametrize("seats", [2, 3])
+def test_a_bot_that_comes_back_has_its_old_tables_and_meets_those_who_came_meanwhile(seats):
+    database = Database(database_in(), create=True)
+    event = create_event(database, "tournament", "holdem", {}, [], [])
+
+    def tables_with(labels):
+        specs = [BotSpec(label, "folder", "bot.py", version=label) for label in labels]
+        update_field(database, event, seats, specs)
+        entries, tables = read_field(database, event)
+        return {key: tuple(sorted(entries[x].label for x in tables[key])) for key in tables}
+
+    before = tables_with("abcd")
+    assert "a" not in str(tables_with("bcde"))
+    after = tables_with("abcde")
+    assert before.items() <= after.items()
+    assert sorted(after.values()) == list(combinations("abcde", seats))
 
 
 def test_a_ladder_is_cancelled_only_by_one_that_is_stored():
