@@ -39,7 +39,9 @@ class Address:
         """Why a request with these headers is not for this server, if it is not."""
         if not self._is_own(host or ""):
             return "This server does not answer to that host name."
-        if origin not in (None, self.url, f"http://{host}"):
+        # Where the site has TLS, anyone on the network could have written its plain-HTTP twin.
+        direct = None if self.url == f"https://{host}" else f"http://{host}"
+        if origin not in (None, self.url, direct):
             return "This server takes no requests from other sites."
         return None
 
