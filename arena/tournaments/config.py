@@ -14,6 +14,7 @@ from arena.plugins.syntax import BotText, check_label
 from arena.tournaments import values
 
 MAX_CONFIG_BYTES = 2**20
+NO_BREAK_SPACE = "\xa0"
 
 _GUI_KEYS = ("ai_players", "ante", "blind_structure", "initial_stack", "max_round", "small_blind")
 
@@ -43,7 +44,17 @@ def read_config(path: Path) -> Config:
     except UnicodeDecodeError:
         raise ArenaError(f"{path} is not UTF-8 text, as TOML must be. Save it as UTF-8.") from None
     except (ArenaError, ValueError, RecursionError, yaml.YAMLError) as error:
-        raise ArenaError(f"{path}: {' '.join(str(error).split())}") from None
+        is_syntax = isinstance(error, tomllib.TOMLDecodeError | yaml.YAMLError)
+        hint = _no_break_spaces(path) if is_syntax else ""
+        raise ArenaError(f"{path}: {' '.join(str(error).split())}{hint}") from None
+
+
+def _no_break_spaces(path: Path) -> str:
+    """Text that is pasted from a web page has them, and no editor shows them."""
+    for number, line in enumerate(path.read_bytes().splitlines(), 1):
+        if NO_BREAK_SPACE.encode() in line:
+            return f". Line {number} has a no-break space: type a plain one there."
+    return ""
 
 
 def _from_toml(document: dict[str, Any], folder: Path) -> Config:
@@ -91,7 +102,7 @@ def _gui_player(player: Any, folder: Path) -> BotText:
     path = path.replace("\\", "/")
     # PyPokerGUI reads paths from wherever it was started, which is usually beside the file.
     found = folder / path if (folder / path).exists() else Path(path).absolute()
-    return BotText(check_label(name), str(found), ())
+    return BotText(check_label(name.replace(NO_BREAK_SPACE, " ")), str(found), ())
 
 
 def _required(mapping: object, key: str) -> object:

@@ -25,7 +25,7 @@ ante = 1
 
 GUI = """
 ai_players:
-  - name: Fish 1
+  - name: Fish\xa01
     path: players/fish.py
   - name: 007
     path: players\\fish.py
@@ -84,6 +84,8 @@ def test_pypokerguis_yaml_is_a_freezeout(encoding):
         ("a.toml", "bots = 'random'", "bots must be a list"),
         ("a.toml", "games = 5", "games is a setting of --format freezeout only"),
         ("a.toml", "format = 'freezeout'\nlevels = [{hand = 2}]", "A level has a hand, blinds"),
+        ("a.toml", "seats = 2\nhands =\xa05", "Line 2 has a no-break space"),
+        ("a.yaml", "ante:\xa00\nmax_round: 5", "Line 1 has a no-break space"),
         ("a.yaml", "max_rounds: 5", "Did you mean 'max_round'?"),
         ("a.yaml", "max_round: 5", "initial_stack is missing"),
         ("a.yaml", "- 1", "not a PyPokerGUI configuration"),
