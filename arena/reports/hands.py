@@ -4,10 +4,10 @@ from collections import Counter
 from typing import NamedTuple
 
 from arena.queries.telling import tell
-from arena.reports.privacy import public_notes
+from arena.reports.privacy import read_public_notes
 from storage.database import Database
 from storage.filters import HandFilter
-from storage.hands import hands_by_id, read_notes
+from storage.hands import hands_by_id
 from storage.records import StoredHand
 from storage.search import Order, search
 
@@ -47,7 +47,7 @@ def _smallness(stored: StoredHand) -> tuple[float, float]:
 
 def _told(database: Database, stored: StoredHand) -> BigHand:
     loser, *_, winner = sorted(range(len(stored.labels)), key=stored.hand.won.__getitem__)
-    lines = tell(stored, public_notes(read_notes(database, stored.id))).splitlines()
+    lines = tell(stored, read_public_notes(database, stored.id)).splitlines()
     if len(lines) > MOST_LINES:
         lines[MOST_LINES // 2 : -MOST_LINES // 2] = [f"  … `arena show {stored.id}` has the rest"]
     return BigHand(stored, winner, loser, "\n".join(lines))
