@@ -1,5 +1,6 @@
 """What a server's pages list: events, a bot's entries, and the matches that a team sat in."""
 
+from collections import Counter
 from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import Text, func, select, type_coerce
 
 from storage.database import Database
+from storage.records import unpack_totals
 from storage.schema import (
     bots,
     entries,
@@ -73,18 +75,44 @@ def progress_by_table(database: Database, event: int) -> dict[int | None, tuple[
 
 
 def appearances_of(database: Database, label: str) -> list[Appearance]:
-    """The newest first."""
-    query = (
-        select(entries.c.event_id, bots.c.version, entries.c.superseded)
-        .add_columns(func.coalesce(func.sum(matches.c.hand_count), 0))
+    """List every entry under this label, the newest first. An import's have no totals."""
+    has_place = match_seats.c.place.is_not(None)
+    totals = (
+        select(entries.c.id, entries.c.event_id, bots.c.version, entries.c.superseded)
+        .add_columns(func.coalesce(func.sum(matches.c.hand_count).filter(~has_place), 0))
         .add_columns(func.coalesce(func.sum(match_seats.c.won), 0))
         .select_from(entries.outerjoin(bots).outerjoin(match_seats).outerjoin(matches))
         .where(entries.c.label == label)
         .group_by(entries.c.id, bots.c.version)
         .order_by(entries.c.id.desc())
     )
+    # A freezeout goes on without those who are out, so there only a seat's own results count.
+    freezeouts = (
+        select(entries.c.id, match_seats.c.deal_totals)
+        .join_from(entries, match_seats)
+        .where(entries.c.label == label, has_place)
+    )
+    in_freezeouts: Counter[int] = Counter()
     with database.reading() as connection:
-        return list(map(Appearance._make, connection.execute(query)))
+        for entry, results in connection.execute(freezeouts):
+            in_freezeouts[entry] += len(unpack_totals(results))
+        return [
+            Appearance(event, version, superseded, dealt + in_freezeouts[entry], won)
+            for entry, event, version, superseded, dealt, won in connection.execute(totals)
+        ]
+
+
+def table_sizes(database: Database, event: int) -> list[int]:
+    """List each number of players that a hand of this event had. It reads all of the hands."""
+    players = select(func.max(seats.c.position) + 1).where(seats.c.hand_id == hands.c.id)
+    query = (
+        select(players.scalar_subquery())
+        .select_from(matches.join(hands))
+        .where(matches.c.event_id == event)
+        .distinct()
+    )
+    with database.reading() as connection:
+        return list(connection.scalars(query))
 
 
 def matches_of_team(database: Database, event: int, team: int) -> list[SeatedMatch]:

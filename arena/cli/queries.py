@@ -3,8 +3,9 @@
 import json
 import math
 import sys
+from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,7 +13,8 @@ from arena.cli.columns import print_columns
 from arena.cli.common import db_option, json_option, plain, print_json
 from arena.cli.filters import filter_options
 
-_HEADER = ("Hand", "Bot", "Position", "Cards", "Board", "Ending", "Pot bb", "Won bb", "Against")
+if TYPE_CHECKING:
+    from arena.queries.finding import HandRow
 
 
 @click.command(short_help="Find stored hands.")
@@ -35,8 +37,6 @@ def hands(as_json: bool, **options: Any) -> None:
     arena hands --position BTN --cards 'TT+, AKs' --street river
     """
     from arena.database import db_flag
-    from arena.games.blackjack import BLACKJACK
-    from arena.queries.blackjack import score_of
     from arena.queries.finding import find_hands
 
     rows = find_hands(**options)
@@ -46,17 +46,37 @@ def hands(as_json: bool, **options: Any) -> None:
     if not rows:
         click.echo("No hands match." if options["page"] == 1 else "No more hands match.", err=True)
         return
-    table = []
-    for row in rows:
-        ending = ("showdown" if row.showdown else row.street) + ", all-in" * row.all_in
-        if row.game == BLACKJACK.name:
-            ending = score_of(row.cards, row.board)
-        played = (row.bot, row.position, row.cards, row.board, ending)
-        table.append((row.id, *played, row.pot_bb, row.won_bb, ", ".join(row.opponents)))
-    print_columns(_HEADER, table, floats=".1f")
+    _print_hands(rows)
     more = f" Next: --page {options['page'] + 1}." if len(rows) == options["limit"] else ""
     show = f"arena show {rows[0].id}{db_flag(options['db'])}"
     click.echo(f"Read one with `{show}`.{more}", err=True)
+
+
+def _print_hands(rows: Iterable["HandRow"]) -> None:
+    """Print a table of the rows, or one for each unit if their games differ in that."""
+    from arena.games import GAMES
+    from arena.queries.finding import ending_of
+
+    tables = defaultdict(list)
+    for row in rows:
+        game = GAMES[row.game]
+        pot = {} if game.is_banked else {f"Pot {game.short_unit}": row.pot_bb}
+        cells = {
+            "Hand": row.id,
+            "Bot": row.bot,
+            "Position": row.position,
+            "Cards": row.cards,
+            "Dealer" if game.is_banked else "Board": row.board,
+            "Ending": ending_of(row._asdict()),
+            **pot,
+            f"Won {game.short_unit}": row.won_bb,
+            "Beside" if game.is_banked else "Against": ", ".join(row.opponents),
+        }
+        tables[tuple(cells)].append(list(cells.values()))
+    for number, (header, table) in enumerate(tables.items()):
+        if number:
+            click.echo()
+        print_columns(header, table, floats=".1f")
 
 
 @click.command(short_help="Print one hand.")

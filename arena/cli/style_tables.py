@@ -9,6 +9,7 @@ from rich.text import Text
 
 from arena.cli.common import plain
 from arena.cli.terminal import console, table
+from arena.games import GAMES
 from arena.styles.style import Interval, Rate, Spot, Style
 
 BOTS_SHOWN = 30
@@ -75,7 +76,8 @@ def _rate(key: str, rate: Rate) -> Text:
 
 def _print_results(screen: Console, name: str, style: Style) -> None:
     screen.print(name, style="bold")
-    grid = table("", ">hands", ">won (bb)", ">bb/100", ">±")
+    game = GAMES[style.game]
+    grid = table("", ">hands", f">won ({game.short_unit})", f">{game.rate_unit}", ">±")
     by_street = {f"last decision: {street}": each for street, each in style.by_street.items()}
     for parts in ({"all": style.winnings}, style.by_position, by_street, style.by_showdown):
         for part, (hands, won, rate, ci95) in parts.items():

@@ -58,13 +58,14 @@ def train(bot: str | None, resume: bool, number: int | None, as_json: bool, **op
     with prepared(bot, resume if number is None else number, options) as training:
         run = training.run
         click.echo(plain(f"Run {run.number}: {run.plan.command}"), err=True)
-        if run.plan.test_hands and not GAMES[run.settings.game].is_banked:
+        game = GAMES[run.settings.game]
+        if run.plan.test_hands and not game.is_banked:
             click.echo("The frozen copy's results have the luck taken out.", err=True)
         total, done = run.plan.training_hands, run.progress.hands
         with progress_bar(plain(run.plan.unit), total, done, live=True, quiet=True) as advance:
             run.on_hands = advance
             trained = training.train(
-                lambda so_far: click.echo(_line(so_far, run.plan.unit), err=as_json)
+                lambda so_far: click.echo(_line(so_far, run.plan.unit, game.rate_unit), err=as_json)
             )
     if as_json:
         print_json(trained.as_json())
@@ -80,12 +81,12 @@ def train(bot: str | None, resume: bool, number: int | None, as_json: bool, **op
     click.echo(f"Learning curves: arena report {this_run}")
 
 
-def _line(trained: "Trained", unit: str) -> str:
+def _line(trained: "Trained", unit: str, rate_unit: str) -> str:
     results = [
         f"{test.bb_per_100:+z,.1f}"
         + (f" ±{test.ci95[1] - test.bb_per_100:,.1f}" if test.ci95 else "")
         + f" ({opponent})"
         for opponent, test in trained.tests.items()
     ]
-    frozen = f": frozen bb/100 {', '.join(results)}" if results else ""
+    frozen = f": frozen {rate_unit} {', '.join(results)}" if results else ""
     return plain(f"{trained.bot} after {counted(trained.hands, unit.removesuffix('s'))}{frozen}")

@@ -9,8 +9,8 @@ from arena.database import find_event
 from arena.errors import ArenaError, did_you_mean
 from arena.games import GAMES, leduc
 from arena.games.game import Game
-from arena.games.ranges import parse_range
 from arena.queries.positions import IN_TURN, POSITIONS, places_called
+from arena.queries.typed_cards import holdem_cards, leduc_cards
 from arena.seats.seat import FaultKind
 from storage.catalog import read_labels
 from storage.database import Database
@@ -40,9 +40,10 @@ def hand_filter(database: Database, options: Mapping[str, Any]) -> HandFilter:
         raise ArenaError(misfits[meant])
     if isinstance(given.get("cards"), list | tuple):
         given["cards"] = ",".join(map(str, given["cards"]))
-    read_cards = _leduc_cards if meant == leduc.LEDUC.name else _hole_cards
-    min_pot, max_pot = _bounds("pot", given)
-    min_result, max_result = _bounds("result", given)
+    read_cards = leduc_cards if meant == leduc.LEDUC.name else holdem_cards
+    unit = GAMES[meant].unit if meant else "big blinds"
+    min_pot, max_pot = _bounds("pot", unit, given)
+    min_result, max_result = _bounds("result", unit, given)
     return HandFilter(
         event=event,
         game=game,
@@ -55,7 +56,7 @@ def hand_filter(database: Database, options: Mapping[str, Any]) -> HandFilter:
         bot=_label(database, event, given.get("bot")),
         opponent=_label(database, event, given.get("opponent")),
         places=places,
-        cards=read_cards(given["cards"]) if "cards" in given else None,
+        cards=read_cards(str(given["cards"])) if "cards" in given else None,
         min_result=min_result,
         max_result=max_result,
         fault=choice("fault", given.get("fault"), (ANY_FAULT, *get_args(FaultKind))),
@@ -83,13 +84,6 @@ def _misfit(game: Game, given: Mapping[str, Any], position: str | None) -> str |
     return None
 
 
-def _leduc_cards(text: object) -> frozenset[str]:
-    ranks = str(text).upper().replace(",", " ").split()
-    if not ranks or not {*ranks} <= {*leduc.RANKS}:
-        raise ArenaError(f"In Leduc, cards are ranks such as K or 'J, Q', not {text!r}.")
-    return frozenset(card for card in leduc.DECK if card[0] in ranks)
-
-
 def _event(database: Database, number: object) -> EventRecord | None:
     if number is None:
         return None
@@ -114,28 +108,22 @@ def _label(database: Database, event: int | None, name: object) -> str | None:
     raise ArenaError(f"There is no bot {name!r} in {place}. {advice}")
 
 
-def _hole_cards(text: object) -> frozenset[str]:
-    return frozenset(
-        cards for high, low in parse_range(str(text)) for cards in (high + low, low + high)
-    )
-
-
 def switch(name: str, value: object) -> bool | None:
     if value not in (None, True, False):
         raise ArenaError(f"{name} must be True or False, not {value!r}.")
     return None if value is None else bool(value)
 
 
-def _bounds(what: str, given: Mapping[str, Any]) -> tuple[float | None, float | None]:
-    low, high = (_big_blinds(what, given.get(f"{end}_{what}")) for end in ("min", "max"))
+def _bounds(what: str, unit: str, given: Mapping[str, Any]) -> tuple[float | None, float | None]:
+    low, high = (_amount(what, unit, given.get(f"{end}_{what}")) for end in ("min", "max"))
     if low is not None and high is not None and low > high:
-        raise ArenaError(f"No {what} is at least {low:g} and at most {high:g} big blinds.")
+        raise ArenaError(f"No {what} is at least {low:g} and at most {high:g} {unit}.")
     return low, high
 
 
-def _big_blinds(what: str, value: object) -> float | None:
+def _amount(what: str, unit: str, value: object) -> float | None:
     if value is None:
         return None
     if not isinstance(value, Real) or not isfinite(value):
-        raise ArenaError(f"A bound on the {what} is a number of big blinds, not {value!r}.")
+        raise ArenaError(f"A bound on the {what} is a number of {unit}, not {value!r}.")
     return float(value)

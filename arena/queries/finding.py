@@ -1,12 +1,14 @@
 """A page of the hands that match some filters."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from numbers import Integral
 from typing import Any, NamedTuple
 
 from arena.database import Location, open_database
 from arena.errors import ArenaError
+from arena.games import GAMES
+from arena.queries.blackjack import score_of
 from arena.queries.filters import choice, hand_filter, switch
 from arena.queries.positions import positions_in
 from storage.database import Database
@@ -19,7 +21,7 @@ HANDS_AT_ONCE = 500
 
 
 class HandRow(NamedTuple):
-    """A hand as one seat saw it. Amounts are big blinds."""
+    """A hand as one seat saw it. Amounts are big blinds, Leduc's chips or blackjack's stakes."""
 
     id: int
     tournament: int
@@ -34,6 +36,18 @@ class HandRow(NamedTuple):
     all_in: bool  # whether anyone was
     pot_bb: float
     won_bb: float
+
+
+def ending_of(row: Mapping[str, Any]) -> str:
+    """Say how a hand ended for one seat, as in `flop`, `showdown, all-in` or `19 to 20`.
+
+    `row` has the fields of a `HandRow`.
+    """
+    if GAMES[row["game"]].is_banked:
+        return score_of(row["cards"], row["board"])
+    stayed_in = row["showdown"] or row["won_bb"] > 0  # one that folded had no part in an all-in
+    reached = "showdown" if row["showdown"] else row["street"]
+    return f"{reached}, all-in" if row["all_in"] and stayed_in else reached
 
 
 def find_hands(

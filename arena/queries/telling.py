@@ -120,12 +120,14 @@ class _Teller:
     def _showdown(self) -> Iterator[str]:
         folded = {position for _, position, kind, _ in self._moves if kind == "fold"}
         board = split_cards(self._hand.board)
+        shown = self._details.get("shown", self._hand.cards)  # a file may know more than was shown
         for position in sorted(set(self._positions) - folded):
-            player, hole = self._players[position], split_cards(self._hand.cards[position])
+            player, hole = self._players[position], split_cards(shown[position])
             if position in self._details.get("mucked", ()):
                 yield f"{player} mucks"
             elif set(hole) == {UNKNOWN}:
-                yield f"{player} has unknown cards"
+                is_known = self._hand.cards[position] != shown[position]
+                yield f"{player} does not show" if is_known else f"{player} has unknown cards"
             elif UNKNOWN in hole + board or not board:
                 yield f"{player} shows {' '.join(hole)}"
             else:

@@ -84,8 +84,10 @@ def _chart(chart: str, line: str, lines: list[Line], game: Game, across: str) ->
         return "Winnings in training", line_chart(lines, across, winnings_title(game.unit))
     if chart == FROZEN:
         title = "Frozen, alone" if line == "alone" else f"Frozen, against {public_text(line)}"
-        return title, line_chart(lines, across, "bb/100")
-    return public_text(f"{chart}: {line}" if line else chart), line_chart(lines, across, "")
+        return title, line_chart(lines, across, game.rate_unit)
+    # A trainer's log is stored in bb/100 whatever the game, as the JSON's figures are.
+    title = (f"{chart}: {line}" if line else chart).replace("bb/100", game.rate_unit)
+    return public_text(title), line_chart(lines, across, "")
 
 
 def _log(name: str, run: Run) -> Log:

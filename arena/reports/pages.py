@@ -10,6 +10,7 @@ from plotly.offline import get_plotlyjs
 from arena.games.cards import split_cards
 from arena.reports.charts import COLOURS, SYMBOLS
 from arena.reports.privacy import public_text
+from arena.reports.terms import terms_of
 
 
 def render(template: str, **data: Any) -> str:
@@ -32,4 +33,5 @@ def environment() -> Environment:
     made.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     made.filters.update(number=_number, public=public_text, split_cards=split_cards)
     made.globals.update(colours=COLOURS, symbols=SYMBOLS, plotly=lambda: Markup(get_plotlyjs()))
+    made.globals.update(terms_of=terms_of)
     return made

@@ -9,8 +9,8 @@ from fastapi.responses import HTMLResponse
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 from markupsafe import Markup
 
+from arena.queries.finding import ending_of
 from arena.reports.pages import environment
-from arena.reports.terms import terms_of
 from arena.season.sight import may_search, sees_everything
 from arena.season.teams import Viewer
 from arena.words import counted
@@ -41,9 +41,9 @@ def _environment() -> Environment:
     made.globals = dict(
         made.globals,
         bot_url=bot_url,
+        ending_of=ending_of,
         hand_url="/hands/{}".format,
         may_search=may_search,
         sees_everything=sees_everything,
-        terms_of=terms_of,
     )
     return made
