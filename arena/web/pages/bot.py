@@ -5,7 +5,7 @@ from fastapi.responses import HTMLResponse
 
 from arena.reports.learning import learning_of
 from arena.reports.report import LATEST_RUNS
-from arena.season.refusals import NotFoundError
+from arena.season.refusals import NotFoundError, not_found
 from arena.season.watching import Version
 from arena.web.access import Site, Who
 from arena.web.rendering import page, section
@@ -16,7 +16,10 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/bots")
 def bots_page(request: Request, site: Site, viewer: Who) -> HTMLResponse:
-    return page(request, "bots.html", bots=site.season.roster.opponents())
+    bots = site.season.roster.opponents()
+    seatable = {bot.name for bot in bots}
+    others = [name for name in site.watch.other_bots(viewer) if name not in seatable]
+    return page(request, "bots.html", bots=bots, others=others)
 
 
 @router.get("/bots/{name:path}")
@@ -30,7 +33,7 @@ def bot_page(
     versions = site.watch.versions(viewer, name)
     seatable = {bot.name: bot for bot in site.season.roster.opponents()}
     if not versions and name not in seatable:
-        raise NotFoundError(f"No bot called {name[:100]!r} has played here.")
+        raise not_found(viewer, f"bot called {name[:100]!r}")
     played = {
         each.overview.id: each.overview
         for each in versions
