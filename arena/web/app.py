@@ -24,6 +24,7 @@ from arena.web.pages import (
     team,
     tournament,
 )
+from arena.web.redirects import Redirects
 
 GRACE_SECONDS = 2  # for requests in progress when the server is stopped
 
@@ -35,7 +36,7 @@ def app_for(server: Server) -> FastAPI:
         openapi_url="/api/openapi.json",
         docs_url=None,  # FastAPI's own pages load their scripts from other sites
         redoc_url=None,
-        redirect_slashes=False,
+        redirect_slashes=False,  # its answers name a host and a scheme, which a proxy makes wrong
         responses={"4XX": {"model": Refusal, "description": "Refused, with the reason"}},
         generate_unique_id_function=lambda route: route.name,
     )
@@ -47,6 +48,7 @@ def app_for(server: Server) -> FastAPI:
         app.include_router(pages.router)
     app.mount("/static", Assets())
     explain_failures(app)
+    app.add_middleware(Redirects)
     app.add_middleware(Guard, address=server.address)
     return app
 
