@@ -51,7 +51,6 @@ def _grid(
         "customdata": [[counts.get(name, 0) for name in row] for row in GRID],
         "text": GRID,
         "texttemplate": "%{text}",
-        "textfont": {"size": 9},
         "hovertemplate": f"<b>%{{text}}</b>: {hover}<extra></extra>",
         "showscale": True,
         "colorbar": {"ticksuffix": unit},

@@ -29,14 +29,13 @@ def heat_map_chart(table: HeatMap) -> Figure:
         "y": list(_categories(table.rows)),
         "z": [rounded(row) for row in cells.tolist()],
         "texttemplate": f"%{{z:.{decimals}f}}" if is_small else "",
-        "textfont": {"size": 10},
         "xgap": int(is_small),
         "ygap": int(is_small),
         "hovertemplate": "<b>%{y}</b>, <b>%{x}</b>: %{z}<extra></extra>",
         "showscale": True,
         **scale,
     }
-    ticks = {"type": "category", "showgrid": False, "tickfont": {"size": 11}}
+    ticks = {"type": "category", "showgrid": False}
     across = {"side": "top", "autotickangles": [0, -90]}
     axes = {"xaxis": ticks | across, "yaxis": ticks | {"autorange": "reversed"}}
     return {"data": [trace], "layout": axes}

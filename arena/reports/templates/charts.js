@@ -2,6 +2,7 @@
 
 const style = getComputedStyle(document.body);
 const [ink, faint, rule] = ["--ink", "--faint", "--rule"].map((name) => style.getPropertyValue(name));
+const size = Math.min(Math.max(12, 0.75 * parseFloat(style.fontSize)), 18); // as .chart's in style.css
 const axis = {
   automargin: true,
   fixedrange: true, // so that a finger on a chart still scrolls the page
@@ -11,7 +12,7 @@ const axis = {
   ticks: "",
   ticklabelstandoff: 4,
   tickfont: { color: faint },
-  title: { standoff: 8, font: { size: 12, color: faint } },
+  title: { standoff: 8, font: { size, color: faint } },
 };
 const colorbar = {
   orientation: "h",
@@ -22,17 +23,17 @@ const colorbar = {
   outlinewidth: 0,
   tickangle: 0,
   nticks: 5,
-  tickfont: { size: 10, color: faint },
+  tickfont: { size, color: faint },
 };
 const template = {
   data: {
     scatter: [{ marker: { size: 11, line: { color: "white", width: 1 } } }],
-    heatmap: [{ xgap: 1, ygap: 1, hoverongaps: false, showscale: false, colorbar, textfont: { color: ink } }],
+    heatmap: [{ xgap: 1, ygap: 1, hoverongaps: false, showscale: false, colorbar, textfont: { size, color: ink } }],
   },
   layout: {
-    font: { family: style.fontFamily, size: 12, color: ink },
+    font: { family: style.fontFamily, size, color: ink },
     margin: { l: 2, r: 2, t: 2, b: 2 },
-    hoverlabel: { bgcolor: "white", bordercolor: faint, font: { color: ink } },
+    hoverlabel: { bgcolor: "white", bordercolor: faint, font: { size, color: ink } },
     paper_bgcolor: "#0000", // the shadow of a chart that scrolls is behind it
     plot_bgcolor: "#0000",
     dragmode: false,

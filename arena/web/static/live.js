@@ -3,6 +3,7 @@
 const PAGE_MS = 2000;
 const HURRIED_MS = 700; // while a leaderboard is awaited
 const SECTION_MS = 15000; // the least between two fetches of a section, while play goes on
+const PATIENCE_MS = 10000; // for a copy of the page; a section may take far longer to work out
 
 const served = new WeakMap(); // each element's markup as the server last sent it
 const sections = new WeakMap(); // for each: when it was fetched, and after how many changes
@@ -14,16 +15,18 @@ export async function follow() {
   const parts = document.querySelectorAll("[data-live]");
   for (const part of parts) served.set(part, part.innerHTML);
   loadSections();
-  while (parts.length) {
+  while (parts.length || [...document.querySelectorAll("[data-section]")].some(isStillWanted)) {
     const isWaiting = [...parts].some(awaitsFigures);
     await new Promise((resolve) => setTimeout(resolve, isWaiting ? HURRIED_MS : PAGE_MS));
-    if (!document.hidden) await refresh();
+    if (document.hidden) continue;
+    if (parts.length) await refresh();
+    else loadSections();
   }
 }
 
 export async function refresh() {
   const turn = ++asked;
-  const { ok, status, page } = await get(location.href);
+  const { ok, status, page } = await get(location.href, AbortSignal.timeout(PATIENCE_MS));
   if (turn !== asked) return; // a newer copy is on its way
   if (!ok && ![401, 403, 404].includes(status)) return;
   for (const part of document.querySelectorAll("[data-live]")) {
@@ -39,13 +42,18 @@ function awaitsFigures(part) {
   return part.querySelector("[data-waiting]:not([data-section] *)");
 }
 
+function isStillWanted(section) {
+  const { isBusy, changes } = sections.get(section);
+  return isBusy || changes === null;
+}
+
 // While play goes on, figures lag behind it, so they are asked for again even if nothing has moved.
 function loadSections() {
   const isRunning = document.querySelector("[data-running]");
   for (const section of document.querySelectorAll("[data-section]")) {
     const last = sections.get(section);
     if (last?.isBusy) continue;
-    if (!last || (isRunning ? Date.now() - last.time > SECTION_MS : last.changes !== changes)) load(section);
+    if (!last || last.changes === null || (isRunning ? Date.now() - last.time > SECTION_MS : last.changes !== changes)) load(section);
   }
 }
 
@@ -66,13 +74,18 @@ async function load(section) {
   state.isBusy = false;
 }
 
-async function get(url) {
+// It also shows or hides the notice that the server is not answering.
+async function get(url, signal) {
+  const offline = document.getElementById("offline");
   try {
-    const response = await fetch(url);
+    const response = await fetch(url, { signal });
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    // A proxy answers for a server that has stopped, but not with one of its pages.
+    offline.hidden = response.status <= 500 || Boolean(page.getElementById("refusal"));
     return { ok: response.ok, status: response.status, page };
   } catch {
-    return { ok: false }; // the server may be starting again
+    offline.hidden = false;
+    return { ok: false };
   }
 }
 

@@ -8,7 +8,7 @@ export async function call(method, path, body) {
     throw new Error(`The server cannot be reached.${hint}`);
   });
   const answer = await response.json().catch(() => null);
-  if (!response.ok) throw new Error(answer?.detail ?? `The server answered ${response.status}.`);
+  if (!response.ok) throw new Error(answer?.detail ?? `The server is not answering (error ${response.status}).`);
   return answer;
 }
 
@@ -27,8 +27,20 @@ export async function whileBusy(button, notice, work) {
 export function whenSubmitted(form, work) {
   form?.addEventListener("submit", (event) => {
     event.preventDefault();
-    whileBusy(form.querySelector("button"), form.querySelector(".mistake"), () => work(new FormData(form), form));
+    whileBusy(form.querySelector("button"), form.querySelector(".mistake"), () =>
+      work(new FormData(form), form).catch(({ message }) => Promise.reject(new Error(inWordsOf(form, message)))),
+    );
   });
+}
+
+// The API begins a refusal with its own name for a field or a choice, as in "time_limit must be…".
+// This puts in the form's name for it.
+function inWordsOf(form, message) {
+  const [, name, rest] = message.match(/^(\w+)(?:: (?:Input|String))?(:? (?:must|should|cannot|has|takes) .*|: .*)/s) ?? [];
+  const label = name && form.querySelector(`[name="${name}"]`)?.closest("label")?.firstChild;
+  const choice = [...form.querySelectorAll("option:checked")].find(({ value }) => value === name);
+  const words = (label ?? choice)?.textContent.trim();
+  return words ? `${label ? `“${words}”` : words}${rest}` : message;
 }
 
 export function ask(question, verb) {
