@@ -17,8 +17,8 @@ from arena.plugins.spec import BotSpec
 
 def with_version(spec: BotSpec, secrets: Collection[Path] = ()) -> BotSpec:
     """`secrets` are never a bot's files. A submission that cannot be read gets a `defect`."""
-    if spec.kind in ("bundled", "module") and spec.target in _bundled()["revisions"]:
-        return spec._replace(version=_bundled_version(spec))
+    if is_bundled(spec):
+        return spec._replace(version=bundled_versions(spec)[-1])
     try:
         root, paths = _files_of(spec)
         if len(paths) > MAX_FILES:
@@ -43,15 +43,19 @@ def installed_at(module: str) -> Path | None:
     return Path(found.origin) if found and found.origin and found.has_location else None
 
 
-def _bundled_version(spec: BotSpec) -> str:
-    """A version that follows the bot's declared revision, so only a change of play changes it."""
+def is_bundled(spec: BotSpec) -> bool:
+    """Whether it is one of ours, named by its entry point or by its class."""
+    return spec.kind in ("bundled", "module") and spec.target in _bundled()["revisions"]
+
+
+def bundled_versions(spec: BotSpec) -> list[str]:
+    """Its version at each revision so far, with these options. Only a change of play adds one."""
     record = _bundled()
     # Named by its class, it counts as any installed package does: with every file.
     names = record["files"].get(spec.target, []) if spec.kind == "bundled" else record["sha256"]
     files = [(name, record["sha256"][name]) for name in names]
-    if (revision := record["revisions"][spec.target]) > 1:
-        files.append(("revision", str(revision)))
-    return version_of(spec, files)
+    later = [[("revision", str(n))] for n in range(2, record["revisions"][spec.target] + 1)]
+    return [version_of(spec, files + revision) for revision in ([], *later)]
 
 
 @cache
