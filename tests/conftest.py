@@ -1,7 +1,9 @@
 import gc
 import os
+import random
 import signal
 from functools import cache
+from pathlib import Path
 from shutil import which
 
 import pytest
@@ -12,6 +14,7 @@ from arena.cli import main
 from tests.support.bots import write
 from tests.support.databases import use_postgres, working_in
 from tests.support.postgres import programs, running_postgres
+from tests.support.seeded import sitecustomize
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -21,6 +24,28 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # The tests fill every core already, and OpenBLAS's spare threads spin while they wait for work.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def pytest_configure():
+    folders = [str(Path(sitecustomize.__file__).parent), os.environ.get("PYTHONPATH")]
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup():
+    """Seed whatever a test or its fixtures leave to chance."""
+    import numpy as np  # not before OPENBLAS_NUM_THREADS is set
+
+    sitecustomize.restart_seeds()
+    random.seed(0)
+    np.random.seed(0)
+
+
+@pytest.fixture(autouse=True)
+def _seeded_generators(monkeypatch):
+    """Seed a bot that a test builds itself, and the spot checks of a published strategy."""
+    for module in ("arena.bot", "arena.luck.publisher"):
+        monkeypatch.setattr(f"{module}.Random", lambda seed=0: random.Random(seed))
 
 
 def pytest_addoption(parser):
