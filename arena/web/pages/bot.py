@@ -30,7 +30,10 @@ def bot_page(
     name: str,
     tournament: int = 0,  # the one whose statistics are shown
 ) -> HTMLResponse:
-    versions = site.watch.versions(viewer, name)
+    try:  # a person's game is in no list, so it shows only when it is asked for
+        versions = site.watch.versions(viewer, name, also=tournament)
+    except NotFoundError:
+        versions = site.watch.versions(viewer, name)
     seatable = {bot.name: bot for bot in site.season.roster.opponents()}
     if not versions and name not in seatable:
         raise not_found(viewer, f"bot called {name[:100]!r}")
