@@ -25,7 +25,7 @@ def trained(preset: str, dealer: str, seed: int) -> tuple[float, float]:
 
 
 def print_shipped() -> None:
-    print_header("Alone, bb/100", *(f"{x}, {y}" for x in DEALERS for y in ("exact", "played")))
+    print_header("Alone, stakes/100", *(f"{x}, {y}" for x in DEALERS for y in ("exact", "played")))
     exact_of = {
         "flat17": lambda dealer: exact_return(lambda state: state.total < 17, dealer == "chasing"),
         "optimal": lambda dealer: exact_return(best_policy(x := dealer == "chasing"), x),

@@ -128,6 +128,15 @@ def test_hand_names(cards, name, five):
     assert best_hand(tuple(cards.split())) == (name, tuple(five.split()))
 
 
+def test_cards_that_a_file_knows_are_not_said_to_be_shown():
+    checked_down = [f"d db {cards}|p1 cc|p2 cc" for cards in ("2c7d9h", "Js", "3s")]
+    steps = ["d dh p1 AsAh|d dh p2 4h5h|p2 cc|p1 cc", *checked_down, "p1 sm ????|p2 sm 4h5h"]
+    stakes = "antes=[0, 0]\nblinds_or_straddles=[5, 10]\nstarting_stacks=[99, 99]\nmin_bet=10"
+    Path("hand.phh").write_text(f"variant='NT'\n{stakes}\nactions={'|'.join(steps).split('|')}")
+    import_hands(["hand.phh"])
+    assert re.search(r"\(BB\) does not show\n.*\(BTN\) shows 4h 5h", show_hand(1))
+
+
 def test_faults_and_output_are_shown_as_text(cli):
     bot = native("loud.py", r"print('\x1b[2Jhello'); raise ValueError('oops')")
     run_tournament([bot, "bluffer"], hands=2, seed=1, workers=1, isolation="process")

@@ -91,6 +91,7 @@ PAGES = {
     "/bots/bluffer": ANYONE,
     "/bots/Logger": ORGANISER,
     "/play": ANYONE,
+    "/play/1?key=guess": (404, 404, 404, 404),
     "/sign-in": ANYONE,
     "/team": ANYONE,
     "/organiser": (401, 403, 403, 200),
