@@ -27,8 +27,8 @@ def posted(setup: Setup, late_posts: tuple[int, ...] = ()) -> Posted:
     def is_contested(position: int) -> bool:
         return any(chips[other] > bets[position] for other in positions if other != position)
 
-    blinds = [each for each in positions if setup.blinds[each] and each not in late_posts]
-    last_blind = max(blinds, key=lambda each: (bets[each], each), default=len(bets) - 1)
+    signed = [-bet if each in late_posts else bet for each, bet in enumerate(bets)]
+    _, last_blind = max(zip(signed, positions, strict=True))
     in_turn = sorted(able, key=lambda position: position <= last_blind)
     waiting = tuple(each for each in in_turn if not bets[each] or is_contested(each))
     if len(waiting) == 1 and bets[waiting[0]] == max(bets):

@@ -115,6 +115,9 @@ def _actions(stored: StoredHand, mucked: Sequence[int], shown: Sequence[str]) ->
         yield f"d dh p{position + 1} {cards}"
 
     last_street = moves[-1][0] if moves else "preflop"
+    # Mucks come last, but PokerKit deals one more street after those that cut a runout short.
+    is_cut_short = hand.street not in (last_street, "river")
+    mucking_street = STREETS[STREETS.index(hand.street) - is_cut_short]
     dealt = 0
     to_show: list[int] = []
     for street in STREETS[: STREETS.index(hand.street) + 1]:
@@ -132,4 +135,6 @@ def _actions(stored: StoredHand, mucked: Sequence[int], shown: Sequence[str]) ->
         yield from (f"p{position + 1} sm {shown[position]}" for position in to_show)
         # PokerKit asks again on each street for the cards that are still face down.
         to_show = [position for position in to_show if UNKNOWN in shown[position]]
-    yield from (f"p{position + 1} sm" for position in mucked)
+        if street == mucking_street:
+            yield from (f"p{position + 1} sm" for position in mucked)
+            to_show = []

@@ -10,7 +10,7 @@ from arena.errors import ArenaError
 from arena.histories.history import History
 
 MAX_PIPE_BYTES = 100 * 2**20
-MAX_HAND_LENGTH = 4 * 2**20  # characters; twice the longest hand that the arena can deal
+MAX_HAND_LENGTH = 4 * 2**20  # characters; more than the deepest stacks can play
 
 
 class Passage(NamedTuple):

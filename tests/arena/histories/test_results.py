@@ -79,6 +79,7 @@ actions = [
         (heads_up(f"{ACES}, {SHOWDOWN}, p1 sm ????, p2 sm ????"), [0, 0]),
         (heads_up(f"{UNSEEN}, {SHOWDOWN}, p1 sm ??Jd, p2 sm 4h5h"), [100, -100]),
         (heads_up(f"{UNSEEN}, {SHOWDOWN}, p1 sm J?10d, p2 sm 4h5h"), [100, -100]),
+        (heads_up(f"{ACES}, {ALL_IN}, p1 sm, p2 sm ??5h, d db 2c7d9h", "200, 200"), [-200, 200]),
         # The dealt cards stand in for a showdown that was left out or lost.
         (heads_up(f"{ACES}, {SHOWDOWN}"), [100, -100]),
         (heads_up(f"{ACES}, {SHOWDOWN}, p1 sm ????, p2 sm ????", winnings=[0, 0]), [100, -100]),
@@ -90,6 +91,12 @@ actions = [
         (heads_up("d dh p1 Ah, d dh p2 9h, d dh p1 6h, d dh p2 Kd, p2 f"), [5, -5]),
         (heads_up("p2 cbr 1,000, p1 f"), [-10, 10]),
         (LATE_POST, [-1, -2, 0, 3]),
+        (
+            edited(
+                ("1, 2, 0", "0, 0, 0"), ("'p3 f', ", ""), ("2 f'", "2 f', 'p3 f'"), text=LATE_POST
+            ),
+            [0] * 4,
+        ),
         # A dead small blind shows only in the results.
         (f"{LATE_FOLD}finishing_stacks = [199, 198, 206, 197]", [-1, -2, 6, -3]),
         (f"{LATE_FOLD}winnings = [0, 0, 8, 0]", [-1, -2, 6, -3]),
