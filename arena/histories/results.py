@@ -188,7 +188,7 @@ def _matches(won: Mapping[int, Decimal | int], expected: Chips, chip: Decimal) -
     """Whether they are the same, but for the rounding of a pot that does not divide."""
     has_fractions = any(chips % 1 for chips in expected)
     tolerance = min(SPLIT_TOLERANCE / chip, Decimal(1)) if has_fractions else Decimal(0)
-    return all(abs(chips - expected[position]) <= tolerance for position, chips in won.items())
+    return all(abs(Decimal(chips) - expected[each]) <= tolerance for each, chips in won.items())
 
 
 def _stacks_differ(replay: Replay, won: Chips) -> BadHandError:
