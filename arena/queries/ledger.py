@@ -3,7 +3,7 @@
 The dealer is not asked: an imported hand may have had a rake, or a winner whose cards are unknown.
 """
 
-from storage.records import HandRecord
+from storage.records import STREETS, HandRecord, unpack_moves
 
 
 class Ledger:
@@ -31,6 +31,18 @@ class Ledger:
         self.bets[position] += added
         self._paid[position] += added
         return added
+
+    def play_through(self) -> None:
+        """Post the blinds and make every bet of the hand."""
+        for position, blind in enumerate(self._hand.blinds):
+            self.bet_to(position, blind)
+        street = STREETS[0]
+        for its_street, position, _, total in unpack_moves(self._hand.moves):
+            if its_street != street:
+                street = its_street
+                self.next_street()
+            if total:
+                self.bet_to(position, total)
 
     def return_uncalled(self) -> tuple[int, int]:
         """The position that put in more than anyone matched, and how much more, which may be 0."""
