@@ -41,24 +41,20 @@ def public_text(text: str) -> str:
     return _FOLDERS.sub("…/", _without_quotations(text))
 
 
-def public_notes(notes: HandNotes) -> HandNotes:
-    """Apply `public_text` to a hand's notes. For a stored hand, use `read_public_notes`."""
-    return notes._replace(
-        place=notes.place and re.split(r"[/\\]", notes.place)[-1],
-        faults=[(at, kind, _public_detail(detail)) for at, kind, detail in notes.faults],
-        outputs=[(at, public_text(text)) for at, text in notes.outputs],
-    )
+def public_place(place: str | None) -> str | None:
+    """Say where an imported hand came from, without its file's folder."""
+    return place and re.split(r"[/\\]", place)[-1]
 
 
 def read_public_notes(database: Database, hand: int, team: int | None = None) -> HandNotes:
     """Read a hand's faults and output as anyone may see them. Those of `team` are left whole."""
     notes = read_notes(database, hand)
-    if not (noted := {at for at, *_ in (*notes.faults, *notes.outputs)}):
-        return public_notes(notes)
+    noted = {at for at, *_ in (*notes.faults, *notes.outputs)}
     seats = [seat for seat in read_occupants(database, [hand]) if seat.position in noted]
     own = {seat.position for seat in seats if team and seat.team == team}
     code = {seat.position: _code_of(database, seat.submission) for seat in seats}
-    return public_notes(notes)._replace(
+    return notes._replace(
+        place=public_place(notes.place),
         faults=[
             (at, kind, detail if at in own else _public_detail(detail, code[at]))
             for at, kind, detail in notes.faults
@@ -80,7 +76,7 @@ def public_faults(database: Database, event: int) -> list[FaultGroup]:
     ]
 
 
-def _public_detail(detail: str, code: Collection[str] = ()) -> str:
+def _public_detail(detail: str, code: Collection[str]) -> str:
     # A long fault is stored without its beginning, so it may start in the middle of a quotation.
     if len(detail) >= MAX_DETAIL and "\n" in detail:
         detail = _without_quotations(detail.partition("\n")[2], has_begun=True)

@@ -13,6 +13,7 @@ from arena.plugins.spec import BotSpec, Profile
 from arena.plugins.versions import with_version
 from arena.season.archives import path_inside, unpack
 from arena.seats.isolation import Isolation
+from arena.seats.seat import HostError
 from storage.submissions import SubmissionRecord
 
 
@@ -42,6 +43,8 @@ def examine(
             report = check_spec(spec, isolation, game, seats)
             (plays,) = [[]] if report.problems else declared_games([spec], isolation)
             return Verdict(report, main, spec.version, plays)
+        except HostError:
+            raise
         except ArenaError as error:
             return Verdict.refusing(submission, str(error).replace(f"{folder}/", ""))
 

@@ -51,7 +51,7 @@ class OwnHands(NamedTuple):
     hands: list[dict[str, Any]]
     faults: list[Note]
     outputs: list[Note]
-    # Of the current version, in every rotation:
+    version: str  # the one that counts in this event. The rest is of that, in every rotation
     fault_counts: dict[str, int]
     crashes: list[Crash]
 
@@ -79,6 +79,7 @@ def own_hands(database: Database, watch: Watch, viewer: Viewer, overview: Overvi
         latest(HANDS),
         [notes_in(hand)[0] for hand in with_faults],
         [note for hand in with_output for note in notes_in(hand) if note.kind == "output"],
+        entry.version if entry else "",
         fault_counts_of(database, entry.id) if entry else {},
         _crashes_of(database, entry) if entry else [],
     )

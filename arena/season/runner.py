@@ -19,6 +19,7 @@ from arena.season import contests
 from arena.season.checking import Verdict, examine
 from arena.season.ladder import latest_ladder
 from arena.season.season import Season
+from arena.seats.seat import HostError
 from arena.tournaments.tournament import Tournament
 from arena.workers.crew import Crew, Workers
 from storage import StorageError, submissions
@@ -84,7 +85,11 @@ class _Checks:
                 self.running[self.crew.submit(examine, upload, archive, *terms)] = upload
 
     def _record(self, upload: SubmissionRecord, future: Future[Verdict]) -> None:
-        if error := future.exception():
+        if isinstance(error := future.exception(), HostError | OSError | ImportError):
+            raise error  # the server's own trouble, so the upload waits and is checked again
+        if isinstance(error, BrokenExecutor):
+            self.crew.submit(repr, examine).result()  # the same, if no worker can start at all
+        if error:
             log.warning("The check of upload %d failed: %r", upload.id, error)
         reason = "The server could not check this upload. Try again, or tell the organiser."
         verdict = Verdict.refusing(upload, reason) if error else future.result()

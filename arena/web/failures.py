@@ -13,6 +13,7 @@ from starlette.requests import ClientDisconnect
 
 from arena.errors import ArenaError
 from arena.season import refusals
+from arena.seats.seat import HostError
 from arena.web.access import find_viewer
 from arena.web.rendering import page
 from storage import StorageError
@@ -64,6 +65,9 @@ def explained(error: Exception) -> tuple[int, str]:
     if isinstance(error, StorageError) or isinstance(error.__cause__, StorageError):
         log.warning("%s", error)  # it names the server's files
         return 503, "The database cannot be used just now."
+    if isinstance(error, HostError):
+        log.warning("%s", error)  # it may name the server's files
+        return 503, "The server cannot seat bots just now. Its log says why."
     if isinstance(error, BrokenExecutor):
         log.warning("A worker died, perhaps for want of memory. The next reader starts another.")
         return 503, "These figures could not be worked out. Try again."

@@ -1,7 +1,6 @@
 import pytest
 
-from arena.reports.privacy import public_notes, public_text
-from storage.hands import HandNotes
+from arena.reports.privacy import public_place, public_text
 
 
 @pytest.mark.parametrize(
@@ -32,5 +31,4 @@ def test_a_traceback_keeps_its_error_and_not_its_code():
 
 
 def test_an_imported_hand_names_its_file_without_the_folder():
-    notes = HandNotes("import", "My Hands/2019/day.phhs: hand 3", [], [])
-    assert public_notes(notes).place == "day.phhs: hand 3"
+    assert public_place("My Hands/2019/day.phhs: hand 3") == "day.phhs: hand 3"
