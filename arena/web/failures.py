@@ -1,4 +1,4 @@
-"""Every failure as one sentence: in JSON under /api, and as a page elsewhere."""
+"""Every failure in a few words: in JSON under /api, and as a page elsewhere."""
 
 import logging
 from collections.abc import Mapping
@@ -19,6 +19,8 @@ from arena.web.rendering import page
 from storage import StorageError
 
 log = logging.getLogger("arena")
+
+UNKNOWN_FIELDS_NAMED = 5
 
 _NOTHING_HERE = "There is nothing at this address."
 _STATUSES: dict[type[Exception], int] = {
@@ -59,9 +61,11 @@ def explained(error: Exception) -> tuple[int, str]:
             return 404, _NOTHING_HERE
         return error.status_code, f"{error.detail.capitalize()}."
     if isinstance(error, RequestValidationError):
-        # A mistyped field is also a missing one, and its author needs to hear of the first.
-        first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
-        return 400, f"{_field_of(first)}: {first['msg']}."
+        # A mistyped field is also a missing one, and its author needs to hear of both.
+        unknown = [each for each in error.errors() if each["type"] == "extra_forbidden"]
+        others = [each for each in error.errors() if each["type"] != "extra_forbidden"]
+        told = unknown[:UNKNOWN_FIELDS_NAMED] + others[:1]
+        return 400, " ".join(f"{_field_of(each)}: {each['msg']}." for each in told)
     if isinstance(error, StorageError) or isinstance(error.__cause__, StorageError):
         log.warning("%s", error)  # it names the server's files
         return 503, "The database cannot be used just now."

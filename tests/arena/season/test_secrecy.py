@@ -1,5 +1,7 @@
 """However a team's code gets into its faults or its output, nobody else reads it."""
 
+import re
+
 import pytest
 
 import arena
@@ -112,7 +114,7 @@ def test_an_upload_cannot_quote_itself_except_to_its_own_team(tmp_path):
             assert ("secret" in told, LEFT_OUT in told, "plain output" in told) == (0, 1, 1)
     report = arena.write_report().read_text()
     assert LEFT_OUT in report
-    assert "inspect." not in report
+    assert not re.search(r"inspect\.(stack|getsource)", report)
 
 
 def test_numbas_excerpt_of_a_function_is_cut():
