@@ -94,16 +94,8 @@ def toml_value(value: object) -> str:
 
 def _winnings(stored: StoredHand) -> Iterator[int | Decimal]:
     """By position, what it took from the pot."""
-    hand, street = stored.hand, "preflop"
-    ledger = Ledger(hand)
-    for position, blind in enumerate(hand.blinds):
-        ledger.bet_to(position, blind)
-    for its_street, position, _, total in unpack_moves(hand.moves):
-        if its_street != street:
-            street = its_street
-            ledger.next_street()
-        if total:
-            ledger.bet_to(position, total)
+    ledger = Ledger(stored.hand)
+    ledger.play_through()
     ledger.return_uncalled()
     return (in_units(round(chips, 6), stored) for chips in ledger.collected())
 
