@@ -7,17 +7,10 @@ import click
 
 from arena.cli.common import db_option, json_option, plain, print_json
 from arena.cli.tables import play_options, table_options
-from arena.games import GAMES
+from arena.statistics.verdicts import finding_in_words, lead_in_words, lead_with_interval
 
 if TYPE_CHECKING:
     from arena.tournaments.comparison import Comparison
-
-_VERDICTS = {
-    "better": "{a} is better than {b}.",
-    "worse": "{a} is worse than {b}.",
-    "within margin": "{a} is within {margin:g} bb/100 of {b}.",
-    "undecided": "Undecided: {a} and {b} are too close to call.",
-}
 
 
 @click.command(short_help="Play two bots until it is clear which is better.")
@@ -53,9 +46,7 @@ def compare(a: str, b: str, as_json: bool, **options: Any) -> None:
     from arena.tournaments import comparison
 
     with status_line(live=options["isolation"] != "none") as show:
-        result = comparison.compare(
-            a, b, options, lambda so_far: show(f"{so_far.hands:,} hands: {_lead(so_far)}")
-        )
+        result = comparison.compare(a, b, options, lambda so_far: show(_progress(so_far)))
     if as_json:
         print_json(result.as_json())
     else:
@@ -64,12 +55,14 @@ def compare(a: str, b: str, as_json: bool, **options: Any) -> None:
         raise SystemExit(1)
 
 
+def _progress(so_far: "Comparison") -> str:
+    return f"{so_far.hands:,} hands: {lead_with_interval(so_far, so_far.game)}"
+
+
 def _explained(result: "Comparison", in_db: str) -> Iterator[str]:
-    if result.forfeited:
-        yield f"Undecided: {' and '.join(result.forfeited)} failed so often as to forfeit a match."
-    else:
-        yield _VERDICTS[result.verdict].format(a=result.a, b=result.b, margin=result.margin)
-        yield from _figures(result)
+    yield finding_in_words(result, result.game)
+    if figures := list(lead_in_words(result, result.game)):
+        yield from ["", *figures]
     for bot, count in result.faults.items():
         listing = f"arena hands --tournament {result.tournament} --fault any{in_db}"
         yield f"Faults of {bot}: {count:,}. `{listing}` lists them."
@@ -78,20 +71,3 @@ def _explained(result: "Comparison", in_db: str) -> Iterator[str]:
     elif result.verdict == "undecided":
         yield "Allow more --hands, or set a wider --margin."
     yield f"Stored as tournament {result.tournament}, with --seed {result.seed}"
-
-
-def _figures(result: "Comparison") -> Iterator[str]:
-    where = f"against {', '.join(result.against)}" if result.against else "head to head"
-    if GAMES[result.game].has_luck_terms:
-        yield f"\nLead {where}: {_lead(result)} with the luck taken out"
-        yield f"Real lead: {result.bb_per_100:+z,.1f} bb/100 in {result.hands:,} hands"
-    else:
-        yield f"\nLead on the same cards: {_lead(result)} in {result.hands:,} hands"
-    if result.match_deals:
-        yield f"Judged on whole matches of {result.match_deals:,} deals, as for bots that adapt."
-
-
-def _lead(result: "Comparison") -> str:
-    ci95 = result.adjusted_ci95
-    interval = "95%: {:+z,.1f} to {:+z,.1f}".format(*ci95) if ci95 else "no interval yet"
-    return f"{result.adjusted_bb_per_100:+z,.1f} bb/100 ({interval})"

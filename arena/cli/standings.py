@@ -7,9 +7,11 @@ from rich.text import Text
 from arena.cli.terminal import console, table
 from arena.games import GAMES
 from arena.statistics.standings import Interval, Leaderboard, Margin, Standing
-from arena.statistics.verdicts import ranks, verdicts
+from arena.statistics.verdicts import crosstable_caption, ranks, verdicts
 
 MAX_ROWS = 200  # an import may have thousands of players
+MAX_CROSSED = 12  # bots; a larger crosstable would scroll the ranking away
+THREE_RATES_WIDTH = 100  # that real, adjusted and corrected winnings need side by side
 CELL_WIDTH = 15  # of a crosstable cell with its interval and padding
 
 
@@ -22,14 +24,20 @@ def print_leaderboard(board: Leaderboard) -> None:
     if not board.standings:
         screen.print("No table has played its first deals in every rotation yet.")
         return
-    screen.print(_standings(board))
+    screen.print(_standings(board, screen.width))
     if len(board.standings) > MAX_ROWS:
         screen.print(f"... and {len(board.standings) - MAX_ROWS:,} more; --json lists them all.")
     screen.print()
-    for line in verdicts(board):
+    for line in verdicts(board, with_flags=True):
         screen.print(line)
-    if any(board.crosstable.values()):
+    if not any(board.crosstable.values()):
+        return
+    if len(board.standings) <= MAX_CROSSED:
         _print_crosstable(board, screen)
+    else:
+        screen.print(
+            "The crosstable is too large to print: `arena report` draws it, and --json has it."
+        )
 
 
 def _is_heads_up(board: Leaderboard) -> bool:
@@ -37,16 +45,7 @@ def _is_heads_up(board: Leaderboard) -> bool:
 
 
 def _print_crosstable(board: Leaderboard, screen: Console) -> None:
-    if board.format == "freezeout":
-        caption = "Places that the row finishes ahead of the column"
-    elif _is_heads_up(board):
-        caption = "bb/100 that the row wins from the column"
-    else:
-        where = "on the same cards" if board.seats == 1 else "at shared tables"
-        caption = f"bb/100 by which the row outdoes the column {where}"
-    if board.ranked_by == "adjusted":
-        caption = f"Adjusted {caption}"
-    screen.print(f"\n{caption} (~ is too close to call)\n", style="bold")
+    screen.print(f"\n{crosstable_caption(board)} (~ is too close to call)\n", style="bold")
     rows = list(enumerate(board.standings, 1))
     label_width = max(len(standing.bot) for standing in board.standings)
     per_block = max(1, (min(screen.width, 160) - label_width - 5) // CELL_WIDTH)
@@ -56,10 +55,12 @@ def _print_crosstable(board: Leaderboard, screen: Console) -> None:
         screen.print(_crosstable(board, rows[start : start + per_block]))
 
 
-def _standings(board: Leaderboard) -> Table:
+def _standings(board: Leaderboard, width: int) -> Table:
     rank_of = ranks(board)
-    rows = [_figures(standing, board.corrected) for standing in board.standings]
-    if not GAMES[board.game].is_banked:
+    rows = [_figures(standing, GAMES[board.game].rate_unit) for standing in board.standings]
+    if board.corrected and width < THREE_RATES_WIDTH:
+        rows = [{key: x for key, x in row.items() if key != "adjusted ±95%"} for row in rows]
+    if not (GAMES[board.game].is_banked or board.comparison):
         for standing, row in zip(board.standings, rows, strict=True):
             row["run-off"] = str(standing.run_off_rank)
     grid = table(">#", "bot", *(f">{header}" for header in rows[0]), "faults")
@@ -68,20 +69,19 @@ def _standings(board: Leaderboard) -> Table:
     return grid
 
 
-def _figures(standing: Standing, corrected: bool) -> dict[str, str]:
+def _figures(standing: Standing, unit: str) -> dict[str, str]:
     if finishes := standing.finishes:
-        return {
-            "mean place ±95%": _with_margin(finishes.mean_place, finishes.ci95, ".2f"),
-            "wins": f"{finishes.wins:,}",
-            "games": f"{standing.matches:,}",
-        }
-    figures = {"real bb/100 ±95%": _with_margin(standing.bb_per_100, standing.ci95)}
+        figures = {"mean place ±95%": _with_margin(finishes.mean_place, finishes.ci95, ".2f")}
+        if (place := finishes.corrected_place) is not None:
+            figures["corrected ±95%"] = _with_margin(place, finishes.corrected_ci95, ".2f")
+        return figures | {"wins": f"{finishes.wins:,}", "games": f"{standing.matches:,}"}
+    figures = {f"real {unit} ±95%": _with_margin(standing.bb_per_100, standing.ci95)}
     if standing.adjusted_bb_per_100 is not None:
         figures["adjusted ±95%"] = _with_margin(
             standing.adjusted_bb_per_100, standing.adjusted_ci95
         )
-    if corrected:
-        figures["uncorrected"] = f"{standing.raw_bb_per_100:+,.1f}"
+    if (rate := standing.corrected_bb_per_100) is not None:
+        figures["corrected ±95%"] = _with_margin(rate, standing.corrected_ci95)
     return figures | {"hands": f"{standing.hands:,}"}
 
 

@@ -3,7 +3,9 @@
 import math
 
 from arena.reports.charts import LOSS_TO_GAIN, Figure, short_label
+from arena.reports.terms import terms_of
 from arena.statistics.standings import Leaderboard, Margin
+from arena.statistics.verdicts import crosstable_caption
 
 MOST_WITH_FIGURES = 16  # bots; beyond that, a cell's figures show only under the pointer
 PALEST = 15  # percent of full colour, so that no clear lead looks grey
@@ -12,7 +14,7 @@ PALEST = 15  # percent of full colour, so that no clear lead looks grey
 def crosstable_chart(board: Leaderboard) -> Figure:
     bots = [standing.bot for standing in board.standings]
     cells = [[board.crosstable.get(row, {}).get(column) for column in bots] for row in bots]
-    decimals = 2 if board.ranked_by == "place" else 1 if board.game in ("leduc", "blackjack") else 0
+    decimals = 2 if board.ranked_by == "place" else 1 if terms_of(board.game).fixed else 0
     widest = max((abs(cell.lead) for row in cells for cell in row if cell), default=0) or 1
     with_figures = len(bots) <= MOST_WITH_FIGURES
     gap = "<br>" if with_figures else " "
@@ -20,14 +22,12 @@ def crosstable_chart(board: Leaderboard) -> Figure:
         "tickvals": list(range(len(bots))),
         "ticktext": [short_label(bot) for bot in bots],
         "showgrid": False,
-        "tickfont": {"size": 12 if with_figures else 10},
     }
     trace = {
         "type": "heatmap",
         "z": [[cell and _shade(cell, widest) for cell in row] for row in cells],
         "text": [[_figures(cell, decimals, gap) if cell else "" for cell in row] for row in cells],
         "texttemplate": "%{text}" if with_figures else "",
-        "textfont": {"size": 12},
         "hovertemplate": "<b>%{y}</b> against <b>%{x}</b><br>%{text}<extra></extra>",
         "colorscale": LOSS_TO_GAIN,
         "zmin": -100,
@@ -35,7 +35,7 @@ def crosstable_chart(board: Leaderboard) -> Figure:
     }
     across = {"side": "top", "autotickangles": [0, -90]}
     axes = {"xaxis": ticks | across, "yaxis": ticks | {"autorange": "reversed"}}
-    return {"data": [trace], "layout": axes}
+    return {"data": [trace], "layout": axes | {"meta": {"caption": crosstable_caption(board)}}}
 
 
 def _shade(margin: Margin, widest: float) -> int:

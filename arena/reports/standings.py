@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from arena.reports.terms import terms_of
 from arena.statistics.standings import Interval, Leaderboard
 
 MOST_BOTS = 200  # an import may have thousands of names, and a report should stay under 10 MB
@@ -49,22 +50,30 @@ def cut_short(board: Leaderboard) -> Leaderboard:
 
 
 def figures_of(board: Leaderboard) -> Figures:
-    rows = board.standings
+    """The columns that the leaderboard has, and the one or two of them that are drawn."""
+    rows, unit = board.standings, terms_of(board.game).rate_unit
+    finishes = {row.bot: row.finishes for row in rows if row.finishes}
+    places = {bot: (each.mean_place, each.ci95) for bot, each in finishes.items()}
     real = {row.bot: (row.bb_per_100, row.ci95) for row in rows}
-    adjusted = {
-        row.bot: (row.adjusted_bb_per_100, row.adjusted_ci95)
-        for row in rows
-        if row.adjusted_bb_per_100 is not None
-    }
-    places = {row.bot: (row.finishes.mean_place, row.finishes.ci95) for row in rows if row.finishes}
+    adjusted = _given({row.bot: (row.adjusted_bb_per_100, row.adjusted_ci95) for row in rows})
+    is_alone = not (adjusted or places or board.corrected)
     by_key = {
         "place": Column("Place", "mean", ".2f", places),
-        "adjusted": Column("Adjusted", "bb/100", "+z,.1f", adjusted),
-        "winnings": Column("Real" if adjusted or places else "Winnings", "bb/100", "+z,.1f", real),
+        "adjusted": Column("Adjusted", unit, "+z,.1f", adjusted),
+        "winnings": Column("Winnings" if is_alone else "Real", unit, "+z,.1f", real),
     }
     columns = [by_key.pop(board.ranked_by), *(each for each in by_key.values() if each.figures)]
-    if places:
-        return Figures(
-            columns, columns[:1], Axis.spanning(columns[:1], (board.seats + 1) / 2, False)
+    drawn = columns[:1] if places or board.corrected else columns
+    if board.corrected:
+        evened = _given(
+            {bot: (each.corrected_place, each.corrected_ci95) for bot, each in finishes.items()}
+            or {row.bot: (row.corrected_bb_per_100, row.corrected_ci95) for row in rows}
         )
-    return Figures(columns, columns, Axis.spanning(columns, 0, True))
+        ranking = columns[0]._replace(title="Corrected", figures=evened)
+        columns, drawn = [ranking, *columns], [ranking, *drawn]
+    neutral = (board.seats + 1) / 2 if places else 0
+    return Figures(columns, drawn, Axis.spanning(drawn, neutral, rising=not places))
+
+
+def _given(figures: dict[str, tuple[float | None, Interval]]) -> dict[str, tuple[float, Interval]]:
+    return {bot: (mean, ci95) for bot, (mean, ci95) in figures.items() if mean is not None}

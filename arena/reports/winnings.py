@@ -23,12 +23,11 @@ def winnings_of(curves: Mapping[str, Curve], ranking: Sequence[str], unit: str) 
     for box, (bot, stroke) in enumerate(zip(ranking, strokes(), strict=False)):
         curve = curves[bot]
         hands = [0, *curve.hands]
-        line = Line(bot, stroke, hands, [0, *curve.won], [0, *curve.margins], box, bot in shown)
+        line = Line(bot, stroke, hands, [0, *curve.won], _band(curve.margins), box, bot in shown)
         real.append(line)
-        if curve.adjusted and curve.adjusted_margins:
-            adjusted.append(
-                line._replace(y=[0, *curve.adjusted], margins=[0, *curve.adjusted_margins])
-            )
+        if curve.adjusted:
+            margins = _band(curve.adjusted_margins)
+            adjusted.append(line._replace(y=[0, *curve.adjusted], margins=margins))
     titled = {"Real winnings" if adjusted else "Winnings": real, "Adjusted for luck": adjusted}
     return LineCharts(
         real,
@@ -38,3 +37,7 @@ def winnings_of(curves: Mapping[str, Curve], ranking: Sequence[str], unit: str) 
             if lines
         ],
     )
+
+
+def _band(margins: Sequence[float] | None) -> list[float]:
+    return [0, *margins] if margins else []

@@ -5,6 +5,7 @@ from math import ceil
 
 import numpy as np
 
+from arena.statistics.compared import compared_curves
 from arena.statistics.estimates import Floats
 from arena.statistics.imported import imported_curves
 from arena.statistics.runs import Runs
@@ -18,6 +19,8 @@ def curves_of(database: Database, event: EventRecord, points: int) -> dict[str, 
     """In order of deals, with about this many points for each bot."""
     if event.kind == "import":
         return imported_curves(database, event, points)
+    if event.kind == "comparison":
+        return compared_curves(database, event, points)
     runs, big_blind = Runs(database, event), event.settings["blinds"][1]
     tracks: dict[int, _Track] = defaultdict(lambda: _Track(ceil(runs.deals / points)))
     for run in runs:

@@ -6,10 +6,11 @@ from dataclasses import replace
 from arena.errors import ArenaError
 from arena.games import GAMES
 from arena.plugins.release import release
+from arena.statistics.compared import compared_leaderboard
 from arena.statistics.counting import Count
 from arena.statistics.estimates import Estimate
 from arena.statistics.runoff import run_off
-from arena.statistics.standings import RANKINGS, Finishes, Interval, Leaderboard, Margin, Standing
+from arena.statistics.standings import RANKINGS, Finishes, Leaderboard, Margin, Standing
 from storage import StorageError
 from storage.database import Database
 from storage.leaderboards import progress_of, read_leaderboards, save_leaderboards
@@ -36,6 +37,8 @@ def leaderboard_of(database: Database, event: EventRecord, rank_by: str = "") ->
 
         return imported_leaderboard(database, event)
     ranked_by = _ranking_of(event, rank_by)
+    if event.kind == "comparison":  # it has one verdict, whatever ranking is asked for
+        return compared_leaderboard(database, event, _ranking_of(event))
     if kept := read_leaderboards(database, event.id, _stamp_of(database, event)).get(ranked_by):
         from pydantic import TypeAdapter  # slow to load
 
@@ -78,35 +81,27 @@ def _ranked(count: Count, event: EventRecord, ranked_by: str) -> Leaderboard:
     exposure = tally.exposure(tally.tables)
     # The correction and the run-off allow for whom a bot won from. Here that is the house.
     corrected = not game.is_banked and not exposure.is_even and exposure.is_connected
-    real, adjusted = count.real.rates(corrected), count.adjusted and count.adjusted.rates(corrected)
-    rates = adjusted if adjusted and ranked_by == "adjusted" else real
+    real, adjusted = count.real.rates(False), count.adjusted and count.adjusted.rates(False)
+    rates = tally.rates(corrected)
     ranking = sorted(range(len(labels)), key=lambda bot: (-rates.means[bot].round(6), labels[bot]))
     absent = {bot for bot, record in enumerate(count.records) if record.forfeits == record.matches}
     survivors = ranking if game.is_banked else run_off(tally, ranking, absent)
     to_bb_per_100 = 100 / event.settings["blinds"][1]
 
     def standing(bot: int) -> Standing:
-        record, rate, finishes = count.records[bot], real.of(bot), None
+        record, won, finishes = count.records[bot], real.of(bot), None
+        evened = rates.for_any_seating(bot) if corrected else None
         if form == "freezeout":
-            finishes = Finishes(record.wins, *_rounded(_as_place(rate, seats)))
-            rate = record.chips_a_hand.estimate(to_bb_per_100)
-        without_luck: tuple[float | None, Interval] = (None, None)
-        if adjusted:
-            without_luck = _rounded(adjusted.of(bot))
+            evened_place = _as_place(evened, seats) if evened else ()
+            finishes = Finishes(record.wins, *_as_place(won, seats), *evened_place)
+            won, evened = record.chips_a_hand.estimate(to_bb_per_100), None
         close = (other for other in ranking if not rates.lead(bot, other).excludes_zero)
-        return Standing(
-            labels[bot],
-            record.entry.version,
-            record.hands,
-            *_rounded(rate),
-            *without_luck,
-            raw_bb_per_100=_round(record.chips / record.hands * to_bb_per_100),
+        return record.standing(
+            won,
+            adjusted.of(bot) if adjusted else None,
+            evened,
             run_off_rank=survivors.index(bot) + 1,
             too_close_to_call=[labels[other] for other in close if other != bot],
-            faults=record.faults.total(),
-            fault_counts=dict(sorted(record.faults.items())),
-            matches=record.matches,
-            forfeits=record.forfeits,
             finishes=finishes,
         )
 
@@ -119,7 +114,7 @@ def _ranked(count: Count, event: EventRecord, ranked_by: str) -> Leaderboard:
 
     crosstable = {
         labels[bot]: {
-            labels[other]: Margin(*_rounded(margin), not margin.excludes_zero)
+            labels[other]: Margin(*margin.rounded(), not margin.excludes_zero)
             for other in ranking
             if (margin := lead(bot, other))
         }
@@ -138,13 +133,4 @@ def _ranked(count: Count, event: EventRecord, ranked_by: str) -> Leaderboard:
 
 def _as_place(above_the_middle: Estimate, seats: int) -> Estimate:
     middle, (mean, ci95) = (seats + 1) / 2, above_the_middle
-    return Estimate(middle - mean, ci95 and (middle - ci95[1], middle - ci95[0]))
-
-
-def _rounded(estimate: Estimate) -> tuple[float, Interval]:
-    mean, ci95 = estimate
-    return _round(mean), ci95 and (_round(ci95[0]), _round(ci95[1]))
-
-
-def _round(value: float) -> float:
-    return round(float(value), 8) + 0.0  # adding zero turns -0.0 into 0.0
+    return Estimate(middle - mean, ci95 and (middle - ci95[1], middle - ci95[0])).rounded()

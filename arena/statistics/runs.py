@@ -70,17 +70,24 @@ class Runs:
         self.tables = {table: lineups[table] for table, _ in sorted(self._complete)}
         playing = sorted({entry for table in self.tables.values() for entry in table})
         self.entries = {entry: entries[entry] for entry in playing}
+        starts = sorted({key.first_deal for key in played})
+        self._run_of = {start: run for run, start in enumerate(starts)}
         self._fits: dict[int, Fit] = defaultdict(Fit)
 
     def __iter__(self) -> Iterator[dict[int, TableRun]]:
-        """By table."""
+        """Each run, by table."""
+        return (run for _, run in self.numbered())
+
+    def numbered(self) -> Iterator[tuple[int, dict[int, TableRun]]]:
+        """Each run with its place in the schedule, which decides its seat order."""
         totals = read_totals(self._database, self._event.id)
         complete = (match for match in totals if match[0][:2] in self._complete)
-        for _, matches in groupby(complete, lambda match: match[0].first_deal):
+        for first_deal, matches in groupby(complete, lambda match: match[0].first_deal):
             seats: dict[int, list[SeatTotals]] = defaultdict(list)
             for key, of_match in matches:
                 seats[key.table] += of_match
-            yield {key: TableRun(self.tables[key], seats[key]) for key in seats}
+            run = {key: TableRun(self.tables[key], seats[key]) for key in seats}
+            yield self._run_of[first_deal], run
 
     def luck(self, key: int, run: TableRun) -> Floats:
         """[members, deals] in chips, adding up to zero for each deal. Ask once, and in order."""

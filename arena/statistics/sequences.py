@@ -1,12 +1,9 @@
 """An interval that may be looked at after every sample, and the verdict that it comes to."""
 
-from typing import Literal
-
 import numpy as np
 
 from arena.statistics.estimates import Estimate, Floats
-
-Verdict = Literal["better", "worse", "within margin", "undecided"]
+from arena.statistics.standings import Verdict
 
 ERROR_RATE = 0.05
 
@@ -22,11 +19,12 @@ class ConfidenceSequence:
         self.verdict: Verdict = "undecided"
         self.estimate = Estimate(0, None)
         self.samples = 0
+        self.narrowest_margin = np.inf  # that the interval has ever lain within
         self._margin, self._swing, self._typical = margin, swing, typical
         self._sum, self._squares = 0.0, swing**2
 
-    def add(self, samples: Floats) -> int:
-        """Takes samples in order until there is a verdict, and returns how many."""
+    def add(self, samples: Floats, stopping: bool = True) -> int:
+        """Takes samples in order, if `stopping` only until there is a verdict. Returns how many."""
         counts = self.samples + np.arange(1.0, len(samples) + 1)
         sums, squares = self._sum + samples.cumsum(), self._squares + (samples**2).cumsum()
         means = sums / counts
@@ -34,7 +32,9 @@ class ConfidenceSequence:
         low, high = means - radii, means + radii
         within = (-self._margin < low) & (high < self._margin)
         decided = within | (low > 0) | (high < 0)
-        last = int(decided.argmax()) if decided.any() else len(samples) - 1
+        last = int(decided.argmax()) if stopping and decided.any() else len(samples) - 1
+        reach = np.maximum(-low, high)[: last + 1]
+        self.narrowest_margin = min(self.narrowest_margin, reach.min())
 
         self.samples, self._sum, self._squares = int(counts[last]), sums[last], squares[last]
         interval = (float(low[last]), float(high[last])) if np.isfinite(radii[last]) else None

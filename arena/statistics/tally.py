@@ -1,7 +1,8 @@
 """Win rates and their uncertainty, in memory that does not grow with the number of deals.
 
 The deal is the unit of sampling. Every rotation and every table that played a deal is summed
-before any variance is taken, because they all saw the same cards.
+before any variance is taken, because they all saw the same cards. What the seating adds to that is
+measured in `seatings`.
 """
 
 from collections import defaultdict
@@ -14,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.statistics.estimates import Estimate, Floats, Ratio
+from arena.statistics.seatings import Scatters, between_orders, between_tables
 
 Table = tuple[int, ...]  # the bot in each seat, as an index; a copy repeats it
 
@@ -22,18 +24,32 @@ class Rates(NamedTuple):
     """Winnings a hand for every bot, with their covariance."""
 
     means: Floats  # [bots]
-    squared_errors: Floats  # [bots, bots]
+    squared_errors: Floats  # [bots, bots], from the cards
     deals: NDArray[np.int64]  # [bots]
+    tables: Scatters | None = None
+    orders: Scatters | None = None
 
     def of(self, bot: int) -> Estimate:
-        return Estimate.of(self.means[bot], self.squared_errors[bot, bot], self.deals[bot])
+        """The bot's rate in the seat orders that it played, and at its table if it had only one."""
+        has_several = self.tables and self.tables.groups[bot] > 1
+        return self._estimate([bot], self.tables if has_several else None)
+
+    def for_any_seating(self, bot: int) -> Estimate:
+        """The bot's rate over all tables and seat orders."""
+        return self._estimate([bot], self.tables, self.orders)
 
     def lead(self, bot: int, other: int) -> Estimate:
-        errors = self.squared_errors
+        """How much more `bot` would win than `other`, over all tables and seat orders."""
+        return self._estimate([bot, other], self.tables, self.orders)
+
+    def _estimate(self, bots: list[int], *seatings: Scatters | None) -> Estimate:
+        """One bot's rate, or the first's less the second's."""
+        signs = np.array([1.0, -1.0])[: len(bots)]
         return Estimate.of(
-            self.means[bot] - self.means[other],
-            errors[bot, bot] + errors[other, other] - 2 * errors[bot, other],
-            min(self.deals[bot], self.deals[other]),
+            signs @ self.means[bots],
+            signs @ self.squared_errors[bots][:, bots] @ signs,
+            self.deals[bots].min(),
+            [scatters.of(bots, signs) for scatters in seatings if scatters],
         )
 
 
@@ -81,10 +97,14 @@ class Exposure(NamedTuple):
         bots = len(self.hands)
         return np.linalg.pinv(self.contrast, 1e-12, hermitian=True) * bots / (bots - 1)
 
+    def to_winnings(self, corrected: bool, field: int) -> Floats:
+        """The matrix that turns rates, in a field of this size, into expected total winnings."""
+        return self.contrast * (field - 1) / field if corrected else np.diag(self.hands)
+
 
 @dataclass
 class _Stratum:
-    """Sums over the deals that the same set of tables played."""
+    """Sums over the deals that the same set of tables played in the same seat order."""
 
     deals: int
     won: Floats  # [bots]
@@ -92,15 +112,25 @@ class _Stratum:
 
 
 class Tally:
-    def __init__(self, tables: Mapping[int, Table], bots: int) -> None:
+    """Running sums of what each bot won.
+
+    With `any_seating`, the seatings that were played stand for all that the field could have, as
+    in a round-robin. Without it they are the whole question, as in a gauntlet.
+    """
+
+    def __init__(self, tables: Mapping[int, Table], bots: int, any_seating: bool = False) -> None:
         self.tables = tables
         self.bots = bots
+        self._any_seating = any_seating
+        self._seats = max(map(len, tables.values()), default=0)
         self.deals_at: dict[int, int] = defaultdict(int)
         self.won_at: dict[int, Floats] = {key: np.zeros(len(tables[key])) for key in tables}
-        self._strata: dict[frozenset[int], _Stratum] = {}
+        self._strata: dict[tuple[int, frozenset[int]], _Stratum] = {}
         self._pairs: dict[tuple[int, int], Ratio] = defaultdict(Ratio)
+        # By seat order, [2, bots, bots]: each pair's summed differences, and its shared deals.
+        self._pairs_by_order: dict[int, Floats] = defaultdict(lambda: np.zeros((2, bots, bots)))
 
-    def add_run(self, won_by_table: Mapping[int, Floats]) -> None:
+    def add_run(self, won_by_table: Mapping[int, Floats], order: int = 0) -> None:
         """One run of deals: for each table, [members, deals] winnings summed over the rotations."""
         deals = next(iter(won_by_table.values())).shape[1]
         totals = np.zeros((self.bots, deals))
@@ -116,10 +146,11 @@ class Tally:
             for first, second in combinations(sorted(rates), 2):
                 margins[first, second][0] += rates[first] - rates[second]
                 margins[first, second][1] += 1
-        for pair, (differences, tables_shared) in margins.items():
-            self._pairs[pair].add(differences, tables_shared)
+        for pair, by_deal in margins.items():
+            self._pairs[pair].add(*by_deal)
+            self._pairs_by_order[order][:, *pair] += by_deal.sum(axis=1)
         empty = _Stratum(0, np.zeros(self.bots), np.zeros((self.bots, self.bots)))
-        stratum = self._strata.setdefault(frozenset(won_by_table), empty)
+        stratum = self._strata.setdefault((order, frozenset(won_by_table)), empty)
         stratum.deals += deals
         stratum.won += totals.sum(axis=1)
         stratum.products += totals @ totals.T
@@ -134,23 +165,61 @@ class Tally:
         return won
 
     def rates(self, corrected: bool) -> Rates:
-        """Every bot must have played."""
+        """Winnings a hand, plain or against an even field. Every bot must have played."""
         exposure = self.exposure(self.deals_at)
         weights = exposure.correction() if corrected else np.diag(1 / exposure.hands)
         means = weights @ self.winnings(self.deals_at)
         scatter = np.zeros((self.bots, self.bots))
         deals = np.zeros(self.bots, np.int64)
-        for tables, stratum in self._strata.items():
-            hands, contrast = Exposure.of([(self.tables[key], 1) for key in tables], self.bots)
-            strengths = means * (self.bots - 1) / self.bots
-            expected = contrast @ strengths if corrected else hands * means
+        by_order: dict[int, Floats] = defaultdict(lambda: np.zeros((2, self.bots)))
+        one_deal = {
+            tables: Exposure.of([(self.tables[key], 1) for key in tables], self.bots)
+            for tables in {tables for _, tables in self._strata}
+        }
+        for (order, tables), stratum in self._strata.items():
+            hands = one_deal[tables].hands
+            expected = one_deal[tables].to_winnings(corrected, self.bots) @ means
             cross = np.outer(stratum.won, expected)
             scatter += stratum.products - cross - cross.T
             scatter += stratum.deals * np.outer(expected, expected)
             deals += stratum.deals * (hands > 0)
-        return Rates(means, weights @ scatter @ weights.T, deals)
+            surprise = stratum.won - stratum.deals * expected
+            by_order[order] += [weights @ surprise, stratum.deals * hands]
+        rates = Rates(means, weights @ scatter @ weights.T, deals)
+        if not self._any_seating:
+            return rates
+        pulls, hands = np.stack(list(by_order.values()), axis=1)
+        return rates._replace(
+            tables=self._between_tables(means, weights, corrected),
+            orders=between_orders(pulls, hands, self._seats),
+        )
 
     def margin(self, bot: int, other: int, scale: float = 1) -> Estimate | None:
         """How much more `bot` won than `other` at the tables that they shared, if any."""
-        pair = self._pairs.get((min(bot, other), max(bot, other)))
-        return pair.estimate(scale if bot < other else -scale) if pair else None
+        pair = (min(bot, other), max(bot, other))
+        if pair not in self._pairs:
+            return None
+        scatters = []
+        if self._any_seating and self._seats > 2:
+            won, deals = np.transpose([sums[:, *pair] for sums in self._pairs_by_order.values()])
+            pulls = scale * (won - deals * won.sum() / deals.sum()) / deals.sum()
+            orders = between_orders(pulls[:, None], deals[:, None], self._seats)
+            scatters.append(orders.of([0], np.ones(1)))
+        return self._pairs[pair].estimate(scale if bot < other else -scale, scatters)
+
+    def _between_tables(self, means: Floats, weights: Floats, corrected: bool) -> Scatters:
+        """Find how far the rates would move without each table: a jackknife."""
+        alike = defaultdict(list)  # a lineup that was drawn twice is still one table
+        for key in self.deals_at:
+            alike[tuple(sorted(self.tables[key]))].append(key)
+        pulls, hands = np.zeros((2, len(alike), self.bots))
+        for row, (table, keys) in enumerate(alike.items()):
+            members, exposure = sorted(set(table)), self.exposure(keys)
+            to_winnings = exposure.among(members).to_winnings(corrected, self.bots)
+            surprise = self.winnings(keys)[members] - to_winnings @ means[members]
+            # The fit leans towards each table, and so hides this share of its surprise.
+            leverage = to_winnings @ weights[np.ix_(members, members)]
+            unhidden = np.linalg.pinv(np.eye(len(members)) - leverage, 1e-9) @ surprise
+            pulls[row], hands[row] = weights[:, members] @ unhidden, exposure.hands
+        scatters = between_tables(pulls, hands, list(alike))
+        return scatters.lent_to_lone_bots() if corrected else scatters

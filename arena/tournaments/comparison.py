@@ -1,6 +1,6 @@
 """Playing two bots until it is clear which is better."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -10,10 +10,9 @@ from arena.database import database_files, open_database
 from arena.errors import ArenaError, did_you_mean
 from arena.plugins.finding import find_bot, find_bots, with_distinct_labels
 from arena.plugins.spec import BotSpec
-from arena.statistics.lead import Lead
+from arena.statistics.lead import Trial
 from arena.statistics.runs import TableRun
-from arena.statistics.sequences import Verdict
-from arena.statistics.standings import Interval
+from arena.statistics.standings import Finding
 from arena.tournaments import values
 from arena.tournaments.budget import affordable_cap
 from arena.tournaments.field import Field, admit, entry_of
@@ -33,27 +32,15 @@ _SETTINGS = (
 
 
 @dataclass(frozen=True)
-class Comparison:
-    """`--json` prints these fields."""
+class Comparison(Finding):
+    """A finding, with what it takes to play it again. `--json` prints these fields."""
 
     tournament: int
     game: str
-    a: str
-    b: str
-    against: list[str]
     seed: str
-    verdict: Verdict  # on a
-    margin: float
-    bb_per_100: float  # a's real lead
-    adjusted_bb_per_100: float
-    adjusted_ci95: Interval  # from the confidence sequence
-    hands: int  # behind the verdict
-    match_deals: int | None  # if the samples were whole matches
-    faults: dict[str, int]
-    forfeited: list[str]  # any forfeit ends a comparison undecided
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return {"tournament": self.tournament, "game": self.game} | asdict(self)
 
 
 def compare(
@@ -71,6 +58,7 @@ def compare(
     )
     specs = with_distinct_labels([find_bot(str(a)), find_bot(str(b)), *opponents])
     settings, field, lineups = _plan(specs, options, database_files(db))
+    settings = replace(settings, margin=margin)
 
     with open_database(db, create=True) as database:
         entries = [entry_of(entrant.spec) for entrant in field.entrants]
@@ -78,29 +66,19 @@ def compare(
             database, "comparison", settings.game, settings.as_json(), entries, lineups
         )
         event = Tournament(database, number, settings, field)
-        lead = Lead(settings.rules, margin, settings.match_deals)
-        labels, faults = [spec.label for spec in specs], Counter[str]()
+        labels = {key: player.spec.label for key, player in event.players.items()}
+        trial = Trial(settings.rules, labels, event.tables.values(), margin, settings.match_deals)
         with event.matches_as_played(workers) as matches:
             for run in _in_order(matches, event):
-                forfeited = set()
-                for seat in (seat for table in run for seat in table.seats):
-                    label = event.players[seat.entry].spec.label
-                    faults[label] += sum(seat.faults.values())
-                    if seat.forfeit:
-                        forfeited.add(label)
-                # One mishap then decides many deals, which are no longer independent samples.
-                if not forfeited:
-                    lead.add(run)
+                trial.add(run)
                 result = Comparison(
-                    *(number, settings.game, labels[0], labels[1], labels[2:], settings.seed),
-                    *(lead.sequence.verdict, margin, lead.real, *lead.sequence.estimate),
-                    hands=lead.deals * settings.seats * len(lineups),
-                    match_deals=settings.match_deals,
-                    faults=dict(+faults),
-                    forfeited=sorted(forfeited),
+                    **vars(trial.finding()),
+                    tournament=number,
+                    game=settings.game,
+                    seed=settings.seed,
                 )
                 on_run(result)
-                if forfeited or result.verdict != "undecided":
+                if trial.is_over:
                     break
     return result
 

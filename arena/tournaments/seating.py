@@ -1,27 +1,15 @@
 """How a table's deals are cut into runs, and who sits where in each."""
 
 from collections.abc import Sequence
-from functools import cache
 from math import ceil
 from typing import TypeVar
+
+from arena.statistics.seat_orders import seat_orders
 
 MAX_RUN = 1000  # deals in one match
 MIN_RUN = 20  # shorter runs would spend their time starting bots
 
 T = TypeVar("T")
-
-
-@cache
-def seat_orders(seats: int) -> tuple[tuple[int, ...], ...]:
-    """Orders round the table in which everyone sits right behind everyone else equally often.
-
-    One player stays put while the rest follow a Williams design (E. J. Williams, 1949).
-    """
-    others = seats - 1
-    zigzag = [(step + 1) // 2 * (-1) ** step for step in range(others)]
-    rows = [tuple(1 + (start + step) % others for step in zigzag) for start in range(others)]
-    both_ways = dict.fromkeys((0, *order) for row in rows for order in (row, row[::-1]))
-    return tuple(both_ways) or ((0,),)
 
 
 def runs_of(deals: int, seats: int, longest: int = MAX_RUN) -> list[range]:

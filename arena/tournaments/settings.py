@@ -24,6 +24,7 @@ _RANGES = {
     "level_hands": range(10**9),
     "memory_limit": range(64, 2**24 + 1),
 }
+_NOT_GIVEN = ("match_deals", "margin")  # a ladder or a comparison sets them itself
 FIRST_LOOK = 50  # deals in a comparison's first run
 MAX_FREEZEOUT_HANDS = 100_000  # a game is one match, held in memory until it ends
 
@@ -53,6 +54,7 @@ class Settings:
     aivat: bool = False  # whether bots that publish their strategies play by them
     rank_by: str | None = None  # by default, real winnings
     match_deals: int | None = None  # on a ladder, or in a comparison of bots that adapt
+    margin: float | None = None  # in a comparison
 
     @classmethod
     def new(cls, options: Mapping[str, Any]) -> "Settings":
@@ -166,5 +168,5 @@ def _checked(name: str, value: Any) -> Any:
             return values.blinds(value)
         case "levels":
             return values.levels(value) or None
-    names = [field.name for field in fields(Settings) if field.name != "match_deals"]
+    names = [field.name for field in fields(Settings) if field.name not in _NOT_GIVEN]
     raise ArenaError(f"There is no setting {name!r}. {did_you_mean(name, names)}")

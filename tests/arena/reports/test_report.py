@@ -132,7 +132,7 @@ def test_blackjack_has_its_own_words_and_no_poker(seats, where):
 
 def test_a_comparison_is_the_default_only_without_a_tournament():
     arena.compare("random", "caller", hands=40, **QUICK)
-    assert "the verdict of arena compare" in words(sections()["leaderboard"])
+    assert "Undecided: random and caller are" in words(sections()["leaderboard"])
     play(hands=2)
     arena.compare("random", "caller", hands=40, **QUICK)
     assert "Tournament 2" in sections()["header"]
