@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from inspect import getfile
+from itertools import islice
 from os.path import exists, isfile
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from arena.plugins.files import syntax_of
 from arena.plugins.versions import installed_at
 
 MAX_ANCESTORS = 50
+MAX_NESTING = 20  # of packages
 MAX_LOOKUPS = 200  # for one name, which aliases could lengthen for ever
 
 DECISIONS = {"act", "declare_action", "respond_to_ask"}
@@ -71,6 +73,7 @@ class Hierarchy:
         self.module = cache(_read)
         self.bots_in = cache(self._bots_in)
         self._bases = cache(self._find_bases)
+        self._imported = cache(self._find_imported)
         self._homes = cache(self._find_homes)
 
     def looks_like_a_bot(self, file: Path) -> bool:
@@ -119,24 +122,20 @@ class Hierarchy:
                 pending.insert(0, (file, module.aliases[head] + dot + rest))
             targets = [target + dot + rest for target in module.imports.get(head, ())]
             targets = targets or [star + name for star in module.imports.get("*", ())]
-            pending[:0] = [each for target in targets for each in self._imported(target, file)]
+            pending[:0] = [
+                each for target in targets for each in self._imported(target, file.parent)
+            ]
         return None
 
-    def _imported(self, dotted: str, importer: Path) -> Iterator[tuple[Path, str]]:
-        """Each way to split a dotted name into a module's file and a name inside that."""
+    def _find_imported(self, dotted: str, beside: Path) -> list[tuple[Path, str]]:
+        """The module's file that a dotted name leads to, and the rest of it, from each folder."""
         parts = dotted.lstrip(".").split(".")
-        level = len(dotted) - len(dotted.lstrip("."))
-        if level:
-            folders = [*importer.parents[level - 1 : level]]
-        elif parts[0] in sys.stdlib_module_names:
-            return
+        if level := len(dotted) - len(dotted.lstrip(".")):
+            folders = [beside, *beside.parents][level - 1 : level]
         else:
-            folders = [importer.parent, *self._homes(parts[0])]
-        for folder in dict.fromkeys(folders):
-            for depth in reversed(range(0 if level else 1, len(parts))):
-                stem = folder.joinpath(*parts[:depth])
-                files = filter(isfile, (stem / "__init__.py", Path(f"{stem}.py")))
-                yield from ((file, ".".join(parts[depth:])) for file in files)
+            is_standard = parts[0] in sys.stdlib_module_names
+            folders = [] if is_standard else [beside, *self._homes(parts[0])]
+        return [each for folder in folders for each in islice(_splits(folder, parts, level), 1)]
 
     def _find_homes(self, top: str) -> list[Path]:
         """The folders that have a module or package with this name."""
@@ -145,6 +144,14 @@ class Hierarchy:
             return [*homes, installed.parent] if (installed := installed_at(top)) else homes
         except ValueError:  # as for __main__
             return homes
+
+
+def _splits(folder: Path, parts: list[str], level: int) -> Iterator[tuple[Path, str]]:
+    """Each way to read these as a module's file and a name inside it, the deepest file first."""
+    for depth in reversed(range(0 if level else 1, len(parts[:MAX_NESTING]))):
+        stem = folder.joinpath(*parts[:depth])
+        for file in filter(isfile, (stem / "__init__.py", Path(f"{stem}.py"))):
+            yield file, ".".join(parts[depth:])
 
 
 def _read(file: Path) -> Module:
