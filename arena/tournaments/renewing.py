@@ -4,7 +4,7 @@ import logging
 from collections.abc import Collection, Iterable, Sequence
 
 from arena.plugins.spec import BotSpec
-from arena.plugins.versions import with_version
+from arena.plugins.versions import bundled_versions, is_bundled
 from arena.tournaments.field import entry_of, spec_of
 from storage.database import Database
 from storage.events import join_event, read_field
@@ -32,11 +32,12 @@ def changed_by_release(entries: Iterable[EntryRecord]) -> list[BotSpec]:
     """The bundled bots among these that have a new version, through no change of the user's."""
     changed = []
     for entry in entries:
-        if (spec := spec_of(entry)).kind == "bundled":
-            spec = with_version(spec)
+        if is_bundled(spec := spec_of(entry)):
+            *earlier, version = bundled_versions(spec)
+            # With a file of weights, only a known earlier version shows that the file is as it was.
             names_a_file = any(str(value).startswith("/") for _, value in spec.options)
-            if spec.version != entry.version and not names_a_file:
-                changed.append(spec)
+            if entry.version != version and (entry.version in earlier or not names_a_file):
+                changed.append(spec._replace(version=version))
     return changed
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from arena import ArenaError, run_tournament, train, write_report
 from arena.database import open_database
+from arena.plugins import versions
 from arena.plugins.files import OUR_FOLDER
 from arena.tournaments.settings import Settings
 from arena.training.training import prepared
@@ -36,9 +37,17 @@ def test_a_tournament_plays_that_bots_tables_again(cli, options):
     assert "has changed" not in cli("tournament", "--resume", "--workers", 1).stderr
 
 
-def test_new_weights_for_a_bundled_bot_are_not_the_releases_doing():
+@pytest.mark.parametrize("bot", ["qlambda", "qlambda=bots.qlambda.player:QLambda"])
+def test_a_new_revision_is_the_releases_doing_and_new_weights_are_not(bot, monkeypatch, caplog):
     shutil.copy(OUR_FOLDER / "bots/qlambda/default-limit.npz", "w.npz")
-    run_tournament(["qlambda,weights=w.npz", "caller"], game="limit", **OPTIONS)
+    bots = [f"{bot},weights=w.npz", "caller"]
+    run_tournament(bots, game="limit", isolation="none", **OPTIONS)
+    revisions, module = versions._bundled()["revisions"], "bots.qlambda.player"
+    monkeypatch.setitem(revisions, module, revisions[module] + 1)
+    board = run_tournament(resume=True)
+    assert "qlambda has changed with this release" in caplog.text
+    assert board == run_tournament(bots, game="limit", isolation="none", db="new.db", **OPTIONS)
+
     with Path("w.npz").open("ab") as file:
         file.write(b" ")
     with pytest.raises(ArenaError, match="qlambda has changed since tournament 1 began"):
@@ -66,8 +75,8 @@ def test_training_goes_on_with_the_new_version(cli, broken_run, label):
     assert result.stderr.count("has changed") == 1
     assert f"{label} has changed with this release" in result.stderr
     assert Path("qlambda.npz").read_bytes() == broken_run
-    versions = "SELECT version FROM entries JOIN bots ON bots.id = bot_id WHERE NOT superseded"
-    assert not [version for (version,) in sql(versions) if version.startswith("older")]
+    current = "SELECT version FROM entries JOIN bots ON bots.id = bot_id WHERE NOT superseded"
+    assert not [version for (version,) in sql(current) if version.startswith("older")]
     assert "caller" in write_report(tournament=1).read_text()
 
 
