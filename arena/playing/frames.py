@@ -14,7 +14,7 @@ from arena.playing.frame import Frame, HandSoFar
 from arena.playing.frames_blackjack import blackjack_frames
 from arena.playing.frames_poker import poker_frames
 from arena.queries.ledger import Ledger
-from storage.records import STREETS, HandRecord, StoredHand, pack_moves, unpack_moves
+from storage.records import HandRecord, StoredHand, pack_moves
 
 Seen = View | BlackjackView | Outcome
 
@@ -26,7 +26,7 @@ def frames_of(hand: HandSoFar) -> list[Frame]:
 def stored_frames(stored: StoredHand) -> list[Frame]:
     """Every card that `stored` holds is face up from the deal on."""
     details = stored.details or {}
-    shown = list(map(split_cards, stored.hand.cards))
+    shown = list(map(split_cards, details.get("shown", stored.hand.cards)))
     mucked, chip = details.get("mucked", ()), Decimal(details.get("chip", 1))
     return frames_of(HandSoFar(stored.game, stored.labels, stored.hand, None, shown, mucked, chip))
 
@@ -73,14 +73,7 @@ def _face_up(seen: Seen) -> list[Cards]:
 
 def _matched_chips(record: HandRecord) -> int:
     """The pot without a bet that nobody called, which an `Outcome` does not give."""
-    ledger, street = Ledger(record), STREETS[0]
-    for position, blind in enumerate(record.blinds):
-        ledger.bet_to(position, blind)
-    for its_street, position, _, total in unpack_moves(record.moves):
-        if its_street != street:
-            street = its_street
-            ledger.next_street()
-        if total:
-            ledger.bet_to(position, total)
+    ledger = Ledger(record)
+    ledger.play_through()
     paid = sorted(stack - ledger.behind(position) for position, stack in enumerate(record.stacks))
     return ledger.pot - (paid[-1] - paid[-2])

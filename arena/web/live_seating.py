@@ -11,6 +11,7 @@ from arena.playing.person import YOU
 from arena.playing.sitting import Sitting, Table
 from arena.plugins.spec import BotSpec
 from arena.season.season import Season
+from arena.seats.seat import HostError
 from arena.tournaments.settings import Settings
 from arena.web.api.models import Asked
 from arena.web.live_links import lock_for
@@ -46,6 +47,8 @@ def seat_bots(season: Season, names: Sequence[str], settings: Settings, key: str
     opponents = _numbered(season.roster.specs_of(names, settings.game))
     try:
         table = Table.checked(opponents, settings, season.secrets)
+    except HostError:
+        raise  # which is no fault of the bots
     except ArenaError as error:
         _log.warning("%s", error)  # it may quote a team's code, or name the server's files
         raise ArenaError("One of those bots cannot play at this table.") from None

@@ -16,6 +16,7 @@ from arena.playing.frames import Seen, live_frames
 from arena.playing.person import PersonLeftError
 from arena.playing.sitting import Sitting
 from arena.season.refusals import NotNowError
+from arena.seats.seat import HostError
 from arena.web.live_links import hands_url, new_key
 from arena.web.live_state import Forfeit, Kind, Score, TableFault, TableState, Turn
 from storage import StorageError
@@ -116,6 +117,9 @@ class _Visitor:
         try:
             self._sitting = seat_bots(self._key)
             self._sitting.play(self)
+        except HostError as error:
+            _log.warning("%s", error)  # it may name the server's files
+            self._reason = "The server cannot seat bots just now. Its log says why."
         except ArenaError as error:
             self._reason = str(error)
         except StorageError as error:

@@ -1,19 +1,6 @@
-"""What a thumb does to a page, and what must fit on a phone's screen."""
+"""What must fit on a phone's screen."""
 
 UPRIGHT, SIDEWAYS = {"width": 360, "height": 640}, {"width": 667, "height": 340}
-
-
-def click_twice(page, selector):
-    """Click a button, and then whatever is in its place 250 ms later, by the page's own clock."""
-    page.locator(selector).click(trial=True)
-    page.locator(selector).evaluate(
-        """async (button) => {
-            const { x, y, width, height } = button.getBoundingClientRect();
-            button.click();
-            await new Promise((resolve) => setTimeout(resolve, 250));
-            document.elementFromPoint(x + width / 2, y + height / 2).click();
-        }"""
-    )
 
 
 def misfits(page, needed, labelled):

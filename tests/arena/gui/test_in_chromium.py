@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.support.bots import native, stock, write
 from tests.support.commands import has_ended, notes_of, sql, wait_until
 from tests.support.pages import visiting
-from tests.support.phones import SIDEWAYS, UPRIGHT, click_twice, misfits
+from tests.support.phones import SIDEWAYS, UPRIGHT, misfits
 from tests.support.programs import needs_chromium, needs_pypokergui
 
 pytestmark = [needs_chromium, needs_pypokergui, pytest.mark.slow]
@@ -184,9 +184,14 @@ def test_on_a_phone_with_double_clicks_and_a_name_that_is_not_registered(browser
         page.fill("#message", "Ann")
         start_poker(page)
         expect(page.locator(".player-name").first).to_have_text("Ann")
-        click_twice(page, f"{FORM} [type=submit]")
-        page.click(f"{FORM} [type=submit]", trial=True)
-        expect(page.locator("#table")).to_contain_text("Round 1 ( FLOP )")
+        expect(button := page.locator(f"{FORM} [type=submit]")).to_be_enabled()
+        page.clock.pause_at("2100-01-01")
+        button.click()
+        expect(page.locator("#table")).to_contain_text(re.compile("FLOP.*Next to act", re.DOTALL))
+        page.clock.run_for(250)
+        assert (button.is_visible(), button.is_enabled()) == (True, False)
+        page.clock.run_for(400)
+        assert button.is_enabled()
         for screen in (UPRIGHT, SIDEWAYS):
             page.set_viewport_size(screen)
             needed = f"{FORM} :is(button, input), .card, .player-name"

@@ -150,6 +150,15 @@ def test_an_import_with_a_straddle_a_rake_cents_and_things_unknown():
     assert [seat.stack for seat in last.seats[:3]] == [49.75, None, 51.145]
 
 
+def test_a_known_hand_that_was_not_shown_is_not_said_to_be():
+    hand = rigged(["As Ah", "Kd Kc"], "Ad 9c 4s 4h Jd", (1000, 1000))
+    while hand.actor is not None:
+        hand.apply(CALL)
+    frames = stored_frames(as_stored(hand)._replace(details={"shown": ["????", "KdKc"]}))
+    (showdown,) = (frame.caption for frame in frames if frame.event == "showdown")
+    assert (showdown.endswith("K♦ K♣"), "A♠" in showdown) == (True, False)
+
+
 def test_ten_thousand_moves_take_a_moment():
     hand = rigged(["As Ah", "Kd Kc"], "Ad 9c 4s 4h Jd", (100_000, 100_000))
     while hand.actor is not None:

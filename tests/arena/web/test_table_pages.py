@@ -9,7 +9,7 @@ from tests.support.bots import native
 from tests.support.commands import sql
 from tests.support.databases import database_in
 from tests.support.pages import PHONE, visiting
-from tests.support.phones import SIDEWAYS, UPRIGHT, click_twice, misfits
+from tests.support.phones import SIDEWAYS, UPRIGHT, misfits
 from tests.support.programs import needs_chromium
 from tests.support.server import serving
 
@@ -73,6 +73,19 @@ def press(page, *keys):
 def finish(page, key):
     while status(page) == "your_turn":
         page.keyboard.press(key)
+
+
+def click_twice(page, selector):
+    """Click a button, and then whatever is in its place 250 ms later, by the page's own clock."""
+    page.locator(selector).click(trial=True)
+    page.locator(selector).evaluate(
+        """async (button) => {
+            const { x, y, width, height } = button.getBoundingClientRect();
+            button.click();
+            await new Promise((resolve) => setTimeout(resolve, 250));
+            document.elementFromPoint(x + width / 2, y + height / 2).click();
+        }"""
+    )
 
 
 def cards(page, where):

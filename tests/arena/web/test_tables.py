@@ -14,6 +14,7 @@ from arena.listening import LOOPBACK, Address, listen
 from arena.season.season import open_season
 from arena.season.teams import create_team, issue_token
 from arena.season.watching import Watch
+from arena.seats.seat import HostError
 from arena.web import live_seating, live_table
 from arena.web.access import Server
 from arena.web.app import app_for
@@ -338,3 +339,12 @@ def test_the_link_to_a_session_outlasts_its_table_and_shows_only_what_was_seen(s
         for own in (path, hand, f"/api{hand}/frames"):
             refused += [own, f"{own}?key=", f"{own}?{key[:-1]}"]
         assert {client.get(url).status_code for url in refused} == {404}
+
+
+def test_the_servers_own_trouble_is_not_laid_on_a_bot(client, monkeypatch):
+    def fail(*_):
+        raise HostError("/srv/private is full.")
+
+    monkeypatch.setattr(live_seating.Table, "checked", fail)
+    detail = opening(client).json()["detail"]
+    assert detail == "The server cannot seat bots just now. Its log says why."
