@@ -17,6 +17,8 @@ from arena.statistics.estimates import Floats, Scatter
 # The schedule balances who sits next to whom, which is most of the scatter between seat orders.
 # So that scatter counts only beyond what the cards alone would reach this rarely.
 BY_CHANCE = 0.01
+# Tables play the same deals, so only part of the cards' variance can show as scatter between them.
+SEEN_BETWEEN_TABLES = 0.5
 
 
 class Scatters(NamedTuple):
@@ -59,7 +61,8 @@ def between_tables(pulls: Floats, hands: Floats, tables: Sequence[Sequence[int]]
     in_full = copies * (np.ptp(copies, axis=1, keepdims=True) <= 1)
     squared_copies = comb(bots, spare) * (each**2 + (2 * each + 1) * spare / bots)
     unplayed = _unplayed(hands, in_full, squared_copies)
-    return Scatters(pulls.T @ pulls, np.count_nonzero(hands, axis=0), unplayed, np.ones(bots))
+    explained = np.full(bots, SEEN_BETWEEN_TABLES)
+    return Scatters(pulls.T @ pulls, np.count_nonzero(hands, axis=0), unplayed, explained)
 
 
 def between_orders(pulls: Floats, hands: Floats, seats: int) -> Scatters:

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -105,3 +107,11 @@ def test_curves_end_at_the_leaderboard():
         assert curve.margins[-1] * per_100 == pytest.approx(np.ptp(row.ci95) / 2, rel=0.01)
         query = "SELECT sum(won_bb) FROM results WHERE bot = ? AND deal < 375"
         assert curve.won[2] == pytest.approx(sql(query, row.bot)[0][0])
+
+
+def test_a_large_field_is_printed_without_its_crosstable(cli):
+    bots = [f"bot{number}=random" for number in range(13)]
+    printed = cli("tournament", *bots, "--hands=2", "--seed=1", "--isolation=none").stdout
+    assert len(printed.splitlines()) < 2 * len(bots)
+    assert "`arena report` draws it" in printed
+    assert len(json.loads(cli("leaderboard", "--json").stdout)["crosstable"]) == len(bots)
