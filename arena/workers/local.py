@@ -6,8 +6,12 @@ import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from tempfile import TemporaryDirectory
+
+from arena.seats.seat import HostError, on_the_host
+
+LOKYS_TASKS = 4  # its two threads, and two processes that track resources
 
 
 def all_cores() -> int:
@@ -20,22 +24,42 @@ def all_cores() -> int:
 def processes(workers: int) -> Iterator[Executor]:
     from loky import ProcessPoolExecutor
 
-    # Or a user's random.py in the current folder would be what a new worker imports.
-    already_safe = "PYTHONSAFEPATH" in os.environ
-    os.environ.setdefault("PYTHONSAFEPATH", "1")
-    scraps = TemporaryDirectory(prefix="arena-", ignore_cleanup_errors=True)  # of killed workers
-    executor = ProcessPoolExecutor(
-        workers,
-        initializer=_serve_only,
-        initargs=(os.getpid(), already_safe),
-        env={"TMPDIR": scraps.name},
-    )
-    try:
+    _check_room_for(LOKYS_TASKS + 2 * workers)  # a worker has a second thread
+    with ExitStack() as cleanup:
+        # Or a user's random.py in the current folder would be what a new worker imports.
+        already_safe = "PYTHONSAFEPATH" in os.environ
+        os.environ.setdefault("PYTHONSAFEPATH", "1")
+        cleanup.callback(_restore_path_setting, already_safe)
+        with on_the_host("make a temporary folder"):  # for what killed workers leave behind
+            scraps = TemporaryDirectory(prefix="arena-", ignore_cleanup_errors=True)
+        cleanup.enter_context(scraps)
+        with on_the_host("make the pipes and locks (in /dev/shm) that its workers need"):
+            executor = ProcessPoolExecutor(
+                workers,
+                initializer=_serve_only,
+                initargs=(os.getpid(), already_safe),
+                env={"TMPDIR": scraps.name},
+            )
+        cleanup.callback(executor.shutdown, kill_workers=True)
         yield executor
+
+
+def _check_room_for(tasks: int) -> None:
+    """Try for this many threads, which count as processes. loky cannot say that it ran out."""
+    release, started = threading.Event(), []
+    try:
+        for _ in range(tasks):
+            (thread := threading.Thread(target=release.wait)).start()
+            started.append(thread)
+    except RuntimeError:
+        raise HostError(
+            "The arena cannot start its workers: no more processes are allowed. "
+            "Raise the limit, or use fewer --workers."
+        ) from None
     finally:
-        executor.shutdown(kill_workers=True)
-        scraps.cleanup()
-        _restore_path_setting(already_safe)
+        release.set()
+        for thread in started:
+            thread.join()
 
 
 def _restore_path_setting(already_safe: bool) -> None:

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 from pathlib import Path
 
 import psutil
@@ -109,6 +110,20 @@ def test_without_file_descriptors_a_seat_says_so_and_leaks_none():
             resource.setrlimit(resource.RLIMIT_NOFILE, limits)
     assert refusals == {"Too many open files."}
     assert (me.num_fds(), me.children()) == before
+
+
+@pytest.mark.parametrize(("threads", "cause"), [(0, "a thread"), (4, "its workers")])
+def test_with_few_threads_left_the_command_says_so(threads, cause, cli, monkeypatch):
+    start, running = threading.Thread.start, threading.active_count()
+
+    def start_if_allowed(thread):
+        if threading.active_count() >= running + threads:
+            raise RuntimeError("can't start new thread")
+        start(thread)
+
+    monkeypatch.setattr(threading.Thread, "start", start_if_allowed)
+    said = cli("tournament", "caller", "random", "--workers", 2, "--seed", 1, status=2).stderr
+    assert f"The arena cannot start {cause}: no more processes are allowed." in said
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="/dev/full is Linux's")
