@@ -1,6 +1,7 @@
 """The `arena` command. Each command imports what it needs when it runs, so `--help` is instant."""
 
 import gc
+import io
 import logging
 import os
 import signal
@@ -108,3 +109,5 @@ def main() -> None:
     """
     gc.set_threshold(20_000)  # at the usual 700, collecting takes a tenth of a tournament's time
     logging.getLogger("arena").addHandler(_WARNINGS)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # an ASCII terminal has no ± and no Zoë
+        sys.stdout.reconfigure(errors="backslashreplace")

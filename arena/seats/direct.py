@@ -14,7 +14,7 @@ from arena.games.views import Outcome, View
 from arena.plugins.loading import instantiate, load, profile_of
 from arena.plugins.spec import BotSpec, Profile
 from arena.seats.randomness import seed_globals
-from arena.seats.seat import FaultError
+from arena.seats.seat import FaultError, HostError
 from arena.seats.strategies import Strategy, Values, checked, checked_values
 
 _LARGEST_AMOUNT = 10**18
@@ -37,6 +37,8 @@ class DirectSeat:
                 # Its weights may be missing or wrong, and may be for only some of its games.
                 return profile_of(maker, instantiate(maker, self.spec, self._rng))
             return profile_of(maker)
+        except HostError as error:  # which only the arena may raise
+            raise _fault(error) from None
         except ArenaError:
             raise
         except BaseException as error:

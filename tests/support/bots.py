@@ -34,3 +34,9 @@ def stock(path, declare="return 'call', valid_actions[1]['amount']", top="") -> 
         "class OldPlayer(BasePokerPlayer):\n"
         f"    def declare_action(self, valid_actions, hole_card, round_state):\n{_body(declare)}\n",
     )
+
+
+def program(path, script) -> str:
+    """A shell script that stands in for a real program. Its path is returned in full."""
+    Path(write(path, f"#!/bin/sh\n{script}\n")).chmod(0o755)
+    return str(Path(path).absolute())

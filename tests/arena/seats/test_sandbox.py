@@ -51,6 +51,10 @@ def beside_own_code():
 def arenas_code():
     assert os.access(sys.modules["arena"].__file__, os.W_OK)
 
+def arenas_cache():
+    import solvers
+    assert os.access(Path(solvers.__file__).with_name("__pycache__"), os.W_OK)
+
 def scratch_of_another_match():
     mark = Path(tempfile.gettempdir(), "mark")
     existed = mark.exists()
@@ -74,7 +78,7 @@ def many_processes():
 ATTEMPTS = [
     network, database, rivals_file, rivals_file_through_a_link, other_processes,
     other_command_lines, environment, own_code, beside_own_code, arenas_code,
-    scratch_of_another_match, much_disk, many_processes,
+    arenas_cache, scratch_of_another_match, much_disk, many_processes,
 ]
 
 class Snoop(Bot):
@@ -106,7 +110,7 @@ def test_what_works_without_the_sandbox_fails_in_it(isolation, monkeypatch, tmp_
         board = run_tournament(["in"], hands=2, isolation=isolation, time_limit=60, workers=1)
     assert [row.faults for row in board.standings] == [0, 0]
     worked = json.loads(notes_of("outputs", "snoop")[-1])
-    assert len(worked) == 13
+    assert len(worked) == 14
     assert worked == dict.fromkeys(worked, isolation == "process")
 
 

@@ -21,20 +21,13 @@ from arena.seats import rehearsal
 from arena.seats.process import ProcessSeat
 from arena.seats.seat import HostError, Limits
 from arena.tournaments.tournament import Tournament
-from tests.support.bots import native, write
+from tests.support.bots import native, program, write
 from tests.support.commands import by_label, hands_of, notes_of, sql, stored_matches
 from tests.support.programs import needs_bubblewrap
-
-ISOLATED = ["process", pytest.param("sandbox", marks=needs_bubblewrap)]
 
 
 def play(bot, **options):
     return by_label(run_tournament([f"it={bot}", "caller"], hands=2, seed=1, workers=1, **options))
-
-
-def program(path, script):
-    Path(write(path, f"#!/bin/sh\n{script}\n")).chmod(0o755)
-    return str(Path(path).absolute())
 
 
 def break_python(patch):
@@ -140,18 +133,27 @@ FAKES = {
     "a full disk": "raise OSError(28, 'No space left on device')",
     "the arena's own error": "from arena.seats.seat import HostError\nraise HostError('broken')",
     "a missing module": "import solvers.no_such_module",
-    "bubblewrap": "print('bwrap: setting up uid map: Permission denied'); os._exit(1)",
+    "bubblewrap": "print('bwrap: setting up uid map: Permission denied'); sys.exit(1)",
 }
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("when", ["top", "act"])
+@pytest.mark.parametrize(("when", "isolation"), [("top", "auto"), ("act", "auto"), ("top", "none")])
 @pytest.mark.parametrize("fake", FAKES)
-def test_faked_trouble_is_the_bots_own_crash(fake, when):
+def test_faked_trouble_is_the_bots_own_crash(fake, when, isolation):
     native("in/faker.py", **{when: FAKES[fake]})
-    board = by_label(run_tournament(["in", "caller"], hands=2, seed=1, workers=1))
-    assert list(board["faker"].fault_counts) == ["crash"]
+    board = run_tournament(["in", "caller"], hands=2, seed=1, workers=1, isolation=isolation)
+    assert list(by_label(board)["faker"].fault_counts) == ["crash"]
     assert stored_matches() == 2
+
+
+@pytest.mark.slow
+@needs_bubblewrap
+def test_nothing_that_a_bot_can_name_fails_on_a_sound_install():
+    """Or naming it, and then dying, would stop a tournament."""
+    everything = " ".join([*rehearsal._our_modules(), *rehearsal.LIBRARIES])
+    bot = native("namer.py", top=f"# {everything}\nos._exit(1)")
+    assert [problem.kind for problem in check_bot(bot, isolation="sandbox").problems] == ["crash"]
 
 
 @pytest.mark.slow

@@ -64,6 +64,19 @@ def test_clocks_and_the_sandbox_hold_on_a_worker(cluster):
     assert "['nosy.py'] False" in "".join(notes_of("outputs", "nosy"))
 
 
+def test_a_workers_own_trouble_is_named_and_charged_to_no_bot(cluster):
+    (scratch,) = cluster.client.run(lambda dask_worker: dask_worker.local_directory).values()
+    moved = Path(scratch).rename(f"{scratch}-moved")
+    bots = [native("unseen.py", "return FOLD"), "caller"]
+    try:
+        with pytest.raises(ArenaError, match=r"On the worker steady: .*unpack.*No such file"):
+            run_tournament(bots, hands=2, seed=1, scheduler=cluster.address)
+    finally:
+        moved.rename(scratch)
+    board = run_tournament(resume=True, scheduler=cluster.address)
+    assert (board.hands, [row.faults for row in board.standings]) == (2, [0, 0])
+
+
 def test_no_hand_is_lost_or_doubled_when_a_worker_and_then_the_coordinator_is_killed(cluster):
     doomed = cluster.add_worker("doomed")
     bots = [native("dice.py", DICE, init="time.sleep(0.5)"), "random", "caller", "bluffer"]
