@@ -4,7 +4,7 @@ import pickle
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, ParamSpec, Protocol, TypeVar, cast
 
 import numba
 from numba.core.caching import NullCache
@@ -13,13 +13,24 @@ from numba.core.serialize import dumps
 
 from solvers import kernel_cache
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result", covariant=True)
 
 
-def kernel(signature: str | None = None, **options: Any) -> Callable[[Function], Function]:
+class Kernel(Protocol[Arguments, Result]):
+    """A compiled function. `py_func` is the same in plain Python."""
+
+    def __call__(self, *arguments: Arguments.args, **named: Arguments.kwargs) -> Result: ...
+
+    def py_func(self, *arguments: Arguments.args, **named: Arguments.kwargs) -> Result: ...
+
+
+def kernel(
+    signature: str | None = None, **options: Any
+) -> Callable[[Callable[Arguments, Result]], Kernel[Arguments, Result]]:
     """Like `njit(cache=True)`, with `kernel_cache`. A signature compiles the function at import."""
 
-    def compiled(function: Function) -> Function:
+    def compiled(function: Callable[..., Any]) -> Any:
         if cast(Any, numba.config).DISABLE_JIT:
             return function
         dispatcher = numba.njit(**options)(function)
@@ -27,7 +38,7 @@ def kernel(signature: str | None = None, **options: Any) -> Callable[[Function],
         if signature:
             dispatcher.compile(signature)
             dispatcher.disable_compile()
-        return cast(Function, dispatcher)
+        return dispatcher
 
     return compiled
 
