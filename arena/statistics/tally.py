@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.statistics.estimates import Estimate, Floats, Ratio
+from arena.statistics.estimates import Estimate, Floats, Ratio, Scatter
 from arena.statistics.seatings import Scatters, between_orders, between_tables
 
 Table = tuple[int, ...]  # the bot in each seat, as an index; a copy repeats it
@@ -28,6 +28,7 @@ class Rates(NamedTuple):
     deals: NDArray[np.int64]  # [bots]
     tables: Scatters | None = None
     orders: Scatters | None = None
+    corrections: Floats | None = None  # [bots], by which the means differ from the plain rates
 
     def of(self, bot: int) -> Estimate:
         """The bot's rate in the seat orders that it played, and at its table if it had only one."""
@@ -45,12 +46,15 @@ class Rates(NamedTuple):
     def _estimate(self, bots: list[int], *seatings: Scatters | None) -> Estimate:
         """One bot's rate, or the first's less the second's."""
         signs = np.array([1.0, -1.0])[: len(bots)]
-        return Estimate.of(
-            signs @ self.means[bots],
-            signs @ self.squared_errors[bots][:, bots] @ signs,
-            self.deals[bots].min(),
-            [scatters.of(bots, signs) for scatters in seatings if scatters],
-        )
+        deals = self.deals[bots].min()
+        scatters = [each.of(bots, signs) for each in seatings if each]
+        if self.corrections is not None:
+            # The correction takes an opponent to cost every bot the same. Its error for one bot
+            # is alike at every table, so no scatter shows it: count its own size as that error.
+            error = float(signs @ self.corrections[bots])
+            scatters.append(Scatter(error**2, deals, unplayed=1, explained=0))
+        squared_errors = signs @ self.squared_errors[bots][:, bots] @ signs
+        return Estimate.of(signs @ self.means[bots], squared_errors, deals, scatters)
 
 
 class Exposure(NamedTuple):
@@ -168,7 +172,8 @@ class Tally:
         """Winnings a hand, plain or against an even field. Every bot must have played."""
         exposure = self.exposure(self.deals_at)
         weights = exposure.correction() if corrected else np.diag(1 / exposure.hands)
-        means = weights @ self.winnings(self.deals_at)
+        won = self.winnings(self.deals_at)
+        means = weights @ won
         scatter = np.zeros((self.bots, self.bots))
         deals = np.zeros(self.bots, np.int64)
         by_order: dict[int, Floats] = defaultdict(lambda: np.zeros((2, self.bots)))
@@ -192,6 +197,7 @@ class Tally:
         return rates._replace(
             tables=self._between_tables(means, weights, corrected),
             orders=between_orders(pulls, hands, self._seats),
+            corrections=means - won / exposure.hands if corrected else None,
         )
 
     def margin(self, bot: int, other: int, scale: float = 1) -> Estimate | None:

@@ -69,6 +69,8 @@ def verdicts(board: Leaderboard, with_flags: bool = False) -> Iterator[str]:
     if (survivor := board.run_off[0]) != first.bot:
         margin = board.crosstable[survivor].get(first.bot)
         clear = margin and margin.lead > 0 and not margin.too_close_to_call
+        if board.corrected and survivor in first.too_close_to_call:
+            clear = False  # the few tables that they shared are no fair sample of the field
         yield f"{survivor} tops the instant run-off" + ("." if clear else ", but that may be luck.")
     if absent := [row.bot for row in board.standings if row.forfeits == row.matches]:
         did = "stood" if GAMES[board.game].is_banked else "checked and folded"
