@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: tournament gui test test-postgres lint benchmarks weights
+.PHONY: tournament gui test test-all test-slow test-postgres lint benchmarks weights
 
 tournament: .venv/arena.installed
 	$(BIN)/arena tournament $(ARGS)
@@ -13,11 +13,17 @@ gui: .venv/arena.installed
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 test: .venv/dev.installed
-	$(PYTEST) $(ARGS)
+	$(PYTEST) -m 'not slow' $(ARGS)
+
+test-all: test test-slow test-postgres
+
+test-slow: .venv/dev.installed
+	$(PYTEST) -m slow $(ARGS)
 
 # The tests start a PostgreSQL of their own, on loopback.
 test-postgres: .venv/dev.installed
-	$(PYTEST) --postgres tests/storage $(addprefix tests/arena/,queries season web) $(ARGS)
+	$(PYTEST) --postgres tests/storage tests/release/test_season.py \
+		$(addprefix tests/arena/,queries season web) $(ARGS)
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .
