@@ -38,7 +38,7 @@ _TEXT_FILES = {
     ),
     _START + rb"\"?hand_id\b": f"a table of hands in CSV, which is for data tools. {_EXPORT_AGAIN}",
     _START + rb"""(?:\[\s*)?\{\s*"\w+" *:""": f"JSON, which is for data tools. {_EXPORT_AGAIN}",
-    rb"(?i:(?:Hand|HandId:|Game|Stage) #|\*\*\* ?(?:HOLE CARDS|(?:Hand )?History)|gamecode=)": (
+    rb"(?i:(?:Hand|HandId:|Game|Stage) #|\*\*\*[\w ]{0,20}(?:HOLE CARDS|History)|gamecode=)": (
         f"a poker site's own hand history. {_CONVERT}"
     ),
     _START + rb"<(?i:!doctype html|html)": "a web page. Download the file itself.",

@@ -74,8 +74,8 @@ def check_stacks_so_far(replay: Replay) -> None:
 def check_unraked(replay: Replay, won: Sequence[float]) -> None:
     """Refuse finishing stacks that are short by a rake, unless `winnings` bear the rake out."""
     if is_raked(won) and not replay.recorded.has_winnings:
-        dealt = dealers_result(replay).won
-        raise BadHandError(f"{_stacks_differ(replay, dealt)}, which an import takes for a rake")
+        difference = _stacks_differ(replay, dealers_result(replay).won)
+        raise BadHandError(f"{difference}. That may be a rake, so an import keeps the hand")
 
 
 def is_raked(won: Iterable[float]) -> bool:

@@ -92,7 +92,7 @@ def test_a_hand_that_stops_early_is_legal_but_counted(verify):
 
 def test_a_rake_passes_if_the_winnings_state_it(verify):
     raked = ("103, 102]", "102, 102]")
-    assert "which an import takes for a rake" in verify(raked, status=1)
+    assert "That may be a rake, so an import keeps the hand" in verify(raked, status=1)
     assert verify(raked, ("players", "winnings = [0, 22, 22]\nplayers")) == "1 of 1 hands pass.\n"
     wrong = ("finishing_stacks = [95, 103, 102]", "winnings = [44, 0, 0]")
     assert "the winnings are recorded as [44, 0, 0]" in verify(wrong, status=1)

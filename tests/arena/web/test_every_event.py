@@ -203,6 +203,13 @@ def test_a_bots_page_gives_the_hands_that_it_played_and_what_it_won_in_them(site
         assert figures in words(row), event
 
 
+def test_hands_beyond_a_verdict_are_not_passed_off_as_the_comparisons(site):
+    listed = map(words, re.findall(r"(?s)<li>.*?</li>", site.read("/")))
+    counted = {row.split()[0]: " hands" in row for row in listed}
+    assert (counted["Comparison"], counted["Tournament"]) == (False, True)
+    assert "beyond its verdict" in site.read("/bots/mine")
+
+
 def test_an_old_version_is_marked_and_its_hands_come_last(site):
     page = site.read(f"/bots/mine?tournament={NUMBER_OF['heads-up']}")
     assert page.count(">old version<") == 1
