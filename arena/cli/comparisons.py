@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 @click.argument("b")
 @click.option("--against", metavar="BOT", multiple=True, help="Both play it, not each other.")
 @click.option(
-    "--margin", type=float, metavar="BB/100", help="A lead too small to matter.  [default: 0]"
+    "--margin",
+    type=float,
+    metavar="BB/100",
+    help="A lead too small to matter: chips in Leduc, stakes in blackjack.  [default: 0]",
 )
 @click.option(
     "--hands",

@@ -8,6 +8,7 @@ from typing import Any
 
 from arena.database import database_files, open_database
 from arena.errors import ArenaError, did_you_mean
+from arena.games import GAMES
 from arena.plugins.finding import find_bot, find_bots, with_distinct_labels
 from arena.plugins.spec import BotSpec
 from arena.statistics.lead import Trial
@@ -50,7 +51,6 @@ def compare(
     if name := min(options.keys() - {*_OWN_OPTIONS, *_SETTINGS}, default=None):
         hint = did_you_mean(name, _OWN_OPTIONS + _SETTINGS)
         raise ArenaError(f"A comparison has no option {name!r}. {hint}")
-    margin = values.rate("margin", options.get("margin", 0))
     workers, db = check_workers(options.get("workers"), options.get("scheduler")), options.get("db")
     against = options.get("against", ())
     opponents = find_bots(
@@ -58,6 +58,7 @@ def compare(
     )
     specs = with_distinct_labels([find_bot(str(a)), find_bot(str(b)), *opponents])
     settings, field, lineups = _plan(specs, options, database_files(db))
+    margin = values.rate("margin", options.get("margin", 0), GAMES[settings.game].rate_unit)
     settings = replace(settings, margin=margin)
 
     with open_database(db, create=True) as database:

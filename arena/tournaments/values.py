@@ -38,9 +38,9 @@ def seconds(name: str, value: object) -> float:
     return number
 
 
-def rate(name: str, value: object) -> float:
+def rate(name: str, value: object, unit: str) -> float:
     if type(value) is bool or not isinstance(value, int | float) or not 0 <= value < inf:
-        raise ArenaError(f"{name} must be 0 bb/100 or more, not {_short(value)}.")
+        raise ArenaError(f"{name} must be 0 {unit} or more, not {_short(value)}.")
     return float(value)
 
 

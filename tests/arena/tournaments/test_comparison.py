@@ -111,6 +111,11 @@ def test_bad_input(options, message):
         compare("equity", "caller", **options)
 
 
+def test_a_margin_is_in_the_unit_of_its_game():
+    with pytest.raises(ArenaError, match="margin must be 0 chips/100 or more"):
+        compare("random", "caller", game="leduc", margin=-1, seed=1, isolation="none")
+
+
 def test_a_bot_that_does_not_load_is_no_verdict():
     with pytest.raises(ArenaError, match="broken does not load"):
         compare("equity", native("broken.py", top="1 / 0"))
