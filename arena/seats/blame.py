@@ -17,6 +17,7 @@ SPARE_BYTES = 2**16  # a temporary folder with less room is full
 
 _ADAPTERS = ("arena.acpc.program", "arena.bridge.hosted")  # a seat imports them when it needs them
 _FAILED_IMPORT = re.compile(r"ImportError|ModuleNotFoundError|SyntaxError|in <module>")
+_REFUSED_BY_THE_SYSTEM = re.compile(r"Errno|OSError|new thread|disk")
 
 
 def check_failure_to_load(seat: Seat, failure: FaultError | ArenaError) -> None:
@@ -33,8 +34,12 @@ def check_failure_to_load(seat: Seat, failure: FaultError | ArenaError) -> None:
 
 
 def check_crash(seat: Seat, fault: FaultError, is_first: bool) -> None:
-    """The same for a crash in play. Trying the install is slow, so is done once a match at most."""
-    _check_machine(seat, fault)
+    """Raise `HostError` if the arena's own trouble may have caused a crash in play.
+
+    A bot may crash on every hand, so the traceback decides which slow trials are worth making.
+    """
+    if is_first or fault.fatal or _REFUSED_BY_THE_SYSTEM.search(fault.detail):
+        _check_machine(seat, fault)
     if is_first and _FAILED_IMPORT.search(fault.detail):
         _check_install(seat)
 

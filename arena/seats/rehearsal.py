@@ -19,13 +19,16 @@ from arena.plugins.finding import installed_bots
 from arena.plugins.spec import BotSpec
 from arena.seats.direct import DirectSeat
 from arena.seats.seat import FaultError, HostError, broken_install, last_line
-from arena.weights import read_weights
 from solvers import kernel_cache
 
-# Those that come with the arena, and that a bot may count on.
+# Those that come with the arena, and that a bot may count on. They are listed because some other
+# submodules fail on a sound install, and a bot could then stop a tournament by naming one.
 LIBRARIES = (
-    *("jax", "keras", "numba", "numpy", "scipy", "scipy.special", "scipy.stats", "sklearn"),
-    "pypokerengine.utils.card_utils",
+    *("jax", "keras", "numba", "numpy", "numpy.random"),
+    *("pypokerengine.api.emulator", "pypokerengine.utils.card_utils"),
+    *("scipy", "scipy.linalg", "scipy.optimize", "scipy.special", "scipy.stats"),
+    *("sklearn", "sklearn.cluster", "sklearn.ensemble", "sklearn.linear_model"),
+    *("sklearn.neural_network", "sklearn.tree"),
 )
 
 # A dotted name, and what `from NAME import` takes from it. Parsing a stranger's code takes longer.
@@ -62,14 +65,14 @@ def rehearse(spec: BotSpec, rules: Rules | None) -> dict[str, bytes]:
 def check_weights(spec: BotSpec) -> None:
     """Raise `HostError` if the shipped weights of a bundled bot that this one builds on are bad."""
     for bundled in _builds_on(spec):
-        try:
-            with closing(DirectSeat(bundled)) as seat:
-                seat.open(seed=0)
-                seat.profile()
-            for path in _files_of(bundled, "*.npz"):
-                read_weights(path)
-        except (FaultError, ArenaError) as failure:
-            raise cannot_start(bundled, failure) from None
+        classic = bundled._replace(options=(("preset", "classic"),))  # a subclass may ask for it
+        for variant in (bundled, classic) if _files_of(bundled, "*.npz") else (bundled,):
+            try:
+                with closing(DirectSeat(variant)) as seat:
+                    seat.open(seed=0)
+                    seat.profile()
+            except (FaultError, ArenaError) as failure:
+                raise cannot_start(bundled, failure) from None
 
 
 def cannot_start(bundled: BotSpec, failure: Exception) -> HostError:

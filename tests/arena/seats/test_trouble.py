@@ -129,6 +129,15 @@ def test_a_crash_on_a_full_disk_is_not_charged(when, monkeypatch):
     assert stored_matches() == 0
 
 
+def test_a_bot_that_keeps_crashing_has_the_machine_tried_once_a_match(monkeypatch):
+    trials = []
+    monkeypatch.setattr("arena.seats.blame.run_trial", trials.append)
+    bots = [native("mine.py", "1 / 0"), "caller"]
+    board = run_tournament(bots, hands=10, seed=1, workers=1, isolation="none")
+    assert by_label(board)["mine"].faults >= 10
+    assert len(trials) == stored_matches() == 2
+
+
 FAKES = {
     "a full disk": "raise OSError(28, 'No space left on device')",
     "the arena's own error": "from arena.seats.seat import HostError\nraise HostError('broken')",
@@ -217,6 +226,16 @@ def test_a_broken_install_is_named_in_one_sentence(copy_of_the_arena, bot, damag
     (said,) = done.stderr.splitlines()
     assert said.startswith("Error: The arena's install is broken: ")
     assert cause in said
+
+
+@pytest.mark.slow
+def test_missing_weights_that_only_a_subclass_asks_for_are_the_installs_fault(copy_of_the_arena):
+    write("in/heir.py", HEIR.replace("pass", "__init__ = lambda x: QLambda(preset='classic')"))
+    Path("install/bots/qlambda/classic-limit.npz").unlink()
+    done = copy_of_the_arena("tournament", "in", "random", "--hands", "2", "--seed", "1")
+    assert done.returncode == 2
+    assert "install is broken" in done.stderr
+    assert "classic-limit.npz" in done.stderr
 
 
 @pytest.mark.parametrize(
