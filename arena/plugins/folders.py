@@ -131,12 +131,17 @@ def _is_extended(file: Path, heirs: Heirs, code: Hierarchy) -> bool:
 
 
 def _is_a_shared_base(file: Path, heirs: Heirs, code: Hierarchy) -> bool:
-    """A bot with an `act` of its own, of which one other file is a variant, still plays."""
+    """A whole bot still plays beside one variant, or beside several that each have an `act`."""
     if not _is_extended(file, heirs, code):
         return False
-    is_a_base = all(len(heirs[bot]) > 1 or not bot.decides for bot in code.bots_in(file))
+    is_a_base = all(not x.decides or _share_an_act(heirs[x], code) for x in code.bots_in(file))
     sets_itself_up = "setup_ai" in code.module(file).functions
     return _is_meant_as_a_base(file, code) or (is_a_base and not sets_itself_up)
+
+
+def _share_an_act(files: Collection[Path], code: Hierarchy) -> bool:
+    """Whether these are several, and at least one has no `act` but what it inherits."""
+    return len(files) > 1 and not all(bot.decides for x in files for bot in code.bots_in(x))
 
 
 def _is_meant_as_a_base(file: Path, code: Hierarchy) -> bool:

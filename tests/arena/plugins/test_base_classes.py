@@ -109,6 +109,15 @@ def test_a_whole_bot_with_one_variant_still_plays(base, labels):
     assert entered() == labels
 
 
+def test_a_whole_bot_plays_beside_variants_that_each_have_their_own_act():
+    write("in/agent.py", AGENT)
+    for name in ("first", "second"):
+        write(f"in/{name}.py", f"import arena, agent\nclass Mine(agent.Agent):\n{ACT}")
+    assert entered() == ["agent", "first", "second"]
+    write("in/second.py", PLAIN)
+    assert entered() == ["first", "second"]
+
+
 @pytest.mark.parametrize(
     ("name", "base", "main"),
     [("agent", AGENT, "mine.py"), ("bot", STUB, "mine.py"), ("bot", AGENT, "bot.py")],
