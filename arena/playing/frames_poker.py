@@ -104,6 +104,9 @@ class _Table:
             elif not self._seats[position].folded and set(cards) - {UNKNOWN}:
                 self._update(position, cards=cards)
                 shows.append(f"{self._hand.says(position, 'show')} {written_cards(cards)}")
+            elif not self._seats[position].folded and cards != self._seats[position].cards:
+                self._update(position, cards=cards)  # which are known, but take no part
+                shows.append(f"{self._hand.says(position, 'show')} no cards")
         self._name_hands()
         return ". ".join(shows) or "Showdown"
 

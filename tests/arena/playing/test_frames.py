@@ -1,3 +1,4 @@
+import re
 import time
 from random import Random
 
@@ -156,7 +157,8 @@ def test_a_known_hand_that_was_not_shown_is_not_said_to_be():
         hand.apply(CALL)
     frames = stored_frames(as_stored(hand)._replace(details={"shown": ["????", "KdKc"]}))
     (showdown,) = (frame.caption for frame in frames if frame.event == "showdown")
-    assert (showdown.endswith("K♦ K♣"), "A♠" in showdown) == (True, False)
+    assert re.fullmatch(r".+ shows no cards\. .+ shows K♦ K♣", showdown)
+    assert "aces" not in str(frames[-1])
 
 
 def test_ten_thousand_moves_take_a_moment():
