@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from arena.errors import ArenaError
 from arena.playing.person import YOU
-from arena.plugins.syntax import MAX_LABEL_LENGTH
+from arena.plugins.syntax import check_label
 from arena.season.refusals import NotFoundError, NotNowError, UnknownTokenError, WithdrawnError
 from storage import teams
 from storage.database import Database
@@ -65,10 +65,9 @@ def revoke_token(database: Database, team: int, token: int) -> None:
 
 
 def create_team(database: Database, typed: str, house_bots: Iterable[str]) -> TeamRecord:
-    name = unicodedata.normalize("NFC", " ".join(typed.split()))
-    # A browser takes a name of dots alone, in an address, for a step up.
-    if not (name.isprintable() and name.strip(".") and len(name) <= MAX_LABEL_LENGTH):
-        raise ArenaError(f"A team's name is 1 to {MAX_LABEL_LENGTH} printable characters.")
+    name = check_label(unicodedata.normalize("NFC", " ".join(typed.split())), "a team's name")
+    if not name.strip("."):  # in an address, a browser takes it for a step up
+        raise ArenaError("A team's name needs a printable character besides dots.")
     if name.casefold() in map(str.casefold, (YOU.label, *house_bots)):
         raise NotNowError(f"The name {name!r} is a bot's. Choose another.")
     if sum(not team.withdrawn_at for team in teams.read_teams(database)) >= MAX_TEAMS:

@@ -83,6 +83,11 @@ def test_without_a_sandbox_uploads_are_off_and_the_server_says_why(server):
     assert server.get("/api/season")["uploads_refused"] == answer.json()["detail"]
 
 
+def test_a_team_may_have_any_name_that_a_bot_may(server):
+    name = "Coders \U0001f469\u200d\U0001f4bb"  # a joined emoji
+    assert server.get("/api/season", server.team(name))["you"]["name"] == name
+
+
 @pytest.mark.parametrize(
     ("path", "body", "status", "cause"),
     [
