@@ -22,6 +22,7 @@ def blocks(page, language):
     return found
 
 
+@pytest.mark.slow
 def test_the_tutorial_goes_from_nothing_to_a_leaderboard(cli):
     Path("bully.py").write_text(blocks("tutorial.md", "python")[0])
     # A check or a comparison would start the bot dozens of times. The tournaments do isolate it.
@@ -36,6 +37,7 @@ def test_the_tutorial_goes_from_nothing_to_a_leaderboard(cli):
     assert Path("hands.phhs").read_text().count("variant") == 6 * 2000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", ["bots.md", "python.md"])
 def test_python_examples_run_as_scripts(page):
     (example,) = blocks(page, "python")
@@ -43,6 +45,7 @@ def test_python_examples_run_as_scripts(page):
     assert "equity" in subprocess.check_output([sys.executable, "example.py"], text=True)
 
 
+@pytest.mark.slow
 def test_the_comparisons_and_the_publishing_bot_work(cli):
     for line in blocks("luck.md", "sh")[0].splitlines():
         cli(*shlex.split(line)[1:], "--seed=1", "--workers=1")
@@ -51,6 +54,7 @@ def test_the_comparisons_and_the_publishing_bot_work(cli):
     assert not arena.compare("pairs.py", "caller", aivat=True, hands=20, workers=1).faults
 
 
+@pytest.mark.slow
 def test_a_users_learner_trains_and_wins(cli):
     Path("pusher.py").write_text(blocks("training.md", "python")[0])
     for line in blocks("training.md", "sh")[1].splitlines():

@@ -36,6 +36,7 @@ def heads_up(hole, *actions):
     return hand.view()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", [name for name in BUNDLED if "holdem" in load(BUNDLED[name]).games]
 )

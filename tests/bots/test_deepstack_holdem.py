@@ -28,6 +28,8 @@ from solvers.holdem.situations import examples_of, random_situations, solved_gai
 from tests.support.hands import awkward_hand, play_out
 from tests.support.programs import needs_bubblewrap
 
+pytestmark = pytest.mark.slow
+
 SHIPPED = load_weights(Path(player.__file__).with_name("default-holdem.npz"), DeepStack)
 CHECKED_TO_THE_RIVER = (CALL,) * 6
 

@@ -17,6 +17,8 @@ from storage.records import unpack_moves
 from tests.support.commands import sql
 from tests.support.leduc import exploitability_of_file
 
+pytestmark = pytest.mark.slow
+
 FRESH = random_situations(1000, np.random.default_rng(1))
 
 

@@ -117,6 +117,7 @@ def test_the_shipped_tables_raise_the_nuts_and_fold_nothing_hands(game):
     assert bot.act(dealt("3h2d", *bet, game=game).view()) == FOLD
 
 
+@pytest.mark.slow
 def test_a_resumed_run_ends_as_an_unbroken_one_and_logs_its_tables(monkeypatch):
     arena.train("qlambda", out="whole.npz", **TINY)
     train = QLambdaTrainer.train

@@ -68,6 +68,7 @@ def test_the_shipped_weights_are_nearly_optimal_and_classic_is_not(dealer):
     assert classic < EXACT[dealer]["best threshold"] + 1e-5
 
 
+@pytest.mark.slow
 def test_a_resumed_run_ends_as_an_unbroken_one_and_logs_its_learning(monkeypatch, cli):
     arena.train("sarsa", out="whole.npz", **TINY)
     train = SarsaTrainer.train

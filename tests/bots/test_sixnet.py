@@ -29,6 +29,8 @@ from solvers.holdings import strength_and_nuts
 from tests.support.commands import sql
 from tests.support.hands import awkward_hand, play_out
 
+pytestmark = pytest.mark.slow
+
 SHIPPED = Path(sixnet.__file__).with_name("default.npz")
 DECK = [rank + suit for rank in "23456789TJQKA" for suit in "cdhs"]
 BOARD = "Kd9h4h2c7s"

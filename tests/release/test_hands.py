@@ -34,6 +34,7 @@ def _users_files(_in_an_empty_folder):
     copy_users_files()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TOURNAMENTS)
 def test_a_tournament(name):
     bots, options = TOURNAMENTS[name]
@@ -48,6 +49,7 @@ def test_a_tournament_of_isolated_bots():
     check("hands/isolated", hands_of(1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "seats"), [(3, 2), (11, 4)])
 def test_a_late_entry(size, seats):
     *bots, late = field(size + 1)

@@ -71,6 +71,7 @@ def weights_of(bot):
     return digests
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bot", QUICK)
 def test_a_bot_plays_as_its_version_always_has(bot):
     version, played = play_of(bot, dict.fromkeys(class_of(bot).games, 300))

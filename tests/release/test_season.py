@@ -75,6 +75,7 @@ def test_its_weights_play(db):
     check("season/weights", hands_of(board.tournament))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "flags", [["--tournament", stored.UNFINISHED], []], ids=["by number", "bare"]
 )

@@ -7,6 +7,7 @@ from solvers.values import best_response, exploitability, winnings
 from tests.support.leduc import exploitability_of, random_strategy
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["dcfr", "cfr+"])
 @pytest.mark.parametrize(("game", "value"), [(KUHN, -1 / 18), (LEDUC, -0.085606)])
 def test_it_finds_the_games_value_and_stops_at_its_target(game, value, method):

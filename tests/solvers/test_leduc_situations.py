@@ -16,6 +16,7 @@ from solvers.tree import build
 SITUATIONS = random_situations(50, np.random.default_rng(0))
 
 
+@pytest.mark.slow
 def test_known_cards_have_the_values_that_follow_by_hand():
     """On a king, a jack loses its half of the pot to a queen, and only a king would do better."""
     ranges = np.array([[[1.0, 0, 0], [0, 1, 0]]])

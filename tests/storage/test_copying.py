@@ -18,6 +18,8 @@ from tests.support.commands import sql
 from tests.support.databases import database_in
 from tests.support.histories import edited, write_hands
 
+pytestmark = pytest.mark.slow
+
 QUICKLY = {"seed": 1, "workers": 1, "isolation": "none"}
 
 

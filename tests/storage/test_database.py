@@ -61,6 +61,7 @@ def test_paths_and_urls(location):
     assert Path(Database(location).name).is_file()
 
 
+@pytest.mark.slow
 def test_two_tournaments_can_create_and_fill_one_database_at_once():
     command = ("tournament", "random", "caller", "--hands", 10_000, "--workers", 1)
     runs = [start(*command), start(*command)]

@@ -44,6 +44,7 @@ def test_a_match_is_stored_once_and_whole_or_not_at_all():
     assert sql("SELECT count(*) FROM matches") == [(2,)]
 
 
+@pytest.mark.slow
 @pytest.mark.sqlite
 def test_a_heads_up_hand_takes_at_most_250_bytes():
     board = run_tournament(["random", "bluffer", "caller", "equity"], hands=1500, seed=1, workers=1)

@@ -26,6 +26,7 @@ def program(style):
     return f"acpc:{sys.executable} player.py {style}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "seats"), [("holdem", 2), ("holdem", 6), ("limit", 3)])
 def test_states_equal_pokerkits_and_read_back(game, seats):
     rules, compared = Rules(game, seats, 1000, 5, 10, 0), 0
@@ -47,6 +48,7 @@ def test_states_equal_pokerkits_and_read_back(game, seats):
     assert compared > 60
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("isolation", ["auto", pytest.param("sandbox", marks=needs_bubblewrap)])
 def test_a_program_plays_and_hears_every_state(isolation):
     board = run_tournament([program("c"), "bluffer"], hands=20, isolation=isolation, workers=1)
@@ -54,6 +56,7 @@ def test_a_program_plays_and_hears_every_state(isolation):
     assert ":r20c/cr30c/cr40c/cr50:" in "".join(notes_of("outputs", "player"))
 
 
+@pytest.mark.slow
 def test_the_others_keep_to_what_the_protocol_can_carry():
     bots = [program("r"), "bluffer", native("folder.py", "return FOLD")]
     run_tournament(bots, game="limit", hands=4, workers=1)
@@ -66,6 +69,7 @@ def test_the_others_keep_to_what_the_protocol_can_carry():
     assert sql("SELECT count(*) FROM hands WHERE showdown", db="free.db") == [(2,)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("style", "kind"), [("quit", "crash"), ("x", "illegal"), ("r1", "resized")]
 )
@@ -146,6 +150,7 @@ def test_game_definitions(rules):
         read_definition(Path(write("b.game", text.replace("13", "3"))))
 
 
+@pytest.mark.slow
 def test_check_deals_a_program_only_what_the_protocol_can_carry():
     strict = write(
         "strict.py",

@@ -9,6 +9,7 @@ from arena import check_bot
 from tests.support.bots import native, stock, write
 
 
+@pytest.mark.slow
 def test_a_new_package_installs_an_entry_point_and_passes_its_own_test(cli, install):
     cli("new", "card-shark", "--package")
     project = tomllib.loads(Path("card-shark/pyproject.toml").read_text())["project"]
@@ -30,6 +31,7 @@ def test_new_overwrites_nothing_and_refuses_names_that_would_not_work(cli):
     assert "Python already uses" in cli("new", "json", "--package", status=2).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("mistake", "spot"),
     [
@@ -49,6 +51,7 @@ def test_check_reaches_the_awkward_spots(mistake, spot):
     assert any(words in problem.spot for words in spot.split("|"))
 
 
+@pytest.mark.slow
 def test_check_shows_the_traceback_and_what_was_printed(cli):
     bot = native("mine.py", "print('\\x1b[2Jhm')\nreturn CALL if view.board else 1 / 0")
     output = cli("check", bot, "--game", "limit", status=1).stdout
@@ -58,6 +61,7 @@ def test_check_shows_the_traceback_and_what_was_printed(cli):
     assert "\\x1b[2Jhm" in output
 
 
+@pytest.mark.slow
 def test_check_sets_an_illegal_action_beside_the_legal_ones(cli):
     output = cli("check", stock("old.py", "return 'check', 0"), status=1).stdout
     assert "returned ('check', 0)" in output

@@ -119,6 +119,7 @@ def mask_stock_faults(ours, theirs, hand):
                 blank("hand_info", index, "hand", "hand")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", [2, 3, 6])
 def test_messages_equal_the_stock_engines(seats):
     results_compared = 0
@@ -155,6 +156,7 @@ def test_messages_equal_the_stock_engines(seats):
     assert results_compared > 0.6 * 150 * seats  # the masks leave most results in plain sight
 
 
+@pytest.mark.slow
 def test_stock_helpers_can_rebuild_every_state_of_awkward_hands():
     for seed in range(200):
         hand = awkward_hand(rng := Random(seed))

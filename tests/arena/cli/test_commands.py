@@ -10,6 +10,19 @@ from tests.support.bots import native, write
 from tests.support.commands import sql, start
 
 
+def test_the_real_command_plays_a_new_bot_in_its_own_process_and_stores_every_hand(cli):
+    cli("new", "mine")
+    with start("tournament", "mine.py", "random", "--hands=200", "--seed=1", "--json") as run:
+        printed, errors = run.communicate()
+    assert run.returncode == 0, errors
+    board = json.loads(printed)
+    assert (board["finished"], [row["faults"] for row in board["standings"]]) == (True, [0, 0])
+    stored = dict(sql("SELECT bot, sum(won_bb) / 2 FROM results GROUP BY bot"))
+    assert {row["bot"]: row["bb_per_100"] for row in board["standings"]} == pytest.approx(stored)
+    assert sql("SELECT count(*) FROM hands") == [(200,)]
+
+
+@pytest.mark.slow
 def test_with_no_bots_named_all_that_play_the_game_take_part(cli, install):
     site = install(limited="limited:Player")
     write(site / "limited.py", "import arena\nclass Player(arena.Bot):\n    games = ('limit',)")
@@ -93,6 +106,7 @@ def test_export_then_verify_and_never_over_a_database(cli):
         assert "is a database" in cli("export", "--out", database, status=2).stderr
 
 
+@pytest.mark.slow
 def test_users_files_in_the_current_folder_shadow_nothing_of_ours():
     write("bots/__init__.py", "raise SystemExit('the wrong bots')")
     run = start("tournament", "mine=" + native("random.py"), "caller", "--hands", 4, "--workers", 2)

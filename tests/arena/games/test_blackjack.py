@@ -74,6 +74,7 @@ def test_the_solver_gives_the_known_values(dealer):
     assert found == pytest.approx(EXACT[dealer], abs=5e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dealer", EXACT)
 @pytest.mark.parametrize("bot", [Flat17, Optimal])
 def test_the_real_dealer_and_bots_give_them_too(bot, dealer):

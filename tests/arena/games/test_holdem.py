@@ -46,6 +46,7 @@ def test_edges_of_the_rules(case):
     assert finishing == case["finishing_stacks"]
 
 
+@pytest.mark.slow
 @settings(max_examples=1000)
 @given(seeds)
 def test_chips_are_conserved(seed):

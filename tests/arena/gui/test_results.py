@@ -83,6 +83,7 @@ def test_with_fresh_stacks_the_result_is_what_each_won():
     assert "type name won" in words(scenes["game_result_message"][0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ante", [0, 3])
 def test_the_pots_are_those_that_are_stored_and_nothing_reads_like_python(ante):
     bots = [f"{name}={native('shover.py', SHOVE)}" for name in "abcd"]

@@ -12,7 +12,7 @@ from tornado.websocket import websocket_connect
 from tests.support.commands import sql
 from tests.support.programs import needs_pypokergui
 
-pytestmark = needs_pypokergui
+pytestmark = [pytest.mark.slow, needs_pypokergui]
 
 CARD = re.compile(r"(?<![A-Za-z0-9])([SHDC])([2-9TJQKA])(?![A-Za-z0-9])")
 

@@ -124,6 +124,7 @@ def test_a_bad_line_is_named_and_the_rest_are_kept(old, new, reason):
     assert reason in refusal.reason
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "seats", "stack"), [("holdem", 2, 200), ("holdem", 6, 47), ("limit", 3, 95)]
 )

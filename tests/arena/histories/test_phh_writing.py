@@ -37,6 +37,7 @@ def replay_in_pokerkit(history):
     return choices, state.stacks
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["holdem", "limit"])
 def test_awkward_hands_replay_in_pokerkit_and_in_our_reader(game):
     for seed in range(800):

@@ -15,6 +15,7 @@ def verify(cli):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not PLURIBUS.exists(), reason="the Pluribus hands are not beside the checkout")
 def test_every_pluribus_hand_passes(cli):
     verdict = json.loads(cli("verify", "--json", PLURIBUS).stdout)

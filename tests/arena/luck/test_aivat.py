@@ -34,6 +34,7 @@ def publisher(path="open.py", strategy=None):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("others", "deals"), [(["equity"], 900), (["bluffer", "equity"], 400)])
 def test_every_term_has_mean_zero(others, deals):
     run = table_run([publisher(), *others], deals, aivat=[0], rotations=1)
@@ -42,6 +43,7 @@ def test_every_term_has_mean_zero(others, deals):
     assert abs(scores).max() < 3.3
 
 
+@pytest.mark.slow
 def test_it_takes_out_the_luck_of_a_bots_own_choices():
     run = table_run(["random", "bluffer"], 300, game="limit", aivat=[0])
     won, terms = run.won()[:1] / 100, run.terms() * 10
@@ -50,6 +52,7 @@ def test_it_takes_out_the_luck_of_a_bots_own_choices():
     assert with_aivat.var() < without.var() / 1.5
 
 
+@pytest.mark.slow
 def test_what_is_published_is_what_is_played_in_every_kind_of_seat():
     bot = publisher(strategy="{CALL: 1 - (bold == 0.5), push: bold == 0.5}")
     for isolation in ("none", "process"):
@@ -63,6 +66,7 @@ def test_what_is_published_is_what_is_played_in_every_kind_of_seat():
     assert all((kind == "raise") == bool(set(cards) & set("AKQJ")) for cards, kind in played)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("strategy", "message"),
     [
@@ -83,6 +87,7 @@ def test_a_bad_strategy_is_a_fault(strategy, message):
     assert message in notes_of("faults", "open")[0]
 
 
+@pytest.mark.slow
 def test_a_subclass_that_changes_act_does_not_play_its_parents_strategy(caplog):
     source = """
         from arena import FOLD

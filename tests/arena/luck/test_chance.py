@@ -37,6 +37,7 @@ def test_an_all_in_is_worth_its_equity(folded, street, copies, tolerance):
     assert not terms[EQUITY].any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("bots", "game"),
     [

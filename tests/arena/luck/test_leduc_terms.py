@@ -51,6 +51,7 @@ def random_play():
     return list(every_hand(strategy))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("publishers", [(), (0,), (1,), (0, 1)])
 def test_every_term_has_a_mean_of_exactly_zero(random_play, publishers):
     chances, _, terms = with_terms(random_play, publishers)
@@ -58,6 +59,7 @@ def test_every_term_has_a_mean_of_exactly_zero(random_play, publishers):
     assert terms**2 @ chances @ [1, 1, 0, 0] > 0.5
 
 
+@pytest.mark.slow
 def test_nothing_is_left_to_luck_when_both_publish_the_equilibrium():
     strategy = {spot: equilibrium()[spot.by_rank()].repeat(2) for spot in SUITED_LEDUC.whole[1]}
     _, won, terms = with_terms(every_hand(strategy), (0, 1))

@@ -6,6 +6,8 @@ from tests.support.bots import write
 from tests.support.commands import by_label, notes_of, sql
 from tests.support.matches import standard_scores, table_run
 
+pytestmark = pytest.mark.slow
+
 LENDER = """
 import numpy as np
 from arena import *

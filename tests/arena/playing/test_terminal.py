@@ -65,6 +65,7 @@ def test_bad_answers_ask_again_and_leaving_keeps_finished_hands(ending):
     assert sql("SELECT count(*) FROM faults") == [(0,)]
 
 
+@pytest.mark.slow
 def test_ctrl_c_keeps_finished_hands():
     with start("play", "caller", stdin=subprocess.PIPE) as process:
         print("a", file=process.stdin, flush=True)

@@ -56,6 +56,7 @@ def test_a_version_follows_code_data_and_options_but_not_place_or_label():
     assert len(versions) == 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("isolation", ["auto", "none"])
 def test_both_kinds_of_bot_play_as_file_class_module_or_entry_point(install, isolation):
     site = install(fresh="fresh_plugin:Player", vintage="old_plugin:OldPlayer")
@@ -76,6 +77,7 @@ def test_both_kinds_of_bot_play_as_file_class_module_or_entry_point(install, iso
     assert [(row.faults, row.bb_per_100) for row in board.standings] == [(0, 0)] * 7
 
 
+@pytest.mark.slow
 def test_a_plugin_that_fails_to_import_is_reported_and_the_others_play(install, cli):
     write(install(broken="broken_plugin:Bot") / "broken_plugin.py", "import no_such_thing")
     result = cli("tournament", "--game", "limit", "--hands", 2, "--workers", 1)
@@ -86,6 +88,7 @@ def test_a_plugin_that_fails_to_import_is_reported_and_the_others_play(install, 
     assert "Does not load: ModuleNotFoundError" in cli("bots").stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("isolation", ["auto", "none"])
 def test_a_folder_of_submissions_never_mixes_same_named_modules(isolation):
     speak = """

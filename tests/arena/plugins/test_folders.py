@@ -1,6 +1,8 @@
 import os
 from pathlib import Path
 
+import pytest
+
 from arena import check_bot, run_tournament
 from arena.plugins.finding import find_bot, find_bots
 from tests.support.bots import native, write
@@ -31,6 +33,7 @@ def test_messy_submissions_are_entered_or_reported(caplog):
     assert reported == {"dave.zip", "erin.ipynb", "FRED.PY", "gil", "deep.py", "library", "zed"}
 
 
+@pytest.mark.slow
 def test_no_submissions_files_can_stop_the_tournament(monkeypatch):
     monkeypatch.setattr("arena.plugins.versions.MAX_FILES", 3)
     native("in/hoarder/bot.py")

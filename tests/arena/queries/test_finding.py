@@ -140,6 +140,7 @@ def random_filters(rng):
     return filters
 
 
+@pytest.mark.slow
 def test_every_page_is_that_of_a_plain_reading(db, seats, monkeypatch):
     monkeypatch.setattr(stretches, "SHORTEST", 60)
     rng, full_pages = Random(1), 0
@@ -154,6 +155,7 @@ def test_every_page_is_that_of_a_plain_reading(db, seats, monkeypatch):
     assert full_pages > 100
 
 
+@pytest.mark.slow
 def test_streamed_hands_pass_the_same_filters(db, seats):
     rng = Random(2)
     with open_database(db) as database:
@@ -162,6 +164,7 @@ def test_streamed_hands_pass_the_same_filters(db, seats):
             assert ids == sorted({row[0] for row in expected(seats, filters, "id", False)})
 
 
+@pytest.mark.slow
 def test_the_view_of_results_agrees_with_the_rows(db):
     query = (
         "SELECT hand_id, position_name, last_street, saw_showdown, pot_bb, won_bb FROM results"

@@ -26,6 +26,7 @@ def test_a_position_answers_to_its_second_name():
     assert places_called("UTG") == {(players, 2) for players in range(4, 11)}
 
 
+@pytest.mark.slow
 def test_the_view_names_them_alike_at_every_size():
     Database(database_in(), create=True).close()
     sql("INSERT INTO events (id, kind, settings, started_at) VALUES (1, '', '', '2000-01-01')")

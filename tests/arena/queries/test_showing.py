@@ -137,6 +137,7 @@ def test_cards_that_a_file_knows_are_not_said_to_be_shown():
     assert re.search(r"\(BB\) does not show\n.*\(BTN\) shows 4h 5h", show_hand(1))
 
 
+@pytest.mark.slow
 def test_faults_and_output_are_shown_as_text(cli):
     bot = native("loud.py", r"print('\x1b[2Jhello'); raise ValueError('oops')")
     run_tournament([bot, "bluffer"], hands=2, seed=1, workers=1, isolation="process")

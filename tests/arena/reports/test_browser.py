@@ -12,7 +12,7 @@ from tests.support.bots import native
 from tests.support.commands import sql
 from tests.support.programs import needs_chromium
 
-pytestmark = needs_chromium
+pytestmark = [pytest.mark.slow, needs_chromium]
 
 NAMES = ["</script><!--", "<b>%{x}</b>&amp;", "<a href='#'>1</a>", "W" * 120]
 OUTPUT = "</pre><img src=x onerror=alert(1)>"

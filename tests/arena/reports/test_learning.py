@@ -67,6 +67,7 @@ def test_runs_are_named_by_what_differs():
     ]
 
 
+@pytest.mark.slow
 def test_a_bare_report_shows_what_was_done_last(cli):
     def tournament():
         arena.run_tournament(["random", "caller"], hands=2, workers=1)

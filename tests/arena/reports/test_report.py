@@ -86,6 +86,7 @@ def test_it_shows_faults_and_output_but_no_seed_folder_or_code(tmp_path):
     assert not [x for x in (SEED, tmp_path.name, "private/", "my secret") if x in page]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "section", "expected"),
     [

@@ -11,6 +11,7 @@ from storage.jobs import read_jobs
 from tests.support.databases import database_in
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", [1, 2, 3, 6])
 def test_however_teams_come_change_and_go_everyone_has_a_table(seats):
     database, rng, versions = Database(database_in(), create=True), Random(seats), {}

@@ -7,6 +7,8 @@ from tests.support.bots import native, stock, write
 from tests.support.commands import by_label, hands_of, notes_of, sql
 from tests.support.programs import needs_bubblewrap
 
+pytestmark = pytest.mark.slow
+
 LIMITS = {"time_limit": 3, "load_time": 60, "memory_limit": 128}
 
 # Waiting is what these tests cost, so a bot that hangs does so once, and only against `bluffer`.

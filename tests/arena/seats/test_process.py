@@ -19,6 +19,7 @@ def against_caller(bot, hands=2, **options):
     ]
 
 
+@pytest.mark.slow
 def test_isolation_does_not_change_the_hands():
     bots = [stock("old.py"), native("new.py", "return self.rng.choice([CALL, FOLD])"), "random"]
     for level in ("none", "process"):
@@ -26,6 +27,7 @@ def test_isolation_does_not_change_the_hands():
     assert hands_of("none") == hands_of("process")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("isolation", ["auto", "none"])
 def test_global_generators_repeat_for_a_seed(isolation):
     act = "import numpy\nprint(AT_IMPORT, random.random(), numpy.random.rand())\nreturn 'call'"
@@ -61,6 +63,7 @@ def test_a_stock_player_finds_its_own_seat(finder):
     assert against_caller(stock("old.py", act), isolation="none", seats=3, hands=3).faults == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("isolation", "found"), [("none", True), ("process", False)])
 def test_a_child_holds_neither_the_seed_nor_another_rotation(isolation, found):
     act = """
@@ -76,6 +79,7 @@ def test_a_child_holds_neither_the_seed_nor_another_rotation(isolation, found):
     assert notes_of("outputs", "it")[-1] == f"{found} {found}\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "reply",
     ["b'junk\\n'", "b'x' * 10**7", "b'[' * 9999 + b'\\n'", """b'["ok", ["raise", "1"]]\\n'"""],
@@ -101,12 +105,14 @@ def test_a_bot_that_keeps_failing_forfeits():
     assert (row.fault_counts, row.forfeits) == ({"crash": 50}, 2)
 
 
+@pytest.mark.slow
 def test_a_hanging_bot_is_waited_for_in_three_matches_only():
     bots = [native("hangs.py", "time.sleep(99)"), "caller", "bluffer", "random"]
     row = by_label(run_tournament(bots, hands=20, time_limit=0.05, workers=1))["hangs"]
     assert (row.fault_counts, row.forfeits) == ({"timeout": 3 * 3 + 3}, 6)
 
 
+@pytest.mark.slow
 def test_the_time_bank_runs_out_but_loading_is_not_charged_to_it():
     row = against_caller(native("slow.py", init="time.sleep(0.8)"), time_bank=0.7)
     assert row.faults == 0
@@ -115,6 +121,7 @@ def test_the_time_bank_runs_out_but_loading_is_not_charged_to_it():
     assert "time bank" in notes_of("faults", "it")[0]
 
 
+@pytest.mark.slow
 def test_a_bot_that_hangs_while_loading_is_waited_for_once():
     bot = native("stuck.py", top="open('../loads', 'a').write('x'); time.sleep(99)")
     Path("sub").mkdir()
@@ -123,6 +130,7 @@ def test_a_bot_that_hangs_while_loading_is_waited_for_once():
     assert Path("loads").read_text() == "x"
 
 
+@pytest.mark.slow
 def test_memory_is_counted_over_all_of_a_bots_processes():
     act = """
         for _ in range(4):
@@ -136,6 +144,7 @@ def test_memory_is_counted_over_all_of_a_bots_processes():
     ]
 
 
+@pytest.mark.slow
 def test_a_neighbour_is_paused_while_a_bot_thinks_even_in_a_session_of_its_own():
     start_a_helper = """
         helper = subprocess.Popen(["sleep", "60"], start_new_session=True)
@@ -151,12 +160,14 @@ def test_a_neighbour_is_paused_while_a_bot_thinks_even_in_a_session_of_its_own()
     assert notes_of("outputs", "thinker") == ["stopped stopped\n"] * 2
 
 
+@pytest.mark.slow
 def test_a_bot_that_fails_slowly_counts_as_hanging(monkeypatch):
     monkeypatch.setattr("arena.matches.referee.SECONDS_LIKE_A_HANG", 0.1)
     against_caller(native("slow.py", "time.sleep(0.01)\n1 / 0"), hands=100)
     assert sql("SELECT forfeit FROM match_seats WHERE forfeit NOT NULL") == [("timeout",)] * 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("isolation", ISOLATED)
 @pytest.mark.parametrize("workers", [1, 2])
 def test_no_child_outlives_the_arena(isolation, workers):

@@ -13,6 +13,8 @@ from tests.support.bots import native, write
 from tests.support.commands import notes_of
 from tests.support.programs import needs_bubblewrap
 
+pytestmark = pytest.mark.slow
+
 SNOOP = """
 import json, os, socket, subprocess, sys, tempfile, threading, time
 from pathlib import Path

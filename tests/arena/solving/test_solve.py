@@ -10,6 +10,8 @@ import pytest
 from arena import ArenaError, solve
 from arena.games.ranges import parse_weights
 
+pytestmark = pytest.mark.slow
+
 RIVER = "Ks9d7d2c5h"
 POLARISED = {"oop": "AA, 33", "ip": "QQ", "stack": 100, "bets": "none", "target": 0.1}
 ARGUMENTS = [RIVER, *(f"--{name}={value}" for name, value in POLARISED.items())]

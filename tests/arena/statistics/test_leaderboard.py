@@ -12,6 +12,7 @@ from tests.support.commands import by_label, sql
 FIELD = ["random", "caller", "bluffer"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", [2, 3, 4])
 def test_it_agrees_with_scipy_on_the_stored_hands(seats):
     board = run_tournament(FIELD, seats=seats, hands=600, blinds="1/2", seed=1, workers=1)
@@ -64,6 +65,7 @@ def test_one_deal_gives_no_interval_and_no_winner():
     assert (row.ci95, row.too_close_to_call) == (None, ["bluffer"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", [2, 4])
 def test_adjusted_winnings_add_up_to_zero_and_are_surer(seats):
     board = run_tournament(["equity", "caller"], seats=seats, hands=3000, seed=1, workers=1)
@@ -95,6 +97,7 @@ def test_it_says_when_the_luck_alone_hides_the_winner(cli):
     assert "With the luck taken out, equity is ahead" in sure
 
 
+@pytest.mark.slow
 def test_curves_end_at_the_leaderboard():
     board = run_tournament(FIELD, hands=2500, seed=1, workers=1)
     with open_database(None) as database:
@@ -109,6 +112,7 @@ def test_curves_end_at_the_leaderboard():
         assert curve.won[2] == pytest.approx(sql(query, row.bot)[0][0])
 
 
+@pytest.mark.slow
 def test_a_large_field_is_printed_without_its_crosstable(cli):
     bots = [f"bot{number}=random" for number in range(13)]
     printed = cli("tournament", *bots, "--hands=2", "--seed=1", "--isolation=none").stdout

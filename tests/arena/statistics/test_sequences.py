@@ -34,6 +34,7 @@ def verdicts(noise, edge, length, trials, margin=0.0, swing=SWING, typical=TYPIC
     return counts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("noise", NOISES.values(), ids=NOISES)
 def test_equal_bots_get_a_winner_at_most_5_times_in_100(noise):
     assert verdicts(noise, 0, 10_000, 600)["undecided"] >= 0.95
@@ -50,6 +51,7 @@ def test_an_ordinary_interval_would_not_survive_those_looks():
     assert (abs(scores[:, 100:]) > 1.96).any(axis=1).mean() > 0.3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fixed_size", [500, 5000])
 @pytest.mark.parametrize("noise", NOISES.values(), ids=NOISES)
 def test_it_finds_an_edge_within_four_times_the_hands_of_a_fixed_test(noise, fixed_size):

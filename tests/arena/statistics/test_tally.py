@@ -27,6 +27,7 @@ def against_an_even_field(strengths):
     return strengths - (strengths.sum() - strengths) / (len(strengths) - 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("tables", "corrected"),
     [
@@ -100,6 +101,7 @@ def test_run_off_keeps_the_last_count_when_no_table_is_left():
     assert run_off(tally, [1, 2, 0]) == [1, 2, 0]
 
 
+@pytest.mark.slow
 def test_run_off_does_not_recount_a_large_field_from_a_handful_of_tables():
     rng, tables = np.random.default_rng(0), round_robin(30, 6)
     strengths = np.array([2.5, *np.linspace(1, -1, 29)])

@@ -48,6 +48,7 @@ def styles_that_agree(cli, path):
     return styles, tracker
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not PLURIBUS.exists(), reason="the Pluribus hands are not beside the checkout")
 def test_the_pluribus_hands(cli):
     hands = PLURIBUS.read_text("utf-8").strip().split("\n\n")[::PLURIBUS_STEP]
@@ -70,12 +71,14 @@ def write_awkward_hands(game, hide_folded_cards=False):
     Path("hands.phhs").write_text("\n".join(sections))
 
 
+@pytest.mark.slow
 def test_awkward_limit_hands(cli):
     write_awkward_hands("limit")
     styles, _ = styles_that_agree(cli, "hands.phhs")
     assert all(any(style.rates[name].times for style in styles) for name in styles[0].rates)
 
 
+@pytest.mark.slow
 def test_awkward_no_limit_hands_with_hidden_cards_and_their_spots(cli, monkeypatch):
     monkeypatch.setattr("arena.styles.spots.FEWEST_TIMES", 2)
     write_awkward_hands("holdem", hide_folded_cards=True)

@@ -83,6 +83,7 @@ def test_a_planted_leak_is_named_with_a_hand_that_shows_it(cli):
     ) == [("timid", "river")]
 
 
+@pytest.mark.slow
 def test_a_crowd_of_imported_names_at_ten_seats(cli):
     actions = [f"d dh p{n} ????" for n in range(1, 11)] + [f"p{n} f" for n in (*range(3, 11), 1)]
     hand = f"""

@@ -13,6 +13,7 @@ def verdict(cli, *arguments, status):
     return json.loads(printed.stdout)
 
 
+@pytest.mark.slow
 def test_the_exit_status_follows_the_verdict(cli):
     better = verdict(cli, "equity", "caller", status=0)
     assert (better["verdict"], better["adjusted_ci95"][0] > 0) == ("better", True)
@@ -26,12 +27,14 @@ def test_the_exit_status_follows_the_verdict(cli):
     assert read_leaderboard().standings[0].bot == "equity"
 
 
+@pytest.mark.slow
 def test_the_verdict_is_the_same_for_any_workers():
     one, two = (compare("equity,value=0.5", "equity", seed=1, workers=n) for n in (1, 2))
     assert one.hands > 400
     assert replace(two, tournament=1) == one
 
 
+@pytest.mark.slow
 def test_against_others_the_lead_is_the_difference_in_winnings():
     options = {"against": ["random", "bluffer"], "seats": 3, "hands": 1200, "seed": 1}
     result = compare("a=equity", "b=equity,size=0.7", workers=1, **options)
@@ -41,6 +44,7 @@ def test_against_others_the_lead_is_the_difference_in_winnings():
     assert result.bb_per_100 != 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("against", [(), ["random"]])
 def test_random_numbers_go_with_the_cards(against):
     """Two spellings of one dice-throwing bot then tie exactly."""
@@ -51,6 +55,7 @@ def test_random_numbers_go_with_the_cards(against):
     assert (result.bb_per_100, result.adjusted_bb_per_100) == (0, pytest.approx(0, abs=1e-6))
 
 
+@pytest.mark.slow
 def test_bots_that_adapt_are_judged_on_whole_matches():
     source = """
         from arena import *

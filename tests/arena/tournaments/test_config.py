@@ -56,6 +56,7 @@ def test_toml_describes_an_event_from_its_own_folder_and_flags_override_it(cli):
     assert again.stdout == result.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_pypokerguis_yaml_is_a_freezeout(encoding):
     top = """

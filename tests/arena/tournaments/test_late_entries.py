@@ -12,6 +12,7 @@ from tests.support.commands import by_label, hands_of, sql, stored_matches
 OPTIONS = {"hands": 60, "seed": 1, "workers": 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", [2, 3])
 def test_a_late_entry_plays_only_its_own_matches_and_ends_as_if_it_had_been_there(seats):
     early = ["random", "caller", "equity"]
@@ -23,6 +24,7 @@ def test_a_late_entry_plays_only_its_own_matches_and_ends_as_if_it_had_been_ther
     assert hands_of() == hands_of("all.db")
 
 
+@pytest.mark.slow
 def test_a_changed_entry_supersedes_its_old_version():
     bots = [native("mine.py"), "bluffer", "caller"]
     old = by_label(run_tournament(bots, **OPTIONS))["mine"]
@@ -70,6 +72,7 @@ def test_in_a_large_field_a_newcomer_meets_everyone_and_is_ranked_without_bias()
     assert tally.rates(corrected=False).means != pytest.approx(truth, abs=5)
 
 
+@pytest.mark.slow
 def test_a_bot_is_known_again_by_its_source_and_a_namesake_replaces_nobody():
     bots = [native("a/player.py"), native("b/player.py"), "equity"]
     run_tournament(bots, **OPTIONS)

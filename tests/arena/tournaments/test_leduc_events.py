@@ -15,6 +15,7 @@ from tests.support.commands import by_label, hands_of, sql
 LEDUC = {"game": "leduc", "seed": 1, "workers": 1}
 
 
+@pytest.mark.slow
 def test_its_hands_are_stored_found_shown_and_counted(cli):
     run_tournament(["random", "caller"], hands=20, seed=1, workers=1)
     board = run_tournament(["cfr", "random"], hands=1000, **LEDUC)
@@ -46,6 +47,7 @@ def test_its_hands_are_stored_found_shown_and_counted(cli):
         assert "--format csv" in cli("export", "--game=leduc", "--format", form, status=2).stderr
 
 
+@pytest.mark.slow
 def test_aivat_pins_down_a_result_that_real_winnings_leave_open():
     """`caller` never folds or raises, so the truth is a sum over the tree."""
     (tree, spots), truth = leduc.LEDUC.whole, 0
@@ -61,6 +63,7 @@ def test_aivat_pins_down_a_result_that_real_winnings_leave_open():
     assert high - low < (real[1] - real[0]) / 2
 
 
+@pytest.mark.slow
 def test_isolation_leaves_the_hands_as_they_are():
     run_tournament(["cfr", "bluffer"], hands=40, **LEDUC)
     run_tournament(["cfr", "bluffer"], hands=40, **LEDUC | {"isolation": "process", "db": "b.db"})

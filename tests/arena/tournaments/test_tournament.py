@@ -23,6 +23,7 @@ MATCHES, HANDS = 20, 20_000  # enough for most to be still to come when a run is
 LONG_RUN = ("tournament", "random", "caller", "--hands", HANDS, "--seed", 5, "--workers", 2)
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_hands_for_any_workers_and_any_order_of_bots(cli):
     run_tournament(FIELD, seats=3, hands=600, seed=1, workers=1, db="one.db")
     run_tournament(FIELD[::-1], seats=3, hands=600, seed=1, workers=2, db="two.db")
@@ -71,6 +72,7 @@ def assert_resumes_to(unbroken):
     assert (run_tournament(resume=True, workers=1), hands_of()) == unbroken
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_run_resumes_to_the_unbroken_result(unbroken, ending):
     run = start(*LONG_RUN)
@@ -87,6 +89,7 @@ def test_an_interrupted_run_resumes_to_the_unbroken_result(unbroken, ending):
     assert_resumes_to(unbroken)
 
 
+@pytest.mark.slow
 def test_a_full_disk_loses_only_the_matches_in_flight(unbroken):
     run = start(
         *LONG_RUN, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2**21,) * 2)

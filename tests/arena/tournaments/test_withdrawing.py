@@ -24,6 +24,7 @@ def folder():
     return Path("in")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "lost"),
     [
@@ -63,6 +64,7 @@ def test_a_withdrawn_submission_comes_back_when_its_folder_is_named_again(folder
     assert run_tournament([folder], resume=True) == whole
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [{}, {"seats": 3}, {"seats": 4}, {"seats": 6}, {"format": "gauntlet", "seats": 3}],

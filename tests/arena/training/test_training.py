@@ -65,6 +65,7 @@ def points(chart, db="arena.db"):
     return sql(query, chart, db=db)
 
 
+@pytest.mark.slow
 def test_a_run_stores_its_hands_curves_and_weights(cli):
     flags = ["--against=caller", "--against=bluffer", "--every=30", "--test-hands=10"]
     printed = cli("train", learner(), *flags, "--workers=1", "--json")
@@ -93,6 +94,7 @@ def test_a_run_stores_its_hands_curves_and_weights(cli):
     assert run_tournament([learner(), "caller"], hands=2, workers=1).standings[0].faults == 0
 
 
+@pytest.mark.slow
 def test_the_frozen_figure_is_that_of_its_stored_hands():
     """Two callers play every deal alike from both sides."""
     tests = train(learner(), against="caller", **SMALL).tests
@@ -105,6 +107,7 @@ def test_the_frozen_figure_is_that_of_its_stored_hands():
     assert sql(query)[0][0] == pytest.approx(tests["equity"].bb_per_100, rel=0.25)
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_to_the_weights_and_curves_of_an_unbroken_one():
     bot = learner(train="bot = Counter(); [gym.play(bot, 10) for _ in 'ab']; won = bot.won")
     train(bot, out="whole.npz", db="whole.db", **SMALL)
@@ -121,6 +124,7 @@ def test_a_killed_run_resumes_to_the_weights_and_curves_of_an_unbroken_one():
         train(resume=True)
 
 
+@pytest.mark.slow
 def test_copies_on_several_cores_learn_what_one_core_does():
     bot = learner(train="won = sum(each.won for each in gym.play_copies(Counter(), hands))")
     options = {"hands": 600, "every": 600, "test_hands": 0, "seed": 1, "seats": 3}
@@ -133,6 +137,7 @@ def test_copies_on_several_cores_learn_what_one_core_does():
     assert np.load("2.npz")["memory"][0] == totals["pupil"]
 
 
+@pytest.mark.slow
 def test_twins_sit_for_self_and_the_usual_opponents_test_it():
     bot = learner(train="gym.play(Counter(), hands, twins=[twin := Counter()]); won = twin.won")
     assert train(bot, against="self", **SMALL).tests.keys() == {"random"}
@@ -140,6 +145,7 @@ def test_twins_sit_for_self_and_the_usual_opponents_test_it():
     assert np.load("pupil.npz")["memory"][0] == sql(query)[0][0] != 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "message"),
     [
@@ -173,6 +179,7 @@ def test_no_file_is_replaced_but_weights_that_are_named(cli, arguments, message)
     assert {path: path.read_bytes() for path in Path().iterdir() if path.is_file()} == before
 
 
+@pytest.mark.slow
 def test_a_finished_run_writes_its_weights_again_where_it_is_told():
     Path("pupil.npz").write_bytes(OLD_WEIGHTS)
     bot = learner().replace("pupil=", "other=")
@@ -183,6 +190,7 @@ def test_a_finished_run_writes_its_weights_again_where_it_is_told():
     assert Path("again.npz").read_bytes() == Path("other.npz").read_bytes()
 
 
+@pytest.mark.slow
 def test_an_opponents_faults_are_told_and_the_last_hint_can_be_pasted(cli):
     write("broken.py", "from arena import Bot\nclass Broken(Bot):\n    def act(self, view): 1 / 0")
     flags = ["--against=broken.py", "--isolation=none", "--test-hands=0", "--hands=4"]
@@ -216,6 +224,7 @@ def test_bad_input_is_refused_before_anything_is_stored(cli, arguments, message)
     assert not Path("arena.db").exists()
 
 
+@pytest.mark.slow
 def test_wrong_weights_stop_a_tournament_before_it_deals():
     bot = learner()
     train(bot, hands=1, test_hands=0, db="training.db")

@@ -11,6 +11,8 @@ from arena.season.teams import organiser_token
 from tests.support.databases import database_in
 from tests.support.server import serving
 
+pytestmark = pytest.mark.slow
+
 PUBLIC_URL = "https://poker.example.org"
 
 

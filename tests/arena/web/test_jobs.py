@@ -6,12 +6,15 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
+import pytest
 
 import arena
 from tests.support.bots import native
 from tests.support.commands import hands_of, has_ended, sql, stored_matches, wait_until
 from tests.support.programs import needs_bubblewrap
 from tests.support.server import serving
+
+pytestmark = pytest.mark.slow
 
 BOTS = ["bluffer", "caller", "random"]
 

@@ -17,7 +17,7 @@ from tests.support.databases import database_in, working_in
 from tests.support.programs import needs_bubblewrap
 from tests.support.server import serving
 
-pytestmark = needs_bubblewrap
+pytestmark = [pytest.mark.slow, needs_bubblewrap]
 
 ROLES = ("public", "Alpha", "Beta", "organiser")
 LADDER, PUBLISHED, BLACKJACK, TRAINING, IMPORT = range(1, 6)

@@ -4,13 +4,14 @@ import io
 import re
 from zipfile import ZipFile
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import PHONE, visiting
 from tests.support.programs import needs_bubblewrap
 from tests.support.server import serving
 
-pytestmark = needs_bubblewrap
+pytestmark = [pytest.mark.slow, needs_bubblewrap]
 
 MARKUP = "<img src=x onerror=alert(1)>"
 TEAM = f"\"'{MARKUP}/../?#%{{x}}"

@@ -120,6 +120,7 @@ def table_threads():
     return [thread for thread in threading.enumerate() if thread.name == "table"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "opponents"),
     [
@@ -158,6 +159,7 @@ def test_a_fault_shows_only_its_kind(client):
     assert "ValueError" not in "".join(seat.heard)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "kind"), [("quitter", "crash"), ("sleeper", "timeout")])
 def test_a_bot_that_dies_or_hangs_does_not_stop_the_table(client, name, kind):
     seat = Seat(client, opponents=[name])

@@ -16,7 +16,7 @@ from tests.support.databases import database_in, working_in
 from tests.support.programs import needs_bubblewrap
 from tests.support.server import serving
 
-pytestmark = needs_bubblewrap
+pytestmark = [pytest.mark.slow, needs_bubblewrap]
 
 
 @pytest.fixture(scope="module")

@@ -22,7 +22,7 @@ from tests.support.commands import (
 from tests.support.programs import needs_bubblewrap
 from tests.support.server import serving
 
-pytestmark = needs_bubblewrap
+pytestmark = [pytest.mark.slow, needs_bubblewrap]
 
 DICE = "return self.rng.choice([FOLD, CALL, CALL])"
 

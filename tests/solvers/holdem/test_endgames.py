@@ -13,6 +13,8 @@ from solvers.regrets import strategy_of
 from solvers.tree import FOLD, LEAF, SHOWDOWN
 from tests.support.ranges import numbers, ranges_of
 
+pytestmark = pytest.mark.slow
+
 ALL_IN, TWO_SIZES = Menu(()), Menu(((0.5, 1), (1,)))
 NARROW = ranges_of("KhKc, AdQd, Td8d:0.5, 6s5s", "AhKh, AdKd, 9s8s, JdTd:0.3")
 

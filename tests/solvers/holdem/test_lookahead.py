@@ -10,6 +10,8 @@ from solvers.holdem.hands import HANDS, MASKS
 from solvers.holdem.lookahead import Effort, Gadget, look_ahead
 from solvers.holdem.multiway import equities_of
 
+pytestmark = pytest.mark.slow
+
 RIVER = Board((44, 25, 6, 3, 22))
 EFFORT = Effort(Menu(((0.5, 1), (1,))), 300)
 START = Spot(100, 400, 10)

@@ -13,6 +13,8 @@ from solvers.holdem.slots import slots_on, sums_by_hand, sums_by_slot
 from solvers.holdem.turns import Turn
 from tests.support.ranges import numbers
 
+pytestmark = pytest.mark.slow
+
 RIVERS = ["Ks9d7d2c3h", "Th9h8h2h2c", "AhKhQhJhTh"]
 TURNS = ["2c3d8hKs", "Ks9d7d2c", "KsQs9d7d", "Th9h8h2c", "Th9h8h2h", "AhAdAsAc"]
 
