@@ -23,7 +23,7 @@ test-slow: .venv/dev.installed
 # The tests start a PostgreSQL of their own, on loopback.
 test-postgres: .venv/dev.installed
 	$(PYTEST) --postgres tests/storage tests/release/test_season.py \
-		$(addprefix tests/arena/,queries season web) $(ARGS)
+		$(addprefix tests/arena/,hands/search server) $(ARGS)
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .

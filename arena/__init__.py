@@ -17,11 +17,11 @@ from arena.api import (
     write_report,
 )
 from arena.bot import Bot, MatchInfo
-from arena.bridge.wrapper import as_player
 from arena.errors import ArenaError
 from arena.games.actions import CALL, FOLD, HIT, STAND, Action, Move, raise_to
 from arena.games.blackjack import BlackjackView, blackjack_total
 from arena.games.views import Outcome, View
+from arena.protocols.pypokerengine.wrapper import as_player
 from arena.trainer import Gym, Trainer
 from arena.weights import Weights, load_weights
 

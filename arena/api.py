@@ -14,15 +14,15 @@ from arena.errors import hiding_passwords
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from arena.authoring.check import Report
-    from arena.exploiting.holdem import LowerBound
-    from arena.exploiting.leduc import Exploitability
-    from arena.histories.importing import ImportSummary
-    from arena.queries.finding import HandRow
-    from arena.solving.strategy import Strategy
-    from arena.statistics.standings import Leaderboard
+    from arena.analysis.leaderboards.standings import Leaderboard
+    from arena.hands.formats.importing import ImportSummary
+    from arena.hands.search.finding import HandRow
+    from arena.lab.authoring.check import Report
+    from arena.lab.exploit.holdem import LowerBound
+    from arena.lab.exploit.leduc import Exploitability
+    from arena.lab.solve.strategy import Strategy
+    from arena.lab.training.training import Trained
     from arena.tournaments.comparison import Comparison
-    from arena.training.training import Trained
 
 
 @hiding_passwords()
@@ -50,9 +50,9 @@ def read_leaderboard(
     db: str | Path | None = None, *, tournament: int | None = None, rank_by: str | None = None
 ) -> Leaderboard:
     """The standings of a stored tournament, by default the latest, whether or not it has ended."""
-    from arena.database import find_event, open_database
-    from arena.statistics.leaderboard import leaderboard_of
-    from arena.statistics.standings import RANKINGS
+    from arena._support.database import find_event, open_database
+    from arena.analysis.leaderboards.leaderboard import leaderboard_of
+    from arena.analysis.leaderboards.standings import RANKINGS
     from arena.tournaments.values import one_of
 
     ranking = one_of("rank_by", rank_by, RANKINGS) if rank_by is not None else ""
@@ -71,7 +71,7 @@ def compare(a: str, b: str, **options: Any) -> Comparison:
 @hiding_passwords()
 def train(bot: str | None = None, *, resume: bool | int = False, **options: Any) -> Trained:
     """Do what `arena train` does, with its options. `resume` is True or a run's number."""
-    from arena.training.training import prepared
+    from arena.lab.training.training import prepared
 
     with prepared(bot, resume, options) as training:
         return training.train()
@@ -80,7 +80,7 @@ def train(bot: str | None = None, *, resume: bool | int = False, **options: Any)
 @hiding_passwords()
 def exploit(bot: str, **options: Any) -> Exploitability | LowerBound:
     """Do what `arena exploit` does, with its options."""
-    from arena.exploiting import exploit as exploiting
+    from arena.lab.exploit import exploit as exploiting
 
     return exploiting.exploit(str(bot), options)
 
@@ -88,8 +88,8 @@ def exploit(bot: str, **options: Any) -> Exploitability | LowerBound:
 @hiding_passwords()
 def solve(board: str, **options: Any) -> Strategy:
     """Do what `arena solve` does, with its options."""
-    from arena.solving.problem import read_problem
-    from arena.solving.strategy import solved
+    from arena.lab.solve.problem import read_problem
+    from arena.lab.solve.strategy import solved
 
     return solved(read_problem(board, options))
 
@@ -97,7 +97,7 @@ def solve(board: str, **options: Any) -> Strategy:
 @hiding_passwords()
 def check_bot(bot: str, **options: Any) -> Report:
     """Do what `arena check` does, with its options. The bot passes if there are no `problems`."""
-    from arena.authoring.check import check
+    from arena.lab.authoring.check import check
 
     return check(str(bot), {name: value for name, value in options.items() if value is not None})
 
@@ -105,7 +105,7 @@ def check_bot(bot: str, **options: Any) -> Report:
 @hiding_passwords()
 def find_hands(db: str | Path | None = None, **options: Any) -> list[HandRow]:
     """The rows of `arena hands`, with its filters, `sort`, `reverse`, `limit` and `page`."""
-    from arena.queries import finding
+    from arena.hands.search import finding
 
     return finding.find_hands(db=db, **options)
 
@@ -113,7 +113,7 @@ def find_hands(db: str | Path | None = None, **options: Any) -> list[HandRow]:
 @hiding_passwords()
 def show_hand(hand_id: int, *, db: str | Path | None = None) -> str:
     """The text of `arena show`."""
-    from arena.queries import showing
+    from arena.hands.search import showing
 
     return showing.show_hand(hand_id, db=db)
 
@@ -123,7 +123,7 @@ def run_sql(
     query: str, parameters: Sequence[Any] | Mapping[str, Any] = (), *, db: str | Path | None = None
 ) -> list[dict[str, Any]]:
     """The rows of `arena sql`. `parameters` fill the query's `?` or `:name` places."""
-    from arena.queries import sql
+    from arena.hands.search import sql
 
     return sql.run_sql(query, parameters, db=db)
 
@@ -131,7 +131,7 @@ def run_sql(
 @hiding_passwords()
 def read_stats(db: str | Path | None = None, **filters: Any) -> list[dict[str, Any]]:
     """A row for each bot from `arena stats`, with its filters."""
-    from arena.styles import reading
+    from arena.analysis.tracker import reading
 
     return reading.read_stats(db, **filters)
 
@@ -144,7 +144,7 @@ def import_hands(
     game_file: str | Path | None = None,
 ) -> ImportSummary:
     """Do what `arena import` does. The summary has the fields of its `--json`."""
-    from arena.histories import importing
+    from arena.hands.formats import importing
 
     return importing.import_hands(files, db, game_file=game_file)
 
@@ -152,7 +152,7 @@ def import_hands(
 @hiding_passwords()
 def export_hands(out: str | Path, *, db: str | Path | None = None, **options: Any) -> int:
     """Do what `arena export` does, with its `format` and filters, and count the hands written."""
-    from arena.histories import exporting
+    from arena.hands.formats import exporting
 
     return exporting.export_hands(out, db, **options)
 
@@ -162,6 +162,6 @@ def write_report(
     out: str | Path = "report.html", *, db: str | Path | None = None, tournament: int | None = None
 ) -> Path:
     """Do what `arena report` does, and return the file's path."""
-    from arena.reports import report
+    from arena.analysis.reports import report
 
     return report.write_report(out, db=db, tournament=tournament)

@@ -3,14 +3,13 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from arena.games.actions import Action
 from arena.games.cards import Cards
 from arena.games.game import AnyView
 from arena.games.rules import Level, Rules
 from arena.games.views import Outcome, View
-from arena.trainer import Trainer
 
 
 class MatchInfo(NamedTuple):
@@ -32,7 +31,7 @@ class Bot:
     # Rough seconds a decision, or that for each game. It sizes a tournament that names no --hands.
     cost: float | Mapping[str, float] = 0.001
     adapts: bool | None = None  # whether a hand affects later ones; None is "if it has end_hand"
-    trainer: type[Trainer] | None = None  # with one, `arena train` can teach it
+    trainer: type[Any] | None = None  # a subclass of `Trainer`, with which `arena train` teaches it
 
     @cached_property
     def rng(self) -> Random:

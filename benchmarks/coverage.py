@@ -15,10 +15,10 @@ import numpy as np
 from sqlalchemy import create_engine, text
 
 from arena import run_tournament
-from arena.database import find_event, open_database
-from arena.statistics.runs import Runs
-from arena.statistics.seat_orders import seat_orders
-from arena.statistics.tally import Tally
+from arena._support.database import find_event, open_database
+from arena.analysis.leaderboards.runs import Runs
+from arena.analysis.leaderboards.seat_orders import seat_orders
+from arena.analysis.leaderboards.tally import Tally
 from benchmarks.running import print_header, print_row
 
 FIELDS = [

@@ -6,14 +6,14 @@ from random import Random
 from statistics import mean, stdev
 
 import arena
-from arena.exploiting.batches import Batch
-from arena.exploiting.local_response import Spot
-from arena.exploiting.showdowns import Showdowns
+from arena._support.student import errors_in_a_margin
+from arena.engine.luck.aivat import HOLES
+from arena.engine.matches.job import shuffled
 from arena.games.game import Deal
-from arena.luck.aivat import HOLES
-from arena.matches.job import shuffled
+from arena.lab.exploit.batches import Batch
+from arena.lab.exploit.local_response import Spot
+from arena.lab.exploit.showdowns import Showdowns
 from arena.plugins.finding import find_bot
-from arena.student import errors_in_a_margin
 from arena.tournaments.settings import Settings
 from benchmarks.running import print_header, print_row
 

@@ -11,11 +11,11 @@ import numpy as np
 import pyspiel
 
 from arena import exploit
-from arena.luck.terms import unpack_terms
-from arena.matches.job import Job, Player
-from arena.matches.play import play_match
+from arena.engine.luck.terms import unpack_terms
+from arena.engine.matches.job import Job, Player
+from arena.engine.matches.play import play_match
+from arena.engine.seats.isolation import Isolation
 from arena.plugins.finding import find_bot
-from arena.seats.isolation import Isolation
 from arena.tournaments.settings import Settings
 from benchmarks.running import ARENA, print_header, print_row
 from bots.deepstack.leduc.value_net import resolver_with

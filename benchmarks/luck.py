@@ -8,16 +8,16 @@ from statistics import median
 
 import numpy as np
 
+from arena.analysis.leaderboards.runs import TableRun
+from arena.engine.luck.fitting import Fit
+from arena.engine.luck.terms import ALL_IN
+from arena.engine.matches.job import Job, Player
+from arena.engine.matches.play import play_match
+from arena.engine.seats.isolation import Isolation
+from arena.engine.workers.local import all_cores
+from arena.engine.workers.pool import pool_of
 from arena.games.rules import Rules
-from arena.luck.fitting import Fit
-from arena.luck.terms import ALL_IN
-from arena.matches.job import Job, Player
-from arena.matches.play import play_match
 from arena.plugins.finding import find_bot
-from arena.seats.isolation import Isolation
-from arena.statistics.runs import TableRun
-from arena.workers.crew import pool_of
-from arena.workers.local import all_cores
 from benchmarks.running import print_header, print_row
 from storage.records import MatchKey
 

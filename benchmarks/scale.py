@@ -14,7 +14,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from timeit import repeat
 
-from arena.queries.finding import find_hands
+from arena.hands.search.finding import find_hands
 from benchmarks.footprint import BOTS
 from benchmarks.running import ARENA, print_header, print_row
 

@@ -70,7 +70,7 @@ class SeatTotals(NamedTuple):
     faults: dict[str, int]
     forfeit: str | None = None  # the kind of fault that ended its match
     place: float | None = None  # in a freezeout
-    luck_terms: bytes | None = None  # packed by `arena.luck.terms`
+    luck_terms: bytes | None = None  # packed by `arena.engine.luck.terms`
 
 
 class MatchKey(NamedTuple):

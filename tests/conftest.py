@@ -44,7 +44,7 @@ def pytest_runtest_setup():
 @pytest.fixture(autouse=True)
 def _seeded_generators(monkeypatch):
     """Seed a bot that a test builds itself, and the spot checks of a published strategy."""
-    for module in ("arena.bot", "arena.luck.publisher"):
+    for module in ("arena.bot", "arena.engine.luck.publisher"):
         monkeypatch.setattr(f"{module}.Random", lambda seed=0: random.Random(seed))
 
 

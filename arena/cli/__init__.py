@@ -22,7 +22,7 @@ from arena.cli.queries import hands, show, sql
 from arena.cli.reports import report
 from arena.cli.serving import serve, submit
 from arena.cli.solving import solve
-from arena.cli.styles import stats
+from arena.cli.stats import stats
 from arena.cli.tournaments import leaderboard, tournament
 from arena.cli.training import train
 from arena.errors import ArenaError
@@ -72,7 +72,7 @@ def _own_trouble(error: Exception) -> ArenaError | None:
     """Tell a broken install or an exhausted machine from a bug, which keeps its traceback."""
     from traceback import extract_tb
 
-    from arena.seats.seat import HostError, broken_install
+    from arena.engine.seats.seat import HostError, broken_install
 
     if isinstance(error, RuntimeError) and str(error) == "can't start new thread":
         return HostError("The arena cannot start a thread: no more processes are allowed.")

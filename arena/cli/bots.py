@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from arena._support.words import counted
 from arena.api import check_bot
 from arena.cli.common import isolation_option, json_option, plain, print_json, time_limit_option
-from arena.words import counted
 
 if TYPE_CHECKING:
-    from arena.authoring.check import Report
+    from arena.lab.authoring.check import Report
 
 
 @click.command(short_help="List the installed bots.")
@@ -20,9 +20,9 @@ if TYPE_CHECKING:
 def bots(as_json: bool) -> None:
     """List the bundled bots and installed plugins, with the games that they play."""
     from arena.cli.terminal import console, table
+    from arena.engine.seats.isolation import Isolation
     from arena.plugins.finding import installed_bots
     from arena.plugins.spec import Profile
-    from arena.seats.isolation import Isolation
 
     specs = list(installed_bots().values())
     grid, rows = table("bot", "games", "about"), []
@@ -47,7 +47,7 @@ def new(name: str, package: bool) -> None:
     """Write a working, commented bot as NAME.py."""
     from shlex import quote
 
-    from arena.authoring.scaffold import write_bot, write_package
+    from arena.lab.authoring.scaffold import write_bot, write_package
 
     if package:
         folder = write_package(name)
@@ -122,9 +122,9 @@ def acpc(
 
     The protocol does not say which game is played. The defaults are the competition's own.
     """
-    from arena.acpc.games import check_playable, read_definition
-    from arena.matches.remote import play_remotely
+    from arena.engine.matches.remote import play_remotely
     from arena.plugins.finding import find_bot
+    from arena.protocols.acpc.games import check_playable, read_definition
     from arena.tournaments.settings import Settings
 
     options = {name: value for name, value in given.items() if value is not None}

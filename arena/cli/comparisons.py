@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from arena.analysis.leaderboards.verdicts import finding_in_words, lead_in_words, lead_with_interval
 from arena.cli.common import db_option, json_option, plain, print_json
 from arena.cli.tables import play_options, table_options
-from arena.statistics.verdicts import finding_in_words, lead_in_words, lead_with_interval
 
 if TYPE_CHECKING:
     from arena.tournaments.comparison import Comparison
@@ -44,8 +44,8 @@ def compare(a: str, b: str, as_json: bool, **options: Any) -> None:
 
     Exits 0 if A is better or within the margin, and 1 if it is worse or the hands ran out.
     """
+    from arena._support.database import db_flag
     from arena.cli.terminal import status_line
-    from arena.database import db_flag
     from arena.tournaments import comparison
 
     with status_line(live=options["isolation"] != "none") as show:

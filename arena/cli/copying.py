@@ -21,7 +21,7 @@ def copy(source: str, target: str, as_json: bool) -> None:
     \b
     arena copy arena.db postgresql://arena@localhost/season
     """
-    from arena.database import make_private, open_database, place_of
+    from arena._support.database import make_private, open_database, place_of
     from storage.copying import copy_database
 
     with ExitStack() as on_failure:

@@ -32,7 +32,7 @@ _OPTIONS = (
 
 
 def filter_options(command: _Command) -> _Command:
-    """The command takes them as `**options`, for `arena.queries.filters.hand_filter`."""
+    """The command takes them as `**options`, for `arena.hands.search.filters.hand_filter`."""
     for option in reversed(_OPTIONS):
         command = option(command)
     return command

@@ -42,11 +42,11 @@ def gui(
 
     Open the address that it prints. Every finished hand is stored.
     """
-    from arena.gui.installation import check_installation
+    from arena.human.pypokergui.installation import check_installation
 
     check_installation()
 
-    from arena.gui.hosting import host_games
-    from arena.gui.terms import agree_terms
+    from arena.human.pypokergui.hosting import host_games
+    from arena.human.pypokergui.settings import agree_terms
 
     host_games(agree_terms(bots, config, db, options), host, port, db, speed)

@@ -29,7 +29,7 @@ def verify(files: tuple[Path, ...], game_file: str | None, as_json: bool) -> Non
     """Replay PHH files and ACPC logs. Exit 1 if an action is illegal or the results differ."""
     from dataclasses import asdict
 
-    from arena.histories.verify import verify
+    from arena.hands.formats.verify import verify
 
     verdict = verify(files, game_file)
     failures = verdict.failures
@@ -56,7 +56,7 @@ def import_(files: tuple[Path, ...], game_file: str | None, db: str | None, as_j
     from dataclasses import asdict
 
     from arena.cli.terminal import console
-    from arena.histories.importing import import_hands
+    from arena.hands.formats.importing import import_hands
 
     with console(stderr=True).status("Importing") as status:
         summary = import_hands(
@@ -98,7 +98,7 @@ def import_(files: tuple[Path, ...], game_file: str | None, db: str | None, as_j
 @db_option
 def export(form: str | None, out: str | None, db: str | None, **filters: Any) -> None:
     """Write stored hands, with everyone's cards: the whole database, unless it is filtered."""
-    from arena.histories.exporting import export_hands
+    from arena.hands.formats.exporting import export_hands
 
     count = export_hands(out, db, format=form, **filters)
     click.echo(f"Wrote {_hands(count)}.", err=True)

@@ -21,6 +21,6 @@ def play(bots: tuple[str, ...], **options: Any) -> None:
     Answer f, c, r 60, pot or all-in, or in blackjack h or s. q quits.
     Every finished hand is stored.
     """
-    from arena.playing import terminal
+    from arena.human import terminal
 
     terminal.play(bots, options)

@@ -14,7 +14,7 @@ from arena.cli.common import db_option, json_option, plain, print_json
 from arena.cli.filters import filter_options
 
 if TYPE_CHECKING:
-    from arena.queries.finding import HandRow
+    from arena.hands.search.finding import HandRow
 
 
 @click.command(short_help="Find stored hands.")
@@ -36,8 +36,8 @@ def hands(as_json: bool, **options: Any) -> None:
     arena hands --bot equity --sort result --reverse
     arena hands --position BTN --cards 'TT+, AKs' --street river
     """
-    from arena.database import db_flag
-    from arena.queries.finding import find_hands
+    from arena._support.database import db_flag
+    from arena.hands.search.finding import find_hands
 
     rows = find_hands(**options)
     if as_json:
@@ -55,7 +55,7 @@ def hands(as_json: bool, **options: Any) -> None:
 def _print_hands(rows: Iterable["HandRow"]) -> None:
     """Print a table of the rows, or one for each unit if their games differ in that."""
     from arena.games import GAMES
-    from arena.queries.finding import ending_of
+    from arena.hands.search.finding import ending_of
 
     tables = defaultdict(list)
     for row in rows:
@@ -85,8 +85,8 @@ def _print_hands(rows: Iterable["HandRow"]) -> None:
 @json_option
 def show(hand_id: int, db: str | None, as_json: bool) -> None:
     """Print a hand with everyone's cards, and the bots' faults and output."""
-    from arena.database import open_database
-    from arena.queries.showing import hand_data, hand_text
+    from arena._support.database import open_database
+    from arena.hands.search.showing import hand_data, hand_text
 
     with open_database(db) as database:
         if as_json:
@@ -109,9 +109,9 @@ def sql(query: str, as_csv: bool, db: str | None, as_json: bool) -> None:
     arena sql "SELECT * FROM results LIMIT 5"
     arena sql "SELECT bot, position_name, 100 * avg(won_bb) FROM results GROUP BY 1, 2"
     """
-    from arena.files import output_file
-    from arena.histories.spreadsheet import write_csv
-    from arena.queries.sql import streamed_sql
+    from arena._support.files import output_file
+    from arena.hands.formats.spreadsheet import write_csv
+    from arena.hands.search.sql import streamed_sql
 
     if as_csv and as_json:
         raise click.UsageError("Choose either --csv or --json.")

@@ -23,7 +23,7 @@ def report(out: str, numbers: tuple[int, ...], training: bool, db: str | None) -
     It shows the latest tournament. If you have trained since, it shows the learning curves of the
     latest training runs instead.
     """
-    from arena.reports.report import write_report
+    from arena.analysis.reports.report import write_report
 
     write_report(out, db=db, tournament=numbers, training=training)
     if out != "-":

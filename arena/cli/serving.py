@@ -5,9 +5,9 @@ from typing import Literal
 
 import click
 
+from arena._support.listening import LOOPBACK, Address, listen
 from arena.cli.bots import print_check
 from arena.cli.common import db_option, json_option, plain, scheduler_option
-from arena.listening import LOOPBACK, Address, listen
 
 PORT = 8000
 
@@ -57,16 +57,16 @@ def serve(
 
     The BOTs can be seated there, besides the installed ones.
     """
-    from arena.season.runner import running
-    from arena.season.season import open_season
-    from arena.season.teams import organiser_token
-    from arena.season.watching import Watch
+    from arena.engine.workers.local import all_cores
+    from arena.server.season.reading import Watch
+    from arena.server.season.runner import running
+    from arena.server.season.season import open_season
+    from arena.server.season.teams import organiser_token
+    from arena.server.web.access import Server
+    from arena.server.web.app import run
     from arena.tournaments.tournament import check_workers
-    from arena.web.access import Server
-    from arena.web.app import run
-    from arena.workers.local import all_cores
 
-    crew = check_workers(workers, scheduler) or max(all_cores() - 1, 1)
+    pool = check_workers(workers, scheduler) or max(all_cores() - 1, 1)
     with listen(host, port) as listener:
         address = Address(listener, host, url)
         with open_season(db, bots) as season, closing(Watch(season.database)) as watch:
@@ -80,7 +80,7 @@ def serve(
                 click.echo(plain(f"This is a new season, stored in {season.database.name}"))
             behind = f" for {address.url}" if url else ""
             click.echo(f"Serving at {address.local_url}{behind} (Ctrl-C stops it)")
-            with running(season, crew), suppress(KeyboardInterrupt):
+            with running(season, pool), suppress(KeyboardInterrupt):
                 run(Server(season, watch, address, play, max_tables), listener)
 
 
@@ -100,7 +100,7 @@ def submit(
 
     A file goes with the modules and data that it uses. Exit 1 means that it was refused.
     """
-    from arena.season.submitting import submit
+    from arena.server.season.submitting import submit
 
     if not token:
         raise click.UsageError("Give your team's token with --token, or set ARENA_TOKEN.")

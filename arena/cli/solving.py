@@ -12,7 +12,7 @@ import click
 from arena.cli.common import json_option, print_json
 
 if TYPE_CHECKING:
-    from arena.solving.strategy import Mix, Strategy
+    from arena.lab.solve.strategy import Mix, Strategy
 
 MARKS = 5  # in a cell
 RARE = 0.005  # a hand is left blank below this part of the commonest one's share
@@ -44,11 +44,11 @@ def solve(board: tuple[str, ...], as_json: bool, **options: Any) -> None:
     \b
     arena solve Ks9d7d2c3h --oop '77+, AK, T8s:0.5' --ip 'KQ, KJ, AdQd' --after check
     """
-    from arena.solving.problem import read_problem
+    from arena.lab.solve.problem import read_problem
 
     problem = read_problem(board, options)
     with _compiling_announced():
-        from arena.solving.strategy import solved
+        from arena.lab.solve.strategy import solved
 
         strategy = solved(problem)
     if as_json:

@@ -4,10 +4,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from arena.analysis.leaderboards.standings import Interval, Leaderboard, Margin, Standing
+from arena.analysis.leaderboards.verdicts import crosstable_caption, ranks, verdicts
 from arena.cli.terminal import console, table
 from arena.games import GAMES
-from arena.statistics.standings import Interval, Leaderboard, Margin, Standing
-from arena.statistics.verdicts import crosstable_caption, ranks, verdicts
 
 MAX_ROWS = 200  # an import may have thousands of players
 MAX_CROSSED = 12  # bots; a larger crosstable would scroll the ranking away

@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from arena._support.words import counted
 from arena.api import read_leaderboard
 from arena.cli.common import db_option, json_option, plain, print_json
 from arena.cli.tables import play_options, table_options
 from arena.games import GAMES
-from arena.words import counted
 
 if TYPE_CHECKING:
-    from arena.statistics.standings import Leaderboard
+    from arena.analysis.leaderboards.standings import Leaderboard
     from arena.tournaments.tournament import Tournament
 
 SANDBOX_HINT = (

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from arena._support.words import counted
 from arena.cli.common import db_option, json_option, plain, print_json
 from arena.cli.tables import seat_options, table_options
-from arena.words import counted
 
 if TYPE_CHECKING:
-    from arena.training.training import Trained
+    from arena.lab.training.training import Trained
 
 
 @click.command(short_help="Train a bot that can learn.")
@@ -47,11 +47,11 @@ def train(bot: str | None, resume: bool, number: int | None, as_json: bool, **op
     The bot chooses the game and the number of seats, unless they are given. `arena report` then
     draws its learning curves.
     """
+    from arena._support.database import db_flag
     from arena.cli.terminal import progress_bar
-    from arena.database import db_flag
     from arena.games import GAMES
+    from arena.lab.training.training import prepared
     from arena.plugins.syntax import parse_bot
-    from arena.training.training import prepared
 
     if number is not None and not resume:
         raise click.UsageError("--tournament goes with --resume.")

@@ -23,7 +23,7 @@ Maker = Callable[..., Any]  # a class, or a function such as setup_ai
 
 def load(spec: BotSpec) -> Maker:
     if spec.kind == "command":
-        from arena.acpc.program import Program
+        from arena.protocols.acpc.program import Program
 
         return Program
     module = _import(spec)
@@ -44,7 +44,7 @@ def load(spec: BotSpec) -> Maker:
 
 def profile_of(maker: Maker, made: Bot | None = None) -> Profile:
     """One that was `made` with its options may have its own games and cost."""
-    from arena.bridge.hosted import HostedPlayer, takes_notes
+    from arena.protocols.pypokerengine.hosted import HostedPlayer, takes_notes
 
     summary = (maker.__doc__ or "").strip().partition("\n")[0]
     if not (isinstance(maker, type) and issubclass(maker, Bot)):
@@ -84,7 +84,7 @@ def instantiate(maker: Maker, spec: BotSpec, rng: Random) -> Bot:
         made.rng = rng
         return made
     if isinstance(made, BasePokerPlayer):
-        from arena.bridge.hosted import HostedPlayer
+        from arena.protocols.pypokerengine.hosted import HostedPlayer
 
         return HostedPlayer(made, spec.label if spec.label_is_given else "")
     raise TypeError(f"{maker.__name__}() returned {type(made).__name__}, which is not a bot")

@@ -6,14 +6,14 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from arena.database import database_files, open_database
+from arena._support.database import database_files, open_database
+from arena.analysis.leaderboards.lead import Trial
+from arena.analysis.leaderboards.runs import TableRun
+from arena.analysis.leaderboards.standings import Finding
 from arena.errors import ArenaError, did_you_mean
 from arena.games import GAMES
 from arena.plugins.finding import find_bot, find_bots, with_distinct_labels
 from arena.plugins.spec import BotSpec
-from arena.statistics.lead import Trial
-from arena.statistics.runs import TableRun
-from arena.statistics.standings import Finding
 from arena.tournaments import values
 from arena.tournaments.budget import affordable_cap
 from arena.tournaments.field import Field, admit, entry_of

@@ -6,15 +6,15 @@ from pathlib import Path
 from textwrap import indent
 from typing import NamedTuple
 
-from arena.acpc.games import check_playable
+from arena.engine.seats.isolation import Isolation
+from arena.engine.seats.sandbox import withheld_from
+from arena.engine.seats.seat import FaultError
 from arena.errors import ArenaError
 from arena.games import GAMES
 from arena.plugins.finding import installed_bots
 from arena.plugins.spec import BotSpec, Profile
 from arena.plugins.versions import with_version
-from arena.seats.isolation import Isolation
-from arena.seats.sandbox import withheld_from
-from arena.seats.seat import FaultError
+from arena.protocols.acpc.games import check_playable
 from arena.tournaments.settings import Settings
 from storage.records import EntryRecord
 

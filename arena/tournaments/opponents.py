@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from arena.acpc.games import check_playable
+from arena.engine.seats.isolation import Isolation
 from arena.errors import ArenaError
 from arena.plugins.spec import BotSpec, Profile
-from arena.seats.isolation import Isolation
+from arena.protocols.acpc.games import check_playable
 from arena.tournaments.settings import Settings
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from shlex import quote
 from typing import Any
 
-from arena.database import find_tournament
+from arena._support.database import find_tournament
 from arena.errors import ArenaError, did_you_mean
 from arena.games import GAMES
 from arena.plugins.finding import with_distinct_labels

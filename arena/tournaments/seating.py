@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import ceil
 from typing import TypeVar
 
-from arena.statistics.seat_orders import seat_orders
+from arena.analysis.leaderboards.seat_orders import seat_orders
 
 MAX_RUN = 1000  # deals in one match
 MIN_RUN = 20  # shorter runs would spend their time starting bots

@@ -6,12 +6,12 @@ from dataclasses import asdict, dataclass, fields, replace
 from itertools import count
 from typing import Any
 
+from arena.analysis.leaderboards.standings import RANKINGS
+from arena.engine.seats.isolation import LEVELS, Isolation
+from arena.engine.seats.seat import Limits
 from arena.errors import ArenaError, did_you_mean
 from arena.games import GAMES
 from arena.games.rules import Level, Rules
-from arena.seats.isolation import LEVELS, Isolation
-from arena.seats.seat import Limits
-from arena.statistics.standings import RANKINGS
 from arena.tournaments import values
 from arena.tournaments.seating import MAX_RUN, growing_runs, runs_of
 

@@ -7,19 +7,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from arena.database import Location, database_files, open_database
+from arena._support.database import Location, database_files, open_database
+from arena.analysis.leaderboards.standings import FEW_DEALS
+from arena.engine.workers.pool import Workers
 from arena.errors import ArenaError, did_you_mean
 from arena.plugins.finding import find_bots, installed_bots, with_distinct_labels
 from arena.plugins.loading import load, profile_of
 from arena.plugins.spec import BotSpec
-from arena.statistics.standings import FEW_DEALS
 from arena.tournaments import resuming, tables, values
 from arena.tournaments.budget import Costs, affordable_games, affordable_hands
 from arena.tournaments.config import read_config
 from arena.tournaments.field import Field, admit, entry_of
 from arena.tournaments.settings import Settings
 from arena.tournaments.tournament import Tournament, check_workers
-from arena.workers.crew import Workers
 from storage.events import create_event
 
 log = logging.getLogger("arena")

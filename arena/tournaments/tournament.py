@@ -6,19 +6,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from shlex import quote
 
-from arena.database import find_tournament
+from arena._support.database import find_tournament
+from arena.analysis.leaderboards.leaderboard import keep_leaderboard
+from arena.analysis.leaderboards.standings import Leaderboard
+from arena.engine.matches.job import Job, Player
+from arena.engine.matches.play import play_match
+from arena.engine.workers.local import all_cores
+from arena.engine.workers.pool import Workers, pool_of, worker_pool
 from arena.errors import ArenaError
-from arena.matches.job import Job, Player
-from arena.matches.play import play_match
 from arena.plugins.files import code_stamp
-from arena.statistics.leaderboard import keep_leaderboard
-from arena.statistics.standings import Leaderboard
 from arena.tournaments.field import Field
 from arena.tournaments.seating import rotated, seating
 from arena.tournaments.settings import Settings
 from arena.tournaments.values import text, whole_number
-from arena.workers.crew import Crew, Workers, pool_of
-from arena.workers.local import all_cores
 from storage.database import Database
 from storage.events import finish_event, read_field
 from storage.matches import forfeits, played_matches, save_match
@@ -143,6 +143,6 @@ def check_workers(workers: object, scheduler: object = None) -> Workers | None:
         return None if workers is None else whole_number("workers", workers, most)
     if workers is not None:
         raise ArenaError("With --scheduler the cluster has the workers, so leave out --workers.")
-    with closing(Crew(address := text("scheduler", scheduler))) as crew:
-        crew.start()
+    with closing(worker_pool(address := text("scheduler", scheduler))) as pool:
+        pool.start()
     return address

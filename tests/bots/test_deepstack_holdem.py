@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from arena import CALL, FOLD, ArenaError, load_weights, raise_to, run_tournament, train
+from arena.engine.luck.aivat import HOLES
 from arena.games.cards import split_cards
 from arena.games.game import Deal
 from arena.games.holdem import HoldemHand
 from arena.games.rules import Rules
-from arena.luck.aivat import HOLES
 from arena.weights import pack_weights
 from bots.deepstack import player
 from bots.deepstack.holdem.fitting import Pupil

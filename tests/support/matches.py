@@ -1,11 +1,11 @@
 """Matches played without a database."""
 
+from arena.analysis.leaderboards.runs import TableRun
+from arena.engine.matches.job import Job, Player
+from arena.engine.matches.play import play_match
+from arena.engine.seats.isolation import Isolation
 from arena.games.rules import Rules
-from arena.matches.job import Job, Player
-from arena.matches.play import play_match
 from arena.plugins.finding import find_bot
-from arena.seats.isolation import Isolation
-from arena.statistics.runs import TableRun
 from storage.records import MatchKey
 
 

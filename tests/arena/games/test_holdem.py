@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from scipy.stats import chisquare
 
 from arena import CALL, FOLD, raise_to
+from arena.engine.matches.job import shuffled_run
 from arena.games.actions import IllegalActionError, action_of
 from arena.games.cards import DECK, split_cards
 from arena.games.game import Deal
 from arena.games.holdem import HoldemHand, shuffle
 from arena.games.rules import Rules
-from arena.matches.job import shuffled_run
 from tests.support.hands import awkward_hand, play_out
 
 CASES = json.loads((Path(__file__).parents[2] / "data/rules-cases.json").read_text())

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from arena import ArenaError, find_hands, run_tournament
-from arena.playing.opponents import fill_seats
+from arena.human.opponents import fill_seats
 from arena.plugins.finding import find_bot, find_bots
 from arena.tournaments.settings import Settings
 from tests.support.bots import native

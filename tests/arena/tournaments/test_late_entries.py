@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from arena import ArenaError, run_tournament
-from arena.statistics.tally import Tally
+from arena.analysis.leaderboards.tally import Tally
 from arena.tournaments.tables import round_robin, tables_for_newcomer
 from tests.support.bots import native
 from tests.support.commands import by_label, hands_of, sql, stored_matches

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from arena import ArenaError, run_tournament, train, write_report
-from arena.database import open_database
+from arena._support.database import open_database
+from arena.lab.training.training import prepared
 from arena.plugins import versions
 from arena.plugins.files import OUR_FOLDER
 from arena.tournaments.settings import Settings
-from arena.training.training import prepared
 from storage.events import create_event
 from tests.support.commands import hands_of, sql
 

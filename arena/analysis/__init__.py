@@ -1,0 +1,1 @@
+"""What the hands add up to: leaderboards, tracker statistics and reports."""

@@ -1,0 +1,136 @@
+"""Ranking the bots of a tournament."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from arena.analysis.leaderboards.compared import compared_leaderboard
+from arena.analysis.leaderboards.counting import Count
+from arena.analysis.leaderboards.estimates import Estimate
+from arena.analysis.leaderboards.runoff import run_off
+from arena.analysis.leaderboards.standings import RANKINGS, Finishes, Leaderboard, Margin, Standing
+from arena.errors import ArenaError
+from arena.games import GAMES
+from arena.plugins.release import release
+from storage import StorageError
+from storage.database import Database
+from storage.leaderboards import progress_of, read_leaderboards, save_leaderboards
+from storage.records import EventRecord
+
+_UNRANKED = {  # what such an event is, and the command that reads it
+    "training": ("a training run", "arena report"),
+    "play": ("a session of `arena play`", "arena stats"),
+}
+
+
+def leaderboard_of(database: Database, event: EventRecord, rank_by: str = "") -> Leaderboard:
+    """`rank_by` overrides the event's own setting, where there is a choice."""
+    if event.kind in _UNRANKED:
+        what, command = _UNRANKED[event.kind]
+        raise ArenaError(
+            f"Number {event.id} is {what}, which has no leaderboard. "
+            f"See `{command} --tournament {event.id}`."
+        )
+    if event.kind == "import":
+        if rank_by == "adjusted":
+            raise ArenaError("Imported hands have no adjusted winnings to rank by.")
+        from arena.analysis.leaderboards.imported import imported_leaderboard  # slow to load
+
+        return imported_leaderboard(database, event)
+    ranked_by = _ranking_of(event, rank_by)
+    if event.kind == "comparison":  # it has one verdict, whatever ranking is asked for
+        return compared_leaderboard(database, event, _ranking_of(event))
+    if kept := read_leaderboards(database, event.id, _stamp_of(database, event)).get(ranked_by):
+        from pydantic import TypeAdapter  # slow to load
+
+        return TypeAdapter(Leaderboard).validate_python(kept)
+    return _ranked(Count(database, event), event, ranked_by)
+
+
+def keep_leaderboard(database: Database, event: EventRecord) -> Leaderboard:
+    """Also stores a finished one, in each ranking, so that readers need not count every deal."""
+    stamp = _stamp_of(database, event)  # first, so that a match stored meanwhile outdates it
+    is_final = event.finished and event.kind == "tournament"
+    if not is_final or read_leaderboards(database, event.id, stamp):
+        return leaderboard_of(database, event)
+    count, rankings = Count(database, event), {_ranking_of(event, x) for x in RANKINGS}
+    boards = {ranked_by: _ranked(count, event, ranked_by) for ranked_by in sorted(rankings)}
+    with suppress(StorageError):  # it only saves time
+        save_leaderboards(database, event.id, stamp, {k: x.as_json() for k, x in boards.items()})
+    return boards[_ranking_of(event)]
+
+
+def _stamp_of(database: Database, event: EventRecord) -> str:
+    return f"{release()} {event.finished} {progress_of(database, event.id)}"
+
+
+def _ranking_of(event: EventRecord, asked_for: str = "") -> str:
+    if event.settings["format"] == "freezeout":
+        return "place"
+    if not GAMES[event.game].has_luck_terms:
+        return "winnings"
+    return asked_for or str(event.settings.get("rank_by", "winnings"))
+
+
+def _ranked(count: Count, event: EventRecord, ranked_by: str) -> Leaderboard:
+    form, seats, game = event.settings["format"], event.settings["seats"], GAMES[event.game]
+    board = Leaderboard(event.id, form, event.game, seats, event.finished, ranked_by)
+    if not count.records:
+        return board
+    tally = count.adjusted if count.adjusted and ranked_by == "adjusted" else count.real
+    labels = [record.entry.label for record in count.records]
+    exposure = tally.exposure(tally.tables)
+    # The correction and the run-off allow for whom a bot won from. Here that is the house.
+    corrected = not game.is_banked and not exposure.is_even and exposure.is_connected
+    real, adjusted = count.real.rates(False), count.adjusted and count.adjusted.rates(False)
+    rates = tally.rates(corrected)
+    ranking = sorted(range(len(labels)), key=lambda bot: (-rates.means[bot].round(6), labels[bot]))
+    absent = {bot for bot, record in enumerate(count.records) if record.forfeits == record.matches}
+    survivors = ranking if game.is_banked else run_off(tally, ranking, absent)
+    to_bb_per_100 = 100 / event.settings["blinds"][1]
+
+    def standing(bot: int) -> Standing:
+        record, won, finishes = count.records[bot], real.of(bot), None
+        evened = rates.for_any_seating(bot) if corrected else None
+        if form == "freezeout":
+            evened_place = _as_place(evened, seats) if evened else ()
+            finishes = Finishes(record.wins, *_as_place(won, seats), *evened_place)
+            won, evened = record.chips_a_hand.estimate(to_bb_per_100), None
+        close = (other for other in ranking if not rates.lead(bot, other).excludes_zero)
+        return record.standing(
+            won,
+            adjusted.of(bot) if adjusted else None,
+            evened,
+            run_off_rank=survivors.index(bot) + 1,
+            too_close_to_call=[labels[other] for other in close if other != bot],
+            finishes=finishes,
+        )
+
+    def lead(bot: int, other: int) -> Estimate | None:
+        if seats == 1:  # no table is shared, but the deals are
+            return rates.lead(bot, other) if bot != other else None
+        # Heads-up, what one wins the other loses, so the difference would count each chip twice.
+        halved = seats == 2 and form != "freezeout" and not game.is_banked
+        return tally.margin(bot, other, 0.5 if halved else 1)
+
+    crosstable = {
+        labels[bot]: {
+            labels[other]: Margin(*margin.rounded(), not margin.excludes_zero)
+            for other in ranking
+            if (margin := lead(bot, other))
+        }
+        for bot in ranking
+    }
+    return replace(
+        board,
+        hands=count.hands,
+        deals=int(rates.deals.min()),
+        corrected=corrected,
+        standings=[standing(bot) for bot in ranking],
+        run_off=[labels[bot] for bot in survivors],
+        crosstable=crosstable,
+    )
+
+
+def _as_place(above_the_middle: Estimate, seats: int) -> Estimate:
+    middle, (mean, ci95) = (seats + 1) / 2, above_the_middle
+    return Estimate(middle - mean, ci95 and (middle - ci95[1], middle - ci95[0])).rounded()

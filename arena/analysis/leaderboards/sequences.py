@@ -1,0 +1,54 @@
+"""An interval that may be looked at after every sample, and the verdict that it comes to."""
+
+import numpy as np
+
+from arena.analysis.leaderboards.estimates import Estimate, Floats
+from arena.analysis.leaderboards.standings import Verdict
+
+ERROR_RATE = 0.05
+
+
+class ConfidenceSequence:
+    """The t-test mixed over normal effect sizes (Wang and Ramdas, 2023).
+
+    It is tightest from about `typical` samples on. Each end allows for one `swing` that has not
+    happened yet, or a bot that wins a little often and loses a stack rarely would pass early.
+    """
+
+    def __init__(self, margin: float, swing: float, typical: int) -> None:
+        self.verdict: Verdict = "undecided"
+        self.estimate = Estimate(0, None)
+        self.samples = 0
+        self.narrowest_margin = np.inf  # that the interval has ever lain within
+        self._margin, self._swing, self._typical = margin, swing, typical
+        self._sum, self._squares = 0.0, swing**2
+
+    def add(self, samples: Floats, stopping: bool = True) -> int:
+        """Takes samples in order, if `stopping` only until there is a verdict. Returns how many."""
+        counts = self.samples + np.arange(1.0, len(samples) + 1)
+        sums, squares = self._sum + samples.cumsum(), self._squares + (samples**2).cumsum()
+        means = sums / counts
+        radii = np.sqrt(squares / counts - means**2) * self._width(counts) + self._swing / counts
+        low, high = means - radii, means + radii
+        within = (-self._margin < low) & (high < self._margin)
+        decided = within | (low > 0) | (high < 0)
+        last = int(decided.argmax()) if stopping and decided.any() else len(samples) - 1
+        reach = np.maximum(-low, high)[: last + 1]
+        self.narrowest_margin = min(self.narrowest_margin, reach.min())
+
+        self.samples, self._sum, self._squares = int(counts[last]), sums[last], squares[last]
+        interval = (float(low[last]), float(high[last])) if np.isfinite(radii[last]) else None
+        self.estimate = Estimate(float(means[last]), interval)
+        if decided[last]:
+            self.verdict = (
+                "within margin" if within[last] else "better" if low[last] > 0 else "worse"
+            )
+        return last + 1
+
+    def _width(self, counts: Floats) -> Floats:
+        """In standard deviations. Infinite for the first few samples."""
+        mixed = counts + self._typical
+        kept = mixed * (ERROR_RATE**2 * self._typical / mixed) ** (1 / counts)
+        with np.errstate(divide="ignore"):
+            width: Floats = np.sqrt((mixed - kept) / np.maximum(kept - self._typical, 0))
+        return width

@@ -1,0 +1,231 @@
+"""Win rates and their uncertainty, in memory that does not grow with the number of deals.
+
+The deal is the unit of sampling. Every rotation and every table that played a deal is summed
+before any variance is taken, because they all saw the same cards. What the seating adds to that is
+measured in `seatings`.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.analysis.leaderboards.estimates import Estimate, Floats, Ratio, Scatter
+from arena.analysis.leaderboards.seatings import Scatters, between_orders, between_tables
+
+Table = tuple[int, ...]  # the bot in each seat, as an index; a copy repeats it
+
+
+class Rates(NamedTuple):
+    """Winnings a hand for every bot, with their covariance."""
+
+    means: Floats  # [bots]
+    squared_errors: Floats  # [bots, bots], from the cards
+    deals: NDArray[np.int64]  # [bots]
+    tables: Scatters | None = None
+    orders: Scatters | None = None
+    corrections: Floats | None = None  # [bots], by which the means differ from the plain rates
+
+    def of(self, bot: int) -> Estimate:
+        """The bot's rate in the seat orders that it played, and at its table if it had only one."""
+        has_several = self.tables and self.tables.groups[bot] > 1
+        return self._estimate([bot], self.tables if has_several else None)
+
+    def for_any_seating(self, bot: int) -> Estimate:
+        """The bot's rate over all tables and seat orders."""
+        return self._estimate([bot], self.tables, self.orders)
+
+    def lead(self, bot: int, other: int) -> Estimate:
+        """How much more `bot` would win than `other`, over all tables and seat orders."""
+        return self._estimate([bot, other], self.tables, self.orders)
+
+    def _estimate(self, bots: list[int], *seatings: Scatters | None) -> Estimate:
+        """One bot's rate, or the first's less the second's."""
+        signs = np.array([1.0, -1.0])[: len(bots)]
+        deals = self.deals[bots].min()
+        scatters = [each.of(bots, signs) for each in seatings if each]
+        if self.corrections is not None:
+            # The correction takes an opponent to cost every bot the same. Its error for one bot
+            # is alike at every table, so no scatter shows it: count its own size as that error.
+            error = float(signs @ self.corrections[bots])
+            scatters.append(Scatter(error**2, deals, unplayed=1, explained=0))
+        squared_errors = signs @ self.squared_errors[bots][:, bots] @ signs
+        return Estimate.of(signs @ self.means[bots], squared_errors, deals, scatters)
+
+
+class Exposure(NamedTuple):
+    """Who played how much, and against whom."""
+
+    hands: Floats  # [bots]
+    # [bots, bots]. If a bot expects its strength less its opponents' mean strength from each
+    # hand, then `contrast @ strengths` is everyone's expected winnings.
+    contrast: Floats
+
+    @classmethod
+    def of(cls, deals_by_table: Collection[tuple[Table, int]], bots: int) -> "Exposure":
+        hands, contrast = np.zeros(bots), np.zeros((bots, bots))
+        for table, deals in deals_by_table:
+            members, copies = np.unique(table, return_counts=True)
+            seats = len(table)
+            hands[members] += deals * seats * copies
+            mixing = seats * np.diag(copies) - np.outer(copies, copies)
+            contrast[np.ix_(members, members)] += deals * seats * mixing / max(seats - 1, 1)
+        return cls(hands, contrast)
+
+    def among(self, bots: Collection[int]) -> "Exposure":
+        kept = list(bots)
+        return Exposure(self.hands[kept], self.contrast[np.ix_(kept, kept)])
+
+    @property
+    def is_even(self) -> bool:
+        """Whether every pair met equally often."""
+        meetings = self.contrast[~np.eye(len(self.hands), dtype=bool)]
+        return bool(np.allclose(meetings, meetings[0]))
+
+    @property
+    def is_connected(self) -> bool:
+        """Whether every bot can be compared with every other, through opponents if need be."""
+        return bool(
+            np.linalg.matrix_rank(self.contrast, 1e-3, hermitian=True) == len(self.hands) - 1
+        )
+
+    def correction(self) -> Floats:
+        """The matrix that turns total winnings into rates against an even field.
+
+        It fits strengths by least squares. When the field was even, it gives the plain rates.
+        """
+        bots = len(self.hands)
+        return np.linalg.pinv(self.contrast, 1e-12, hermitian=True) * bots / (bots - 1)
+
+    def to_winnings(self, corrected: bool, field: int) -> Floats:
+        """The matrix that turns rates, in a field of this size, into expected total winnings."""
+        return self.contrast * (field - 1) / field if corrected else np.diag(self.hands)
+
+
+@dataclass
+class _Stratum:
+    """Sums over the deals that the same set of tables played in the same seat order."""
+
+    deals: int
+    won: Floats  # [bots]
+    products: Floats  # [bots, bots]
+
+
+class Tally:
+    """Running sums of what each bot won.
+
+    With `any_seating`, the seatings that were played stand for all that the field could have, as
+    in a round-robin. Without it they are the whole question, as in a gauntlet.
+    """
+
+    def __init__(self, tables: Mapping[int, Table], bots: int, any_seating: bool = False) -> None:
+        self.tables = tables
+        self.bots = bots
+        self._any_seating = any_seating
+        self._seats = max(map(len, tables.values()), default=0)
+        self.deals_at: dict[int, int] = defaultdict(int)
+        self.won_at: dict[int, Floats] = {key: np.zeros(len(tables[key])) for key in tables}
+        self._strata: dict[tuple[int, frozenset[int]], _Stratum] = {}
+        self._pairs: dict[tuple[int, int], Ratio] = defaultdict(Ratio)
+        # By seat order, [2, bots, bots]: each pair's summed differences, and its shared deals.
+        self._pairs_by_order: dict[int, Floats] = defaultdict(lambda: np.zeros((2, bots, bots)))
+
+    def add_run(self, won_by_table: Mapping[int, Floats], order: int = 0) -> None:
+        """One run of deals: for each table, [members, deals] winnings summed over the rotations."""
+        deals = next(iter(won_by_table.values())).shape[1]
+        totals = np.zeros((self.bots, deals))
+        margins: dict[tuple[int, int], Floats] = defaultdict(lambda: np.zeros((2, deals)))
+        for key, won in won_by_table.items():
+            table = np.array(self.tables[key])
+            self.deals_at[key] += deals
+            self.won_at[key] += won.sum(axis=1)
+            np.add.at(totals, table, won)
+            rates = {
+                bot: won[table == bot].mean(axis=0) / len(table) for bot in set(table.tolist())
+            }
+            for first, second in combinations(sorted(rates), 2):
+                margins[first, second][0] += rates[first] - rates[second]
+                margins[first, second][1] += 1
+        for pair, by_deal in margins.items():
+            self._pairs[pair].add(*by_deal)
+            self._pairs_by_order[order][:, *pair] += by_deal.sum(axis=1)
+        empty = _Stratum(0, np.zeros(self.bots), np.zeros((self.bots, self.bots)))
+        stratum = self._strata.setdefault((order, frozenset(won_by_table)), empty)
+        stratum.deals += deals
+        stratum.won += totals.sum(axis=1)
+        stratum.products += totals @ totals.T
+
+    def exposure(self, tables: Collection[int]) -> Exposure:
+        return Exposure.of([(self.tables[key], self.deals_at[key]) for key in tables], self.bots)
+
+    def winnings(self, tables: Collection[int]) -> Floats:
+        won = np.zeros(self.bots)
+        for key in tables:
+            np.add.at(won, list(self.tables[key]), self.won_at[key])
+        return won
+
+    def rates(self, corrected: bool) -> Rates:
+        """Winnings a hand, plain or against an even field. Every bot must have played."""
+        exposure = self.exposure(self.deals_at)
+        weights = exposure.correction() if corrected else np.diag(1 / exposure.hands)
+        won = self.winnings(self.deals_at)
+        means = weights @ won
+        scatter = np.zeros((self.bots, self.bots))
+        deals = np.zeros(self.bots, np.int64)
+        by_order: dict[int, Floats] = defaultdict(lambda: np.zeros((2, self.bots)))
+        one_deal = {
+            tables: Exposure.of([(self.tables[key], 1) for key in tables], self.bots)
+            for tables in {tables for _, tables in self._strata}
+        }
+        for (order, tables), stratum in self._strata.items():
+            hands = one_deal[tables].hands
+            expected = one_deal[tables].to_winnings(corrected, self.bots) @ means
+            cross = np.outer(stratum.won, expected)
+            scatter += stratum.products - cross - cross.T
+            scatter += stratum.deals * np.outer(expected, expected)
+            deals += stratum.deals * (hands > 0)
+            surprise = stratum.won - stratum.deals * expected
+            by_order[order] += [weights @ surprise, stratum.deals * hands]
+        rates = Rates(means, weights @ scatter @ weights.T, deals)
+        if not self._any_seating:
+            return rates
+        pulls, hands = np.stack(list(by_order.values()), axis=1)
+        return rates._replace(
+            tables=self._between_tables(means, weights, corrected),
+            orders=between_orders(pulls, hands, self._seats),
+            corrections=means - won / exposure.hands if corrected else None,
+        )
+
+    def margin(self, bot: int, other: int, scale: float = 1) -> Estimate | None:
+        """How much more `bot` won than `other` at the tables that they shared, if any."""
+        pair = (min(bot, other), max(bot, other))
+        if pair not in self._pairs:
+            return None
+        scatters = []
+        if self._any_seating and self._seats > 2:
+            won, deals = np.transpose([sums[:, *pair] for sums in self._pairs_by_order.values()])
+            pulls = scale * (won - deals * won.sum() / deals.sum()) / deals.sum()
+            orders = between_orders(pulls[:, None], deals[:, None], self._seats)
+            scatters.append(orders.of([0], np.ones(1)))
+        return self._pairs[pair].estimate(scale if bot < other else -scale, scatters)
+
+    def _between_tables(self, means: Floats, weights: Floats, corrected: bool) -> Scatters:
+        """Find how far the rates would move without each table: a jackknife."""
+        alike = defaultdict(list)  # a lineup that was drawn twice is still one table
+        for key in self.deals_at:
+            alike[tuple(sorted(self.tables[key]))].append(key)
+        pulls, hands = np.zeros((2, len(alike), self.bots))
+        for row, (table, keys) in enumerate(alike.items()):
+            members, exposure = sorted(set(table)), self.exposure(keys)
+            to_winnings = exposure.among(members).to_winnings(corrected, self.bots)
+            surprise = self.winnings(keys)[members] - to_winnings @ means[members]
+            # The fit leans towards each table, and so hides this share of its surprise.
+            leverage = to_winnings @ weights[np.ix_(members, members)]
+            unhidden = np.linalg.pinv(np.eye(len(members)) - leverage, 1e-9) @ surprise
+            pulls[row], hands[row] = weights[:, members] @ unhidden, exposure.hands
+        scatters = between_tables(pulls, hands, list(alike))
+        return scatters.lent_to_lone_bots() if corrected else scatters

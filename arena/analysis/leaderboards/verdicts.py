@@ -1,0 +1,146 @@
+"""What a leaderboard comes to, in words."""
+
+from collections.abc import Iterator
+
+from arena.analysis.leaderboards.standings import FEW_DEALS, FEW_FREEZEOUTS, Finding, Leaderboard
+from arena.games import GAMES
+
+MAX_NAMED = 6  # in one sentence
+
+_RANKED_BY = {
+    "adjusted": "Ranked by adjusted winnings, which have the luck taken out.",
+    "winnings": "Ranked by real winnings.",
+    "place": "Ranked by finishing place.",
+}
+_RANKED_BY_CORRECTED = {
+    "adjusted": "Ranked by corrected winnings: an estimate, with the luck taken out, of what each "
+    "would win against the whole field.",
+    "winnings": "Ranked by corrected winnings: an estimate of what each would win against the "
+    "whole field.",
+    "place": "Ranked by corrected place: an estimate of where each would finish against the "
+    "whole field.",
+}
+_FINDINGS = {
+    "better": "{a} is better than {b}.",
+    "worse": "{a} is worse than {b}.",
+    "within margin": "{a} is within {margin:g} {unit} of {b}.",
+    "undecided": "Undecided: {a} and {b} are too close to call.",
+}
+
+
+def ranks(board: Leaderboard) -> dict[str, str]:
+    """Each bot's rank, or the range of ranks among which it is too close to call."""
+    rank_of = {standing.bot: rank for rank, standing in enumerate(board.standings, 1)}
+
+    def spanning(*bots: str) -> str:
+        could_be = [rank_of[bot] for bot in bots]
+        return "–".join(map(str, sorted({min(could_be), max(could_be)})))
+
+    return {row.bot: spanning(row.bot, *row.too_close_to_call) for row in board.standings}
+
+
+def verdicts(board: Leaderboard, with_flags: bool = False) -> Iterator[str]:
+    """Say what a leaderboard with standings comes to. Only a terminal's reader can use flags."""
+    if board.comparison:
+        yield finding_in_words(board.comparison, board.game)
+        yield from lead_in_words(board.comparison, board.game)
+        yield "Only the hands behind the verdict count, and the intervals allow for stopping early."
+        return
+    first, freezeout = board.standings[0], board.format == "freezeout"
+    few = board.deals < (FEW_FREEZEOUTS if freezeout else FEW_DEALS)
+    if first.too_close_to_call:
+        rivals = _listed(first.bot, *first.too_close_to_call)
+        yield f"First place is too close to call between {rivals}."
+    elif len(board.standings) > 1:
+        leads = "comes first" if board.finished else "is ahead so far"
+        yield f"{first.bot} {leads}" + ("." if few else ", by more than luck explains.")
+    yield (_RANKED_BY_CORRECTED if board.corrected else _RANKED_BY)[board.ranked_by]
+    if (
+        first.too_close_to_call
+        and board.ranked_by == "winnings"
+        and not board.corrected
+        and (best := _adjusted_best(board))
+    ):
+        hint = ": see --rank-by adjusted" * with_flags
+        yield f"With the luck taken out, {best} is ahead{hint}."
+    contenders = {first.bot, *first.too_close_to_call}
+    if any(row.too_close_to_call for row in board.standings if row.bot not in contenders):
+        yield "A range of ranks marks bots that are too close to call."
+    if (survivor := board.run_off[0]) != first.bot:
+        margin = board.crosstable[survivor].get(first.bot)
+        clear = margin and margin.lead > 0 and not margin.too_close_to_call
+        if board.corrected and survivor in first.too_close_to_call:
+            clear = False  # the few tables that they shared are no fair sample of the field
+        yield f"{survivor} tops the instant run-off" + ("." if clear else ", but that may be luck.")
+    if absent := [row.bot for row in board.standings if row.forfeits == row.matches]:
+        did = "stood" if GAMES[board.game].is_banked else "checked and folded"
+        yield f"{_listed(*absent)} forfeited every match, and so mostly {did}."
+    if board.corrected:
+        yield "Not everyone met the same opponents, and the ranking is corrected for that."
+    if not board.finished and board.deals > 1 and _lacks_intervals(board):
+        yield "A bot cannot be told from others until it has played in more than one seating."
+    if few:
+        yield f"With so few {'games' if freezeout else 'deals'}, the intervals may be too narrow."
+
+
+def finding_in_words(finding: Finding, game: str) -> str:
+    """A comparison's verdict."""
+    if finding.forfeited:
+        return (
+            f"Undecided: {' and '.join(finding.forfeited)} failed so often as to forfeit a match."
+        )
+    return _FINDINGS[finding.verdict].format(**vars(finding), unit=GAMES[game].rate_unit)
+
+
+def lead_in_words(finding: Finding, game: str) -> Iterator[str]:
+    """The figures behind a comparison's verdict, a line each. A forfeit leaves none."""
+    if finding.forfeited:
+        return
+    lead, hands = lead_with_interval(finding, game), f"{finding.hands:,} hands"
+    where = f"against {', '.join(finding.against)}" if finding.against else "head to head"
+    if GAMES[game].has_luck_terms:
+        yield f"Lead {where}: {lead} with the luck taken out"
+        yield f"Real lead: {finding.bb_per_100:+z,.1f} {GAMES[game].rate_unit} in {hands}"
+    else:
+        yield f"Lead on the same cards: {lead} in {hands}"
+    if finding.match_deals:
+        yield f"Judged on whole matches of {finding.match_deals:,} deals, as for bots that adapt."
+
+
+def lead_with_interval(finding: Finding, game: str) -> str:
+    ci95 = finding.adjusted_ci95
+    interval = "95%: {:+z,.1f} to {:+z,.1f}".format(*ci95) if ci95 else "no interval yet"
+    return f"{finding.adjusted_bb_per_100:+z,.1f} {GAMES[game].rate_unit} ({interval})"
+
+
+def crosstable_caption(board: Leaderboard) -> str:
+    """What a cell of the crosstable holds."""
+    if board.ranked_by == "place":
+        return "Places that the row finishes ahead of the column"
+    game = GAMES[board.game]
+    unit = f"Adjusted {game.rate_unit}" if board.ranked_by == "adjusted" else game.rate_unit
+    if not game.is_banked and (board.seats == 2 or board.comparison):
+        return f"{unit} that the row wins from the column"
+    where = "on the same cards" if board.seats == 1 else "at shared tables"
+    return f"{unit} by which the row outdoes the column {where}"
+
+
+def _lacks_intervals(board: Leaderboard) -> bool:
+    cells = (margin.ci95 for row in board.crosstable.values() for margin in row.values())
+    evened = (row.corrected_ci95 for row in board.standings if row.corrected_bb_per_100 is not None)
+    return not all(cells) or not all(evened)
+
+
+def _adjusted_best(board: Leaderboard) -> str | None:
+    """The bot whose adjusted interval lies above everyone else's, if there is one."""
+    intervals = sorted((row.adjusted_ci95, row.bot) for row in board.standings if row.adjusted_ci95)
+    if len(intervals) < len(board.standings):
+        return None
+    (low, _), best = intervals.pop()
+    return best if all(high < low for (_, high), _ in intervals) else None
+
+
+def _listed(*labels: str) -> str:
+    if len(labels) > MAX_NAMED:
+        labels = (*labels[: MAX_NAMED - 1], f"{len(labels) - MAX_NAMED + 1:,} others")
+    return " and ".join(filter(None, [", ".join(labels[:-1]), labels[-1]]))

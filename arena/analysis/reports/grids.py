@@ -1,0 +1,60 @@
+"""A bot's 169 starting hands as heat maps."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from arena.analysis.reports.charts import LOSS_TO_GAIN, NONE_TO_ALL, Figure
+from arena.analysis.tracker.style import GRID, Rate, StartingHand
+
+
+def grid_charts(hands: Mapping[str, StartingHand]) -> dict[str, Figure]:
+    """By title. There are none for a player whose cards are never known."""
+    if not hands:
+        return {}
+    won = {name: round(hand.won_bb / hand.dealt, 1) for name, hand in hands.items()}
+    # Aces would set a scale on which most other hands are blank.
+    reach = float(np.quantile(np.abs(list(won.values())), 0.95)) or 1
+
+    def how_often(rate_of: Callable[[StartingHand], Rate]) -> Figure:
+        rates = {name: rate_of(hand) for name, hand in hands.items() if rate_of(hand).chances}
+        return _grid(
+            {name: round(100 * rate.times / rate.chances) for name, rate in rates.items()},
+            {name: rate.chances for name, rate in rates.items()},
+            "%{z}% of %{customdata:,} hands",
+            {"colorscale": NONE_TO_ALL, "zmin": 0, "zmax": 100},
+            "%",
+        )
+
+    return {
+        "Plays (VPIP)": how_often(lambda hand: hand.vpip),
+        "Raises (PFR)": how_often(lambda hand: hand.pfr),
+        "Wins, in big blinds a hand": _grid(
+            won,
+            {name: hand.dealt for name, hand in hands.items()},
+            "%{z:+} bb a hand, over %{customdata:,}",
+            {"colorscale": LOSS_TO_GAIN, "zmin": -reach, "zmax": reach},
+        ),
+    }
+
+
+def _grid(
+    values: Mapping[str, float],
+    counts: Mapping[str, int],
+    hover: str,
+    scale: Figure,
+    unit: str = "",
+) -> Figure:
+    trace = {
+        "type": "heatmap",
+        "z": [[values.get(name) for name in row] for row in GRID],
+        "customdata": [[counts.get(name, 0) for name in row] for row in GRID],
+        "text": GRID,
+        "texttemplate": "%{text}",
+        "hovertemplate": f"<b>%{{text}}</b>: {hover}<extra></extra>",
+        "showscale": True,
+        "colorbar": {"ticksuffix": unit},
+        **scale,
+    }
+    axes = {"xaxis": {"visible": False}, "yaxis": {"visible": False, "autorange": "reversed"}}
+    return {"data": [trace], "layout": axes}

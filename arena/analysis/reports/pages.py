@@ -1,0 +1,37 @@
+"""Filling the templates."""
+
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from plotly.offline import get_plotlyjs
+
+from arena.analysis.reports.charts import COLOURS, SYMBOLS
+from arena.analysis.reports.privacy import public_text
+from arena.analysis.reports.wording import terms_of
+from arena.games.cards import split_cards
+
+
+def render(template: str, **data: Any) -> str:
+    return environment().get_template(template).render(data)
+
+
+def _number(value: float, pattern: str = ",") -> str:
+    return format(value, pattern).replace("-", "−")
+
+
+@cache
+def environment() -> Environment:
+    made = Environment(
+        loader=PackageLoader("arena.analysis.reports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    made.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    made.filters.update(number=_number, public=public_text, split_cards=split_cards)
+    made.globals.update(colours=COLOURS, symbols=SYMBOLS, plotly=lambda: Markup(get_plotlyjs()))
+    made.globals.update(terms_of=terms_of)
+    return made

@@ -1,0 +1,85 @@
+"""Adding up batches of hands into a style for each player."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from arena.analysis.tracker.batch import Play
+from arena.analysis.tracker.holdings import grid_cells
+from arena.analysis.tracker.rates import rates_in
+from arena.analysis.tracker.spots import Spots
+from arena.analysis.tracker.style import Rate, Style
+from arena.analysis.tracker.totals import Samples, Totals, winnings_by_player
+from arena.games.positions import POSITIONS
+from storage.batches import Batch, Entrant
+from storage.records import STREETS
+
+SHOWDOWNS = ("showdown", "no showdown")
+
+_PARTS = ("all", *POSITIONS, *STREETS, *SHOWDOWNS)  # of a player's hands
+_CELLS = 13 * 13
+
+
+class Count:
+    """A player is a label at one version, in however many events it played."""
+
+    def __init__(self, entrants: Sequence[Entrant], game: str) -> None:
+        self._game = game
+        self._players = list(dict.fromkeys((each.label, each.version) for each in entrants))
+        numbers = {player: number for number, player in enumerate(self._players)}
+        entries = max((each.entry for each in entrants), default=0) + 1
+        self._player_of_entry = np.zeros(entries, np.int64)
+        self._cards_known = np.zeros(entries, bool)
+        for entry, label, version, cards_known in entrants:
+            self._player_of_entry[entry] = numbers[label, version]
+            self._cards_known[entry] = cards_known
+        self._rates = defaultdict[str, np.ndarray](lambda: np.zeros((2, len(numbers)), np.int64))
+        self._winnings = Samples()
+        self._grid = Totals(6)
+        self._spots = Spots()
+
+    def add(self, batch: Batch) -> None:
+        play = Play(batch, self._game, self._player_of_entry, self._cards_known)
+        rates = rates_in(play)
+        for name, counts in rates.items():
+            for totals, of_seats in zip(self._rates[name], counts, strict=True):
+                np.add.at(totals, play.player, (of_seats * play.chosen).astype(np.int64))
+
+        for part in (
+            _PARTS.index("all"),
+            _PARTS.index(POSITIONS[0]) + play.place,
+            _PARTS.index(STREETS[0]) + play.last_street,
+            _PARTS.index("showdown") + ~play.showdown,
+        ):
+            columns = (play.player * len(_PARTS) + part, play.deal, play.won_bb)
+            self._winnings.add(*(column[play.chosen] for column in columns))
+
+        seen = play.chosen & (play.hole.min(axis=1) >= 0)
+        cells = play.player * _CELLS + grid_cells(play.hole)
+        dealt = (cells, seen, *rates["vpip"], *rates["pfr"], play.won_bb)
+        self._grid.add(*(column[seen] for column in dealt))
+        self._spots.add(play)
+
+    def styles(self) -> Iterator[Style]:
+        winnings = winnings_by_player(self._winnings, _PARTS)
+        spots = self._spots.costliest({key: parts["all"].hands for key, parts in winnings.items()})
+        cells, columns = self._grid.take()
+        columns.insert(0, (cells % _CELLS).astype(float))
+        for player, parts in winnings.items():
+            first, end = np.searchsorted(cells, [player * _CELLS, (player + 1) * _CELLS])
+            by_position, by_street, by_showdown = (
+                {name: parts[name] for name in names if name in parts}
+                for names in (POSITIONS, STREETS, SHOWDOWNS)
+            )
+            yield Style(
+                *self._players[player],
+                self._game,
+                {name: Rate(*totals[:, player].tolist()) for name, totals in self._rates.items()},
+                parts["all"],
+                by_position,
+                by_street,
+                by_showdown,
+                spots[player],
+                [column[first:end] for column in columns],
+            )

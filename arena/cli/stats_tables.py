@@ -1,0 +1,108 @@
+"""Playing styles in the terminal."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from arena.analysis.tracker.style import Interval, Rate, Spot, Style
+from arena.cli.common import plain
+from arena.cli.terminal import console, table
+from arena.games import GAMES
+
+BOTS_SHOWN = 30
+
+_RATE_TABLES = (
+    {"VPIP": "vpip", "PFR": "pfr", "3-bet": "three_bet", "fold to 3-bet": "fold_to_three_bet"},
+    {
+        "c-bet": "cbet",
+        "fold to c-bet": "fold_to_cbet",
+        "aggression": "aggression_frequency",
+        "factor": "aggression_factor",
+    },
+    {"went to showdown": "went_to_showdown", "won at showdown": "won_at_showdown"},
+    {rate: rate for rate in ("won", "pushed", "lost", "bust", "hit")},
+    {
+        rate.replace("_", " "): rate
+        for rate in ("won", "pushed", "lost", "bet", "fold_to_bet", "raise_a_bet")
+    },
+)
+_LEGEND = "Sample sizes are in brackets, and ± is a 95% margin."
+_SPOTS_LEGEND = """\
+A spot's cost is set against folding, or for a fold against calling.
+Spots overlap, and ~ marks a cost that may be luck."""
+
+
+def print_styles(styles: Sequence[Style]) -> None:
+    screen = console()
+    shown = list(zip(_names(styles), styles[:BOTS_SHOWN], strict=False))
+    for columns in _RATE_TABLES:
+        grid = table("bot", *(f">{header}" for header in columns))
+        for name, style in shown:
+            if style.rates.keys() >= {*columns.values()}:
+                grid.add_row(name, *(_rate(key, style.rates[key]) for key in columns.values()))
+        if grid.rows:
+            screen.print(grid, "")
+    for name, style in shown:
+        _print_results(screen, name, style)
+    screen.print(_LEGEND, style="dim")
+    if any(style.spots for _, style in shown):
+        screen.print(_SPOTS_LEGEND, style="dim")
+    if hidden := len(styles) - len(shown):
+        screen.print(f"Not shown: {hidden:,} more with fewer hands. Use --bot NAME or --json.")
+
+
+def _names(styles: Sequence[Style]) -> list[str]:
+    """A label gets its version or its game only if that tells it from another."""
+    versions = Counter(bot for bot, _ in {(style.bot, style.version) for style in styles})
+    games = Counter(bot for bot, _ in {(style.bot, style.game) for style in styles})
+    return [
+        plain(style.bot)
+        + f"@{(style.version or 'imported')[:8]}" * (versions[style.bot] > 1)
+        + f" ({style.game})" * (games[style.bot] > 1)
+        for style in styles
+    ]
+
+
+def _rate(key: str, rate: Rate) -> Text:
+    if rate.value is None:
+        figure = "∞" if rate.times else "–"
+    else:
+        figure = f"{rate.value:.2f}" if key == "aggression_factor" else f"{rate.value:.1%}"
+    return Text.assemble(figure, (f" ({rate.chances:,})", "dim"))
+
+
+def _print_results(screen: Console, name: str, style: Style) -> None:
+    screen.print(name, style="bold")
+    game = GAMES[style.game]
+    grid = table("", ">hands", f">won ({game.short_unit})", f">{game.rate_unit}", ">±")
+    by_street = {f"last decision: {street}": each for street, each in style.by_street.items()}
+    for parts in ({"all": style.winnings}, style.by_position, by_street, style.by_showdown):
+        for part, (hands, won, rate, ci95) in parts.items():
+            figures = (f"{hands:,}", f"{won:+z,.1f}", f"{rate:+z,.1f}", _margin(ci95, 1))
+            grid.add_row(part, *figures)
+    screen.print(grid, "")
+    if style.by_street:
+        screen.print(_spots(style.spots) if style.spots else "No spot shows a loss.")
+        screen.print()
+
+
+def _spots(spots: Sequence[Spot]) -> Table:
+    grid = table("costliest spots", ">times", ">bb each", ">±", ">bb/100", ">example")
+    for spot in spots:
+        grid.add_row(
+            spot.description,
+            f"{spot.times:,}/{spot.chances:,}",
+            "~" * spot.may_be_luck + f"{spot.cost_bb:,.2f}",
+            _margin(spot.ci95, 2),
+            f"{spot.cost_bb_per_100:,.1f}",
+            str(spot.example),
+            style="dim" if spot.may_be_luck else None,
+        )
+    return grid
+
+
+def _margin(ci95: Interval, decimals: int) -> str:
+    return f"{(ci95[1] - ci95[0]) / 2:,.{decimals}f}" if ci95 else "?"

@@ -1,0 +1,61 @@
+"""Everything that decides a match, as plain data, and the randomness that follows from it."""
+
+from functools import lru_cache
+from hashlib import blake2b
+from typing import NamedTuple
+
+from arena.engine.seats.isolation import Isolation
+from arena.games import GAMES
+from arena.games.game import Deal
+from arena.games.rules import Level, Rules
+from arena.plugins.spec import BotSpec
+from storage.records import MatchKey
+
+
+class Player(NamedTuple):
+    entry: int
+    spec: BotSpec
+    benched: tuple[str, str] | None = None  # the fault and its detail, if it forfeits unasked
+    aivat: bool = False  # whether it plays by its published strategy
+
+
+class Job(NamedTuple):
+    key: MatchKey
+    rules: Rules
+    players: tuple[Player, ...]  # by seat
+    deals: range
+    seed: str
+    isolation: Isolation
+    levels: tuple[Level, ...] | None = None  # given for a freezeout, even if the blinds never rise
+    common_numbers: bool = False  # whether random numbers go with the cards, whoever holds them
+    measures_luck: bool = True
+
+    def seed_for(self, purpose: bytes, seat: int, deal: int) -> int:
+        """Free of the table's number, so a match is the same whoever else is in the tournament."""
+        if self.common_numbers:
+            return secret(self.seed, purpose, (deal, seat), size=16)
+        versions = [player.spec.version for player in self.players]
+        *table, _dealer = self.rules  # both dealers meet the same play
+        identity = (versions, tuple(table), deal, self.key.rotation, seat)
+        return secret(self.seed, purpose, identity, size=16)
+
+
+def secret(seed: str, purpose: bytes, identity: object, size: int = 7) -> int:
+    """A random number of `size` bytes."""
+    digest = blake2b(repr(identity).encode(), key=_key(seed, purpose), digest_size=size).digest()
+    return int.from_bytes(digest)
+
+
+def shuffled(seed: str, game: str, players: int, deal: int) -> Deal:
+    entropy = blake2b(deal.to_bytes(8), key=_key(seed, b"decks")).digest()
+    return GAMES[game].shuffle(int.from_bytes(entropy), players)
+
+
+@lru_cache(maxsize=1)  # every rotation and table of a run asks for the same ones
+def shuffled_run(seed: str, game: str, players: int, deals: range) -> list[Deal]:
+    return [shuffled(seed, game, players, deal) for deal in deals]
+
+
+def _key(seed: str, purpose: bytes) -> bytes:
+    """Each purpose has a keyed hash of its own, so a bot's numbers say nothing of the deck."""
+    return blake2b(seed.encode(errors="replace"), person=purpose).digest()

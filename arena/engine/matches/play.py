@@ -1,0 +1,82 @@
+"""The match loop."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from arena.bot import MatchInfo
+from arena.engine.matches.freezeout import Freezeout
+from arena.engine.matches.job import Job, shuffled, shuffled_run
+from arena.engine.matches.meter import meter_for
+from arena.engine.matches.recorder import Recorder
+from arena.engine.matches.referee import Referee
+from arena.engine.seats.seat import Seat
+from arena.games import GAMES
+from arena.games.game import Hand, Result
+from storage.records import MatchRecord
+
+
+def play_match(job: Job, taken: Mapping[int, Seat] | None = None) -> MatchRecord:
+    """Seats that are `taken` have their players already, such as a learner or a person."""
+    with seated(job, taken) as referees:
+        play = _play_deals if job.levels is None else _play_freezeout
+        return play(job, referees, Recorder(job, referees))
+
+
+def play_hand(hand: Hand, referees: Sequence[Referee]) -> Result:
+    seats = hand.setup.seats
+    while hand.actor is not None:
+        hand.apply(referees[seats[hand.actor]].decide(hand.view()))
+    result = hand.result()
+    for position, seat in enumerate(seats):
+        if referees[seat].listens:
+            referees[seat].end_hand(hand.outcome(position, result))
+    return result
+
+
+def _play_deals(job: Job, referees: Sequence[Referee], recorder: Recorder) -> MatchRecord:
+    game, size = GAMES[job.rules.game], job.rules.seats
+    # The button moves every deal, and the cards belong to the positions.
+    setups = [job.rules.setup((*range(first, size), *range(first))) for first in range(size)]
+    decks = shuffled_run(job.seed, game.name, size, job.deals)
+    meter = meter_for(job, referees) if job.measures_luck and game.has_luck_terms else None
+    for deal, cards in zip(job.deals, decks, strict=True):
+        if job.common_numbers:
+            for seat, referee in enumerate(referees):
+                referee.reseed(job.seed_for(b"hands", seat, deal))
+        hand = game.start(setups[deal % size], cards)
+        recorder.add(deal, hand, play_hand(hand, referees))
+        if meter:
+            meter.add(deal, hand)
+    return recorder.finish(luck=meter.packed_terms() if meter else ())
+
+
+def _play_freezeout(job: Job, referees: Sequence[Referee], recorder: Recorder) -> MatchRecord:
+    game, freezeout = GAMES[job.rules.game], Freezeout(job.rules, job.levels or ())
+    for deal in job.deals:
+        setup = freezeout.next_setup()
+        hand = game.start(setup, shuffled(job.seed, game.name, len(setup.seats), deal))
+        recorder.add(deal, hand, result := play_hand(hand, referees))
+        freezeout.settle(setup, result)
+        if freezeout.is_over:
+            break
+    return recorder.finish(places=freezeout.places())
+
+
+@contextmanager
+def seated(job: Job, taken: Mapping[int, Seat] | None = None) -> Iterator[list[Referee]]:
+    """A fresh bot in every seat. They are all opened before any is awaited, to load together."""
+    with job.isolation.table_for([player.spec for player in job.players], taken) as seats:
+        referees = []
+        for number, (seat, player) in enumerate(zip(seats, job.players, strict=True)):
+            match = MatchInfo(job.rules, number, len(job.deals), job.levels or ())
+            referees.append(
+                referee := Referee(seat, match, job.seed_for(b"bots", number, job.deals.start))
+            )
+            if player.benched:
+                referee.give_up(*player.benched)
+            else:
+                referee.open()
+        for referee in referees:
+            if not referee.forfeit:
+                referee.start()
+        yield referees

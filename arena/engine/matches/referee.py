@@ -1,0 +1,129 @@
+"""Whatever a bot does, the hand goes on: faults are charged here, and a fallback is played."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from arena.bot import MatchInfo
+from arena.engine.seats.blame import check_crash, check_failure_to_load
+from arena.engine.seats.seat import BankSpentError, FaultError, Seat
+from arena.games import GAMES
+from arena.games.actions import CALL, Action
+from arena.games.game import AnyView
+from arena.games.views import Outcome, View, describe_choices
+
+# A bot forfeits the rest of the match when it reaches any of these.
+FAILURES_IN_A_ROW = 25
+DEATHS_IN_A_ROW = 3
+DEATHS_IN_A_MATCH = 10
+
+SECONDS_LIKE_A_HANG = 10  # failures that took this long cost a tournament as timeouts do
+FULL_TRACEBACKS = 20  # in one match; later faults keep only their last line
+
+
+class Referee:
+    """Stands between the dealer and one seat, for one match."""
+
+    def __init__(self, seat: Seat, match: MatchInfo, seed: int) -> None:
+        self.seat = seat
+        self.ask: Callable[[AnyView], Action] = seat.act
+        self.listens = False
+        self.forfeit: str | None = None
+        self.fault_counts: Counter[str] = Counter()
+        self.unrecorded: list[tuple[str, str]] = []  # each new fault's kind and detail
+        self._match = match
+        self._kinds, _, self._describe, self._fallback = GAMES[match.rules.game].choices
+        self._seed = seed
+        self._running = False
+        self._seconds_wasted = 0.0
+        self._failures_in_a_row = self._deaths_in_a_row = self._deaths = 0
+
+    def open(self) -> None:
+        self.seat.open(self._seed + self._deaths)  # a new stream, or it could die the same way
+
+    def start(self) -> None:
+        try:
+            self.seat.start(self._match)
+        except FaultError as fault:
+            check_failure_to_load(self.seat, fault)
+            self.give_up(fault.kind, fault.detail)
+        else:
+            self._running, self.listens = True, self.seat.listens
+
+    def decide(self, view: AnyView) -> Action:
+        """Always a legal action."""
+        if not self._running and not self._restart():
+            return self._fallback(view)
+        try:
+            action = self.ask(view)
+            if (kind := action.kind) not in self._kinds:
+                raise FaultError("illegal", f"returned {action}")
+        except FaultError as fault:
+            legal = f"; legal: {self._describe(view)}" if fault.kind == "illegal" else ""
+            self._fail(fault, fault.detail + legal)
+            return self._fallback(view)
+        self._failures_in_a_row = self._deaths_in_a_row = 0
+        if kind == "raise" and not 0 < view.min_raise_to <= action.amount <= view.max_raise_to:
+            return self._resize(action, view)
+        return action
+
+    def reseed(self, seed: int) -> None:
+        try:
+            if self._running:
+                self.seat.reseed(seed)
+        except FaultError as fault:
+            self._fail(fault, fault.detail)
+
+    def end_hand(self, outcome: Outcome) -> None:
+        try:
+            self.seat.end_hand(outcome)
+        except FaultError as fault:
+            self._fail(fault, fault.detail)
+
+    def give_up(self, kind: str, detail: str, reason: str = "") -> None:
+        self._charge(kind, f"{detail}\n(forfeits the rest of the match)")
+        self.forfeit = reason or kind
+        self._stop()
+
+    def _resize(self, action: Action, view: View) -> Action:
+        nearest = min(max(action.amount, view.min_raise_to), view.max_raise_to)
+        played = Action("raise", nearest) if view.can_raise else CALL
+        detail = f"returned {action}; legal: {describe_choices(view)}; played as {played}"
+        self._charge("resized", detail)
+        return played
+
+    def _fail(self, fault: FaultError, detail: str) -> None:
+        if fault.kind == "crash":
+            check_crash(self.seat, fault, is_first=not self.fault_counts["crash"])
+        self._failures_in_a_row += 1
+        self._deaths_in_a_row += fault.fatal
+        self._deaths += fault.fatal
+        self._seconds_wasted += fault.seconds
+        if isinstance(fault, BankSpentError):
+            self.give_up(fault.kind, detail, reason="time bank")
+        elif (
+            self._failures_in_a_row >= FAILURES_IN_A_ROW
+            or self._deaths_in_a_row >= DEATHS_IN_A_ROW
+            or self._deaths >= DEATHS_IN_A_MATCH
+        ):
+            slow = self._seconds_wasted > SECONDS_LIKE_A_HANG
+            self.give_up(fault.kind, detail, reason="timeout" if slow else "")
+        else:
+            if self.fault_counts[fault.kind] >= FULL_TRACEBACKS:
+                detail = detail.rpartition("\n")[2][:200]
+            self._charge(fault.kind, detail)
+            if fault.fatal:
+                self._stop()
+
+    def _charge(self, kind: str, detail: str) -> None:
+        self.fault_counts[kind] += 1
+        self.unrecorded.append((kind, detail))
+
+    def _stop(self) -> None:
+        self._running = self.listens = False
+        self.seat.close()
+
+    def _restart(self) -> bool:
+        if not self.forfeit:
+            self.open()
+            self.start()
+        return self._running

@@ -1,0 +1,81 @@
+"""An isolated bot's program: `python -P -m arena.engine.seats.child REQUESTS REPLIES`.
+
+Requests are pickles, since the child trusts the arena. Replies are lines of JSON, since the arena
+does not trust the child. It starts for every match, so it imports as little as it can.
+"""
+
+import json
+import os
+import pickle
+import resource
+import sys
+from contextlib import suppress
+from typing import Any
+
+from arena.engine.seats.direct import DirectSeat
+from arena.engine.seats.flat_views import unflattened
+from arena.engine.seats.randomness import seed_globals
+from arena.engine.seats.seat import FaultError
+from arena.errors import ArenaError
+from arena.plugins.spec import BotSpec
+
+# Made in advance: a bot that has filled its memory leaves none to make it with.
+OUT_OF_MEMORY = b'["fault", ["memory", "ran out of memory", true]]\n'
+
+
+def serve(requests_fd: int, replies_fd: int) -> None:
+    for descriptor in (requests_fd, replies_fd):
+        os.set_inheritable(descriptor, False)
+    requests = os.fdopen(requests_fd, "rb")
+    os.write(replies_fd, b"ready\n")  # any failure until here is the arena's
+    seat = _seat(*pickle.load(requests))
+    while True:
+        method, *arguments = pickle.load(requests)
+        reply: list[Any]
+        try:
+            if method == "act_flat":
+                kind, amount = seat.act(unflattened(*arguments))
+                os.write(replies_fd, b'["ok", ["%s", %d]]\n' % (kind.encode(), amount))
+                continue
+            if method in ("profile", "start"):
+                _take_kernels(arguments.pop())
+            value = getattr(seat, method)(*arguments)
+            reply = ["ok", seat.listens if method == "start" else value]
+        except FaultError as fault:
+            reply = ["fault", [fault.kind, fault.detail, fault.fatal]]
+        except ArenaError as error:
+            reply = ["refused", str(error)]
+        os.write(replies_fd, json.dumps(reply).encode() + b"\n")
+
+
+def _take_kernels(kernels: dict[str, bytes]) -> None:
+    """The arena has compiled them, so the bot needs neither the time nor a cache."""
+    if kernels:
+        from solvers.kernel_cache import in_memory
+
+        in_memory.update(kernels)
+
+
+def _seat(spec: BotSpec, seed: int, resource_limits: dict[int, int]) -> DirectSeat:
+    for kind, limit in resource_limits.items():
+        with suppress(ValueError):  # the machine's own limit is lower already
+            resource.setrlimit(kind, (limit, limit))
+    sys.argv[:] = [spec.target]
+    sys.dont_write_bytecode = True
+    if spec.kind in ("file", "folder"):
+        sys.path.append(spec.root)
+    seed_globals(seed)
+    seat = DirectSeat(spec)
+    seat.open(seed)
+    return seat
+
+
+if __name__ == "__main__":
+    requests_fd, replies_fd = map(int, sys.argv[1:])
+    try:
+        serve(requests_fd, replies_fd)
+    except MemoryError:
+        os.write(replies_fd, OUT_OF_MEMORY)
+        os._exit(1)
+    except (EOFError, BrokenPipeError):
+        pass

@@ -1,0 +1,145 @@
+"""A bot called directly. The arena seats its own bots like this, and so does a child process."""
+
+import reprlib
+from collections.abc import Mapping, Sequence
+from random import Random
+
+from arena.bot import Bot, MatchInfo
+from arena.engine.seats.randomness import seed_globals
+from arena.engine.seats.seat import FaultError, HostError
+from arena.engine.seats.strategies import Strategy, Values, checked, checked_values
+from arena.errors import ArenaError, ProgramEndedError
+from arena.games import GAMES
+from arena.games.actions import CALL, FOLD, Action, IllegalActionError, raise_to
+from arena.games.cards import Cards
+from arena.games.game import AnyView
+from arena.games.views import Outcome, View
+from arena.plugins.loading import instantiate, load, profile_of
+from arena.plugins.spec import BotSpec, Profile
+
+_LARGEST_AMOUNT = 10**18
+
+
+class DirectSeat:
+    isolation = "none"
+    listens = False
+
+    def __init__(self, spec: BotSpec) -> None:
+        self.spec = spec
+
+    def open(self, seed: int) -> None:
+        self._seed, self._rng = seed, Random(seed)
+
+    def profile(self) -> Profile:
+        try:
+            maker = load(self.spec)
+            if isinstance(maker, type) and issubclass(maker, Bot) and maker.trainer:
+                # Its weights may be missing or wrong, and may be for only some of its games.
+                return profile_of(maker, instantiate(maker, self.spec, self._rng))
+            return profile_of(maker)
+        except HostError as error:  # which only the arena may raise
+            raise _fault(error) from None
+        except ArenaError:
+            raise
+        except BaseException as error:
+            raise _fault(error) from None
+
+    def start(self, match: MatchInfo) -> None:
+        try:
+            self._bot = self._fresh_bot()
+            self._bot.start_match(match)
+            self.listens = getattr(self._bot.end_hand, "__func__", None) is not Bot.end_hand
+        except BaseException as error:
+            raise _fault(error) from None
+
+    def act(self, view: AnyView) -> Action:
+        try:
+            answer = self._bot.act(view)
+            return answer if answer is CALL or answer is FOLD else well_formed(answer, view)
+        except BaseException as error:
+            raise _fault(error) from None
+
+    def strategy(self, view: View, holes: Sequence[Cards]) -> Strategy:
+        try:
+            answer = self._bot.strategy(view, holes)
+            if not isinstance(answer, Mapping):
+                raise IllegalActionError(f"published {reprlib.repr(answer)}, not a dictionary")
+            published = ((well_formed(key, view), answer[key]) for key in answer)
+            return checked(published, view, len(holes))
+        except BaseException as error:
+            raise _fault(error) from None
+
+    def values(self, view: View, holes: Sequence[Cards]) -> Values | None:
+        try:
+            # From the class, since a learner may well keep its table in `self.values`.
+            method = getattr(type(self._bot), "values", None)
+            if not callable(method) or (answer := method(self._bot, view, holes)) is None:
+                return None
+            if not isinstance(answer, Mapping):
+                raise IllegalActionError(
+                    f"gave the values {reprlib.repr(answer)}, not a dictionary"
+                )
+            lent = ((well_formed(key, view), answer[key]) for key in answer)
+            return checked_values(lent, len(holes))
+        except BaseException as error:
+            raise _fault(error) from None
+
+    def reseed(self, seed: int) -> None:
+        self._rng.seed(seed)
+        if self.spec.kind != "bundled":
+            seed_globals(seed)
+
+    def end_hand(self, outcome: Outcome) -> None:
+        try:
+            self._bot.end_hand(outcome)
+        except BaseException as error:
+            raise _fault(error) from None
+
+    def take_output(self) -> str:
+        return ""
+
+    def close(self) -> None:
+        pass
+
+    def _fresh_bot(self) -> Bot:
+        return instantiate(load(self.spec), self.spec, self._rng)
+
+
+def well_formed(answer: object, view: AnyView) -> Action:
+    if isinstance(answer, Action):
+        kind, amount = answer
+        if kind == "raise":
+            if type(amount) is not int:
+                _, amount = answer = raise_to(amount)
+            if type(amount) is int and -_LARGEST_AMOUNT <= amount <= _LARGEST_AMOUNT:
+                return answer
+        elif kind in ("fold", "call", "hit", "stand"):
+            return Action(kind)
+        raise IllegalActionError(f"returned {reprlib.repr(answer)}")
+    answers = GAMES[view.setup.game].choices.answers
+    raise IllegalActionError(f"returned {reprlib.repr(answer)}, not {answers}")
+
+
+def _fault(error: BaseException) -> BaseException:
+    if isinstance(error, KeyboardInterrupt | FaultError):
+        return error
+    if isinstance(error, MemoryError):
+        return FaultError("memory", "ran out of memory", fatal=True)
+    if isinstance(error, ProgramEndedError):
+        return FaultError("crash", str(error), fatal=True)
+    if isinstance(error, IllegalActionError):
+        return FaultError("illegal", str(error))
+    return FaultError("crash", traceback_of(error))
+
+
+def traceback_of(error: BaseException) -> str:
+    """From the bot's own first frame on: ours and PyPokerEngine's dispatch would be noise."""
+    from traceback import format_exception
+
+    frames = error.__traceback__
+    while frames:
+        module = frames.tb_frame.f_globals.get("__name__", "")
+        if not module.startswith(("arena.", "pypokerengine.players", "importlib", "_frozen")):
+            break
+        frames = frames.tb_next
+    return "".join(format_exception(type(error), error, frames)).rstrip()

@@ -1,0 +1,209 @@
+"""A bot in a child process, on a clock: `--isolation process`."""
+
+import json
+import os
+import resource
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from math import isfinite
+from time import monotonic
+from typing import Any
+
+from arena.bot import MatchInfo
+from arena.engine.seats.channel import START_SECONDS, Channel
+from arena.engine.seats.flat_views import flattened
+from arena.engine.seats.rehearsal import rehearse
+from arena.engine.seats.seat import BankSpentError, FaultError, HostError, Limits, last_line
+from arena.engine.seats.strategies import Strategy, Values, checked, checked_values
+from arena.errors import ArenaError
+from arena.games.actions import CALL, FOLD, Action, IllegalActionError
+from arena.games.cards import Cards
+from arena.games.game import AnyView
+from arena.games.views import Outcome, View
+from arena.plugins.spec import BotSpec, Profile
+
+# Sets iterate in a repeatable order, and numerical libraries keep to the one core that a match has.
+CHILD_ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",
+    "PYTHONIOENCODING": "utf-8:replace",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+}
+
+# Seconds to wait first, since pausing the others would cost a quicker bot more than it gives.
+PAUSE_OTHERS_AFTER, PAUSE_THEIR_STRAYS_AFTER = 0.005, 0.045
+
+
+class ProcessSeat:
+    isolation = "process"
+    listens = False
+
+    def __init__(self, spec: BotSpec, limits: Limits) -> None:
+        self.spec = spec
+        self.limits = limits
+        self.channel: Channel | None = None
+        self.neighbours: list[ProcessSeat] = []
+        self._memory_bytes = limits.memory_limit * 2**20
+        self._seconds_used = 0.0  # a restart does not refill the bank
+        self._last_words = b""
+
+    def open(self, seed: int) -> None:
+        # A bot that has removed its folder must fail in its own process, where it is charged.
+        has_folder = self.spec.kind in ("file", "folder", "command")
+        own_folder = (
+            self.spec.root if has_folder and os.access(f"{self.spec.root}/", os.X_OK) else None
+        )
+        secret = ("ARENA_DB", "PGPASSWORD")  # a bot may print its environment
+        inherited = {name: value for name, value in os.environ.items() if name not in secret}
+        channel = Channel([], own_folder, inherited | CHILD_ENVIRONMENT, self._memory_bytes)
+        self._connect(channel, self.spec, seed)
+
+    def profile(self) -> Profile:
+        match self._load("profile", rehearse(self.spec, None)):
+            case [list(games), dict(costs), str(summary), bool(adapts), bool(publishes)]:
+                costs = {game: costs.get(game) for game in map(str, games)}
+                if all(type(x) is float and isfinite(x) and x >= 0 for x in costs.values()):
+                    return Profile(tuple(costs), costs, summary, adapts, publishes)
+        raise FaultError("illegal", "declares `games` or `cost` wrongly", fatal=True)
+
+    def start(self, match: MatchInfo) -> None:
+        self._bank = self.limits.bank_for(match.hands)
+        self.listens = bool(self._load("start", match, rehearse(self.spec, match.rules)))
+
+    def act(self, view: AnyView) -> Action:
+        request = ("act_flat", *flattened(view)) if type(view) is View else ("act", view)
+        return _action_from(self._on_the_clock(*request))
+
+    def strategy(self, view: View, holes: Sequence[Cards]) -> Strategy:
+        reply = self._on_the_clock("strategy", view, holes)
+        try:
+            return checked(((_action_from(key), row) for key, row in reply), view, len(holes))
+        except (IllegalActionError, TypeError, ValueError):  # the child has checked it already
+            raise _garbled() from None
+
+    def values(self, view: View, holes: Sequence[Cards]) -> Values | None:
+        if (reply := self._on_the_clock("values", view, holes)) is None:
+            return None
+        try:
+            return checked_values(((_action_from(key), row) for key, row in reply), len(holes))
+        except (IllegalActionError, TypeError, ValueError):
+            raise _garbled() from None
+
+    def reseed(self, seed: int) -> None:
+        self._on_the_clock("reseed", seed)
+
+    def end_hand(self, outcome: Outcome) -> None:
+        self._on_the_clock("end_hand", outcome)
+
+    def take_output(self) -> str:
+        output, self._last_words = self._last_words, b""
+        if self.channel and self.channel.output:
+            output += self.channel.output
+            self.channel.output = b""
+        return output.decode(errors="replace")
+
+    def close(self) -> None:
+        if channel := self.channel:
+            self.channel = None
+            channel.close()
+            self._last_words += channel.output
+
+    def _connect(self, channel: Channel, spec: BotSpec, seed: int) -> None:
+        self.channel, self._is_ready = channel, False
+        channel.send((spec, seed, self._resource_limits()))
+
+    def _resource_limits(self) -> dict[int, int]:
+        # DATA, not AS: numerical libraries reserve far more addresses than they ever use.
+        return {resource.RLIMIT_DATA: self._memory_bytes, resource.RLIMIT_CORE: 0}
+
+    def _await_ready(self) -> None:
+        """The child speaks before it has run any of the bot's code, so no bot can fail here."""
+        assert self.channel, "the seat is not open"
+        try:
+            self._receive(self.channel, START_SECONDS)
+        except TimeoutError:
+            raise self._cannot_start(f"it took over {START_SECONDS} s") from None
+        except FaultError as fault:
+            if fault.kind == "memory":  # the limit is too low for any bot
+                raise
+            self.close()
+            raise self._cannot_start(last_line(self.take_output()) or fault.detail) from None
+        self._is_ready = True
+
+    def _cannot_start(self, cause: str) -> HostError:
+        return HostError(f"The arena cannot start Python for a bot: {cause}.")
+
+    def _load(self, *request: object) -> Any:
+        if not self._is_ready:
+            self._await_ready()
+        try:
+            return self._call(request, self.limits.load_time)
+        except TimeoutError:
+            detail = f"took over {self.limits.load_time:g} s to load"
+            raise FaultError("timeout", detail, fatal=True) from None
+
+    def _on_the_clock(self, *request: object) -> Any:
+        began, left = monotonic(), self._bank - self._seconds_used
+        try:
+            return self._call(request, min(self.limits.time_limit, left))
+        except TimeoutError:
+            if left <= self.limits.time_limit:
+                detail = f"spent its time bank of {self._bank:g} s"
+                raise BankSpentError("timeout", detail, fatal=True) from None
+            detail = f"took over {self.limits.time_limit:g} s to answer"
+            raise FaultError("timeout", detail, fatal=True) from None
+        except FaultError as fault:
+            fault.seconds = monotonic() - began
+            raise
+        finally:
+            self._seconds_used += monotonic() - began
+
+    def _call(self, request: tuple[object, ...], seconds: float) -> Any:
+        assert self.channel, "the seat is not open"
+        self.channel.send(request)
+        try:
+            reply = json.loads(self._receive(self.channel, seconds).decode())
+        except (ValueError, RecursionError):
+            raise _garbled() from None
+        match reply:
+            case ["ok", value]:
+                return value
+            case ["fault", ["crash" | "memory" | "illegal" as kind, str(detail), bool(fatal)]]:
+                raise FaultError(kind, detail, fatal)
+            case ["refused", str(message)] if request[0] == "profile":
+                raise ArenaError(message)
+        raise _garbled()
+
+    def _receive(self, channel: Channel, seconds: float) -> bytes:
+        """A bot that needs time gets the core to itself, whatever the others left running."""
+        try:
+            return channel.receive(min(seconds, PAUSE_OTHERS_AFTER))
+        except TimeoutError:
+            seconds -= PAUSE_OTHERS_AFTER
+        others = [seat.channel for seat in self.neighbours if seat.channel]
+        with ExitStack() as pauses:
+            for other in others:
+                pauses.enter_context(other.paused(thoroughly=False))
+            with suppress(TimeoutError):
+                return channel.receive(min(seconds, PAUSE_THEIR_STRAYS_AFTER))
+            for other in others:
+                pauses.enter_context(other.paused(thoroughly=True))
+            return channel.receive(seconds - PAUSE_THEIR_STRAYS_AFTER)
+
+
+def _action_from(reply: object) -> Action:
+    match reply:
+        case ["call", _]:
+            return CALL
+        case ["fold", _]:
+            return FOLD
+        case ["hit" | "stand" as kind, _]:
+            return Action(kind)
+        case ["raise", int(amount)]:
+            return Action("raise", int(amount))
+    raise _garbled()
+
+
+def _garbled() -> FaultError:
+    return FaultError("illegal", "sent something that is not a reply", fatal=True)

@@ -1,0 +1,245 @@
+"""A bot in a bubblewrap sandbox: `--isolation sandbox`. docs/isolation.md lists the promises."""
+
+import os
+import resource
+import secrets
+import shutil
+import site
+import sys
+import tempfile
+from collections.abc import Collection, Iterable
+from importlib.util import find_spec
+from pathlib import Path
+from subprocess import CompletedProcess
+
+from arena.engine.seats.channel import PYTHON, Channel, run_trial
+from arena.engine.seats.process import CHILD_ENVIRONMENT, ProcessSeat
+from arena.engine.seats.seat import HostError, Limits, last_line, on_the_host
+from arena.plugins.files import OUR_PACKAGES, named_files
+from arena.plugins.spec import BotSpec
+
+SCRATCH_BYTES = 64 * 2**20  # for /tmp, and as much again for /dev/shm
+MAX_TASKS = 64  # processes and threads together
+MAX_OPEN_FILES = 256
+
+HOME = "/bot"
+_SYSTEM = ("/usr", "/bin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
+
+# What to do, by words in bubblewrap's complaint.
+_ADVICE = {
+    ("mount proc", "/proc/sys"): (
+        "A container usually causes this, by masking parts of /proc. Start it with --security-opt "
+        "systempaths=unconfined (Docker) or --security-opt unmask=ALL (Podman)."
+    ),
+    ("uid map", "RTM_NEWADDR"): (
+        "AppArmor usually causes this, as on Ubuntu 24.04. Give bwrap a profile that allows user "
+        "namespaces, or run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0."
+    ),
+    ("Resource temporarily unavailable",): "No more processes are allowed.",
+    ("namespace", "Failed to make / slave", "pivot_root"): (
+        "It needs the right to make user namespaces. In Docker, add --security-opt "
+        "seccomp=unconfined --security-opt apparmor=unconfined."
+    ),
+    ("Unknown option",): "It needs bubblewrap 0.8 or later.",
+}
+_ANY_ADVICE = "(It needs bubblewrap 0.8 or later, and the right to make user namespaces.)"
+
+
+class SandboxSeat(ProcessSeat):
+    isolation = "sandbox"
+
+    def __init__(self, spec: BotSpec, limits: Limits, hidden: Collection[str]) -> None:
+        super().__init__(spec, limits)
+        self._hidden = [Path(path).resolve() for path in hidden]
+        self._staging: Path | None = None
+
+    def open(self, seed: int) -> None:
+        spec = self.spec
+        with on_the_host("copy a bot's files to a temporary folder"):
+            self._staging = staging = Path(tempfile.mkdtemp(prefix="arena-bot-"))
+            mounts = _shared_mounts(self._hidden_from_it()) + self._own_mounts(staging)
+        self._connect(
+            Channel(_bubblewrap(mounts), "/", _environment(), self._memory_bytes, str(staging)),
+            spec if spec.kind in ("bundled", "module") else spec._replace(root=HOME),
+            seed,
+        )
+
+    def close(self) -> None:
+        super().close()
+        if self._staging:
+            shutil.rmtree(self._staging, ignore_errors=True)
+            self._staging = None
+
+    def _resource_limits(self) -> dict[int, int]:
+        return super()._resource_limits() | {
+            resource.RLIMIT_NPROC: MAX_TASKS,
+            resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
+            resource.RLIMIT_FSIZE: SCRATCH_BYTES,
+        }
+
+    def _cannot_start(self, cause: str) -> HostError:
+        return _does_not_work(cause)
+
+    def _hidden_from_it(self) -> list[Path]:
+        if self.spec.kind != "module":
+            return self._hidden
+        return [path for path in self._hidden if path != Path(self.spec.home).resolve()]
+
+    def _own_mounts(self, staging: Path) -> list[str]:
+        """Copies, so that the bot sees only its own files and needs no rights to the real ones."""
+        spec, home = self.spec, staging / "home"
+        home.mkdir()
+        mounts = ["--ro-bind", str(home), HOME]
+        if spec.kind == "module" and spec.home and not _is_shared(Path(spec.home)):
+            mounts += _bind(spec.home, spec.home)  # an editable install
+        elif spec.kind not in ("bundled", "module"):
+            for name in shown_to(spec, self._hidden):
+                _copy(Path(spec.root, name), home / name)
+        for number, path in enumerate(own_named_files(spec)):
+            mounts += _bind(_copy(path, staging / str(number)), path)
+        for folder, _, _ in os.walk(home):
+            Path(folder).chmod(0o755)
+        return mounts
+
+
+def shown_to(spec: BotSpec, hidden: Iterable[Path | str]) -> list[str]:
+    """Those of its files that it gets in a sandbox. No link leads out, unless it was named."""
+    root, names = Path(spec.root).resolve(), set(spec.files) - set(withheld_from(spec, hidden))
+    own, named = {root / name for name in names}, "" if spec.is_submission else spec.target
+    return [name for name in sorted(names) if (root / name).resolve() in own or name == named]
+
+
+def own_named_files(spec: BotSpec) -> list[Path]:
+    """Those that are no part of the system, Python or the arena."""
+    return [path for path in named_files(spec) if not _is_shared(path)]
+
+
+def withheld_from(spec: BotSpec, hidden: Iterable[Path | str]) -> list[str]:
+    """Those of its files that are a rival's. Importing or naming one does not get it in."""
+    root = Path(spec.root).resolve()
+    its_own = {root, *root.parents, root / spec.target, Path(spec.home or root).resolve()}
+    rivals = {Path(path).resolve() for path in hidden} - its_own
+    return [name for name in spec.files if rivals & {root / name, *(root / name).parents}]
+
+
+def check_sandbox() -> None:
+    """Refuse, before anything is played, if bots cannot be confined here."""
+    if not shutil.which("bwrap"):
+        raise HostError(
+            "The sandbox needs bubblewrap, which is not installed. On Debian or Ubuntu: "
+            "apt-get install bubblewrap. It exists only for Linux."
+        )
+    trial = run_in_sandbox([PYTHON, "-P", "-c", "import arena"])
+    if trial.returncode:
+        raise _does_not_work(last_line(trial.stderr) or f"it ended with status {trial.returncode}")
+
+
+def run_in_sandbox(command: list[str]) -> CompletedProcess[str]:
+    """Run a command in a sandbox that has no bot."""
+    return run_trial([*_bubblewrap(_shared_mounts([])), *command], _environment())
+
+
+def _does_not_work(complaint: str) -> HostError:
+    fitting = (advice for signs, advice in _ADVICE.items() if any(x in complaint for x in signs))
+    advice = next(fitting, _ANY_ADVICE if complaint.startswith("bwrap") else "")
+    return HostError(f"The sandbox does not work here: {complaint}. {advice}".strip())
+
+
+def _environment() -> dict[str, str]:
+    return {
+        "PATH": os.environ.get("PATH", os.defpath),
+        "PYTHONPATH": os.environ.get("PYTHONPATH", ""),
+        "PYTHONUSERBASE": site.getuserbase(),
+        "HOME": "/tmp",
+        "TMPDIR": "/tmp",
+        "LANG": "C.UTF-8",
+        **CHILD_ENVIRONMENT,
+    }
+
+
+def _bubblewrap(mounts: list[str]) -> list[str]:
+    walls = [
+        "--unshare-ipc",
+        "--unshare-net",
+        "--unshare-pid",
+        "--unshare-uts",
+        "--die-with-parent",
+    ]
+    own_user = ["--unshare-user", "--disable-userns", "--cap-drop", "ALL", "--chdir", HOME]
+    files = ["--dir", HOME, *mounts, "--remount-ro", "/dev", "--remount-ro", "/"]
+    if not _is_real_root():
+        return ["bwrap", *walls, *files, *own_user, "--"]
+    # The kernel puts no limit on root's processes, even in a user namespace. So root only builds
+    # the walls, and a second bubblewrap inside them runs as a user that nobody else is.
+    user = str(2**30 + secrets.randbelow(2**30))
+    return [
+        *("bwrap", *walls, *files, "--"),
+        *("setpriv", "--reuid", user, "--regid", user, "--clear-groups"),
+        *("bwrap", "--dev-bind", "/", "/", *own_user, "--"),
+    ]
+
+
+def _shared_mounts(hidden: Iterable[Path]) -> list[str]:
+    """The system, Python and the arena, read-only; and empty scratch space."""
+    scratch = ("--perms", "1777", "--size", str(SCRATCH_BYTES), "--tmpfs")
+    mounts = ["--proc", "/proc", "--dev", "/dev", *scratch, "/dev/shm", *scratch, "/tmp"]
+    for path in _shared_paths():
+        mounts += _bind(path, path)
+    for path in hidden:  # in case they are kept somewhere like /usr/src
+        for shared in _shared_paths():
+            if path.exists() and path.is_relative_to(real := shared.resolve()) and path != real:
+                inside = str(shared / path.relative_to(real))
+                cover = (
+                    ["--tmpfs", inside, "--remount-ro"]
+                    if path.is_dir()
+                    else ["--ro-bind", "/dev/null"]
+                )
+                mounts += [*cover, inside]
+    return mounts
+
+
+def _shared_paths() -> list[Path]:
+    python = (sys.base_prefix, sys.prefix, site.getusersitepackages())
+    paths = [
+        *(Path(os.path.normpath(each)) for each in (*_SYSTEM, *python)),
+        *map(_package_folder, OUR_PACKAGES),
+    ]
+    paths = [path for path in dict.fromkeys(paths) if path.exists()]
+    return [path for path in paths if not any(other in path.parents for other in paths)]
+
+
+def _is_shared(path: Path) -> bool:
+    return any(path.is_relative_to(shared) for shared in _shared_paths())
+
+
+def _package_folder(name: str) -> Path:
+    found = find_spec(name)
+    assert found
+    return Path(str(found.origin)).parent
+
+
+def _bind(source: Path | str, target: Path | str) -> list[str]:
+    # Left to itself, bubblewrap would make the folders above a mount for their owner alone.
+    return [
+        "--perms",
+        "0755",
+        "--dir",
+        str(Path(target).parent),
+        "--ro-bind",
+        str(source),
+        str(target),
+    ]
+
+
+def _copy(source: Path, target: Path) -> Path:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        shutil.copyfile(source, target)
+    except FileNotFoundError:
+        raise HostError(f"{source} was removed during the tournament.") from None
+    target.chmod(0o555)
+    return target
+
+
+def _is_real_root() -> bool:
+    return os.geteuid() == 0 and Path("/proc/self/uid_map").read_text().split()[1] == "0"

@@ -1,0 +1,1 @@
+"""Stored hands: finding them, telling them, and reading and writing them as files."""

@@ -1,0 +1,107 @@
+"""A page of the hands that match some filters."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from numbers import Integral
+from typing import Any, NamedTuple
+
+from arena._support.database import Location, open_database
+from arena.errors import ArenaError
+from arena.games import GAMES
+from arena.games.positions import positions_in
+from arena.hands.narration.blackjack import score_of
+from arena.hands.search.filters import choice, hand_filter, switch
+from storage.database import Database
+from storage.filters import HandFilter
+from storage.hands import hands_by_id
+from storage.records import StoredHand, unpack_moves
+from storage.search import SORTS, Find, Order, search
+
+HANDS_AT_ONCE = 500
+
+
+class HandRow(NamedTuple):
+    """A hand as one seat saw it. Amounts are big blinds, Leduc's chips or blackjack's stakes."""
+
+    id: int
+    tournament: int
+    game: str
+    bot: str
+    position: str
+    cards: str
+    opponents: tuple[str, ...]
+    board: str
+    street: str  # the last one that it reached
+    showdown: bool  # whether it reached one
+    all_in: bool  # whether anyone was
+    pot_bb: float
+    won_bb: float
+
+
+def ending_of(row: Mapping[str, Any]) -> str:
+    """Say how a hand ended for one seat, as in `flop`, `showdown, all-in` or `19 to 20`.
+
+    `row` has the fields of a `HandRow`.
+    """
+    if GAMES[row["game"]].is_banked:
+        return score_of(row["cards"], row["board"])
+    stayed_in = row["showdown"] or row["won_bb"] > 0  # one that folded had no part in an all-in
+    reached = "showdown" if row["showdown"] else row["street"]
+    return f"{reached}, all-in" if row["all_in"] and stayed_in else reached
+
+
+def find_hands(
+    *,
+    db: Location = None,
+    sort: str = "id",
+    reverse: bool = False,
+    limit: int | None = None,
+    page: int = 1,
+    **filters: Any,
+) -> list[HandRow]:
+    """Do what `arena hands` does, with its options. Without a `limit`, every row is returned."""
+    order = Order(choice("sort", sort, SORTS) or "id", bool(switch("reverse", reverse)))
+    for name, number in (("limit", 1 if limit is None else limit), ("page", page)):
+        if not isinstance(number, Integral) or number < 1:
+            raise ArenaError(f"The {name} must be a whole number from 1, not {number!r}.")
+    with open_database(db) as database:
+        return find_rows(database, hand_filter(database, filters), order, limit, page)
+
+
+def find_rows(
+    database: Database, where: HandFilter, order: Order, limit: int | None = None, page: int = 1
+) -> list[HandRow]:
+    """A row for each matching seat, or for each hand if `where` describes no seat."""
+    size = int(limit or sys.maxsize)
+    found = search(database, where, order, min(size * int(page), sys.maxsize))
+    return rows_of(database, found[size * (int(page) - 1) :])
+
+
+def rows_of(database: Database, found: Sequence[Find]) -> list[HandRow]:
+    rows: list[HandRow] = []
+    for start in range(0, len(found), HANDS_AT_ONCE):
+        some = found[start : start + HANDS_AT_ONCE]
+        stored = {each.id: each for each in hands_by_id(database, (find.hand_id for find in some))}
+        rows += (_row(stored[find.hand_id], find.position) for find in some)
+    return rows
+
+
+def _row(stored: StoredHand, position: int) -> HandRow:
+    hand = stored.hand
+    labels = list(map(sys.intern, stored.labels))  # so that a million rows share their words
+    folds = {at: street for street, at, kind, _ in unpack_moves(hand.moves) if kind == "fold"}
+    return HandRow(
+        stored.id,
+        stored.event,
+        sys.intern(stored.game),
+        labels[position],
+        positions_in(stored.game, len(labels))[position],
+        hand.cards[position],
+        (*labels[:position], *labels[position + 1 :]),
+        hand.board,
+        sys.intern(folds.get(position, hand.street)),
+        hand.showdown and position not in folds,
+        hand.all_in,
+        hand.pot / hand.big_blind,
+        hand.won[position] / hand.big_blind,
+    )

@@ -1,0 +1,75 @@
+"""One stored hand, in words or as data."""
+
+from numbers import Integral
+from typing import Any
+
+from arena._support.database import Location, open_database
+from arena.errors import ArenaError
+from arena.games.positions import positions_in
+from arena.hands.narration.telling import tell
+from storage.database import Database
+from storage.hands import UNKNOWN_STACK, HandNotes, hands_by_id, read_notes
+from storage.records import StoredHand, unpack_moves
+
+
+def show_hand(hand_id: int, *, db: Location = None) -> str:
+    """The text that `arena show` prints."""
+    with open_database(db) as database:
+        return hand_text(database, hand_id)
+
+
+def hand_text(database: Database, hand_id: int) -> str:
+    """Names and output in it are as their owners wrote them: escape it for where it is going."""
+    stored = _stored(database, hand_id)
+    return tell(stored, read_notes(database, stored.id))
+
+
+def hand_data(database: Database, hand_id: int) -> dict[str, Any]:
+    stored = _stored(database, hand_id)
+    return as_data(stored, read_notes(database, stored.id))
+
+
+def as_data(stored: StoredHand, notes: HandNotes) -> dict[str, Any]:
+    """Ready for JSON. Amounts are chips, each worth `chip` in the file that it came from."""
+    hand = stored.hand
+    names = positions_in(stored.game, len(stored.labels))
+    seats = [
+        {
+            "bot": stored.labels[position],
+            "position": name,
+            "stack": None if hand.stacks[position] == UNKNOWN_STACK else hand.stacks[position],
+            "blind": hand.blinds[position],
+            "ante": hand.antes[position],
+            "cards": hand.cards[position],
+            "won": hand.won[position],
+            "faults": [
+                {"kind": kind, "detail": detail}
+                for at, kind, detail in notes.faults
+                if at == position
+            ],
+            "output": dict(notes.outputs).get(position, ""),
+        }
+        for position, name in enumerate(names)
+    ]
+    return {
+        "id": stored.id,
+        "tournament": stored.event,
+        "game": stored.game,
+        "chip": float((stored.details or {}).get("chip", 1)),
+        "big_blind": hand.big_blind,
+        "board": hand.board,
+        "pot": hand.pot,
+        "showdown": hand.showdown,
+        "seats": seats,
+        "actions": [
+            {"street": street, "position": names[position], "kind": kind, "amount": amount}
+            for street, position, kind, amount in unpack_moves(hand.moves)
+        ],
+    }
+
+
+def _stored(database: Database, hand_id: object) -> StoredHand:
+    found = list(hands_by_id(database, [int(hand_id)])) if isinstance(hand_id, Integral) else []
+    if not found:
+        raise ArenaError(f"There is no hand {hand_id!r} in {database.name}. See `arena hands`.")
+    return found[0]

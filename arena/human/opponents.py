@@ -1,0 +1,28 @@
+"""The bots at a person's table."""
+
+from itertools import cycle, islice
+
+from arena.errors import ArenaError
+from arena.human.person import YOU
+from arena.plugins.finding import find_bots, with_distinct_labels
+from arena.plugins.spec import BotSpec
+from arena.tournaments.settings import Settings
+
+HOLDEM_FIELD = ("equity", "bluffer", "caller", "random")
+OTHER_FIELDS = {"leduc": ("deepstack",), "blackjack": ("optimal",)}
+
+
+def usual_opponents(game: str) -> tuple[str, ...]:
+    return OTHER_FIELDS.get(game, HOLDEM_FIELD)
+
+
+def fill_seats(named: list[BotSpec], settings: Settings) -> list[BotSpec]:
+    """All but the person's. With more seats than bots, the bots are used again."""
+    free = settings.seats - 1
+    if len(named) > free:
+        raise ArenaError(f"With you, that takes {len(named) + 1} seats, not {settings.seats}.")
+    specs = named or find_bots(usual_opponents(settings.game)[:free])
+    again = [
+        spec._replace(label_is_given=False) for spec in islice(cycle(specs), free - len(specs))
+    ]
+    return with_distinct_labels([YOU, *specs, *again])[1:]

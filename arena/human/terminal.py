@@ -1,0 +1,106 @@
+"""A person at a terminal: `arena play`."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from click import echo, secho, style
+
+from arena._support.database import Location, database_files, db_flag, open_database
+from arena._support.words import counted
+from arena.games import GAMES
+from arena.games.actions import Action, IllegalActionError
+from arena.games.game import AnyView
+from arena.games.views import Outcome, Setup
+from arena.human.blackjack import BlackjackNarrator
+from arena.human.opponents import fill_seats
+from arena.human.person import Narrator, PersonLeftError
+from arena.human.poker import PokerNarrator
+from arena.human.session import MOST_HANDS, Session, Table
+from arena.plugins.finding import find_bots
+from arena.plugins.versions import with_version
+from arena.tournaments import values
+from arena.tournaments.settings import Settings
+
+
+def play(bots: Sequence[str], given: Mapping[str, Any]) -> None:
+    options = {name: value for name, value in given.items() if value is not None}
+    db: Location = options.pop("db", None)
+    hands = values.whole_number("hands", options.pop("hands", MOST_HANDS), range(1, MOST_HANDS + 1))
+    named = find_bots(bots)
+    settings = Settings.new({"seats": max(len(named), 1) + 1} | options)
+    secrets = database_files(db)
+    opponents = [with_version(spec, secrets) for spec in fill_seats(named, settings)]
+    table = Table.checked(opponents, settings, secrets)
+    with open_database(db, create=True) as database:
+        Terminal(sitting := Session(database, table, hands)).play()
+    if sitting.hands_played:
+        echo(f"To see them again: arena hands --tournament {sitting.number}{db_flag(db)}")
+
+
+class Terminal:
+    _narrator: Narrator  # of the hand in play
+
+    def __init__(self, sitting: Session) -> None:
+        self._sitting, self._game = sitting, GAMES[sitting.rules.game]
+
+    def play(self) -> None:
+        rules = self._sitting.rules
+        stakes = f"blinds {rules.small_blind:,}/{rules.big_blind:,}"
+        stakes += f", ante {rules.ante:,}" * bool(rules.ante) + ", fresh stacks each hand"
+        if self._game.fixed_stakes:
+            house = f"{rules.dealer} dealer, one stake a hand"
+            stakes = house if rules.dealer else "ante 1, bets of 2 and then 4"
+        echo(f"{self._game.title.capitalize()}: {stakes}. Type q to quit.")
+        try:
+            self._sitting.play(self)
+        except KeyboardInterrupt:
+            echo()
+        echo(f"\n{self._standing()}")
+
+    def begin_hand(self, deal: int, setup: Setup) -> None:
+        names = [self._sitting.labels[seat] for seat in setup.seats]
+        self._narrator = (
+            BlackjackNarrator(names) if self._game.is_banked else PokerNarrator(setup, names)
+        )
+        secho(f"\n{f'── Hand {deal + 1:,} ':─<48}", bold=True)
+
+    def act(self, view: AnyView) -> Action:
+        choices = self._narrator.turn(view)
+        while True:
+            try:
+                if answer := _answer(choices):
+                    return self._narrator.action(answer, view)
+            except IllegalActionError as error:
+                secho(f"  {error}", fg="yellow")
+
+    def end_hand(self, outcome: Outcome, faults: Sequence[tuple[str, str]]) -> None:
+        self._narrator.ending(outcome)
+        told = [f"Fault by {name}: {kind}" for name, kind in faults]
+        for line in (*told, *self._sitting.forfeits().values()):
+            secho(f"  {line}", fg="yellow")
+        echo(self._standing())
+
+    def _standing(self) -> str:
+        sitting = self._sitting
+        if not sitting.hands_played:
+            return "No hand was finished."
+        own, *others = (
+            f"{label} {won:+,}" if won else f"{label} 0"
+            for label, won in zip(sitting.labels, sitting.score, strict=True)
+        )
+        if not self._game.fixed_stakes:
+            own += f" ({sitting.score[0] / sitting.rules.big_blind:+z,.1f} bb)"
+        played = counted(sitting.hands_played, "hand")
+        return f"After {played}: {', '.join([style(own, bold=True), *others])}"
+
+
+def _answer(choices: str) -> str:
+    echo(f"  {choices} > ", nl=False)
+    line = sys.stdin.buffer.readline().decode(errors="replace") if sys.stdin else ""
+    if not (line and sys.stdin.isatty()):
+        echo()
+    answer = " ".join(line.lower().split())
+    if not line or answer in ("q", "quit", "exit"):
+        raise PersonLeftError
+    return answer

@@ -1,0 +1,185 @@
+"""Trying a bot out before it plays for real."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import product
+from time import perf_counter
+from typing import Any
+
+from arena._support.words import counted
+from arena.bot import MatchInfo
+from arena.engine.matches.job import shuffled
+from arena.engine.matches.referee import Referee
+from arena.engine.seats.isolation import Isolation
+from arena.engine.seats.seat import MAX_OUTPUT, FaultError, Seat
+from arena.errors import ArenaError, did_you_mean
+from arena.games import GAMES
+from arena.games.actions import Action
+from arena.games.blackjack import BlackjackView
+from arena.games.game import AnyView
+from arena.games.leduc import LEDUC
+from arena.games.rules import Rules
+from arena.games.views import View
+from arena.lab.authoring.spots import BLACKJACK_SPOTS, EVEN_SPOTS, LEDUC_SPOTS, UNEVEN_SPOTS, Spot
+from arena.plugins.finding import find_bot
+from arena.plugins.spec import BotSpec
+from arena.protocols.acpc.games import within_acpc_rules
+from arena.tournaments.settings import Settings
+
+BUTTONS_A_SPOT = 2
+
+_OPTIONS = {"game", "seats", "isolation", "time_limit", "load_time", "memory_limit"}
+
+
+@dataclass
+class Problem:
+    """Faults that are alike, with the first of them."""
+
+    kind: str
+    spot: str
+    detail: str
+    output: str = ""
+    count: int = 1
+
+
+@dataclass
+class Report:
+    bot: str
+    games: list[str] = field(default_factory=list)
+    hands: int = 0
+    decisions: int = 0
+    mean_seconds: float = 0
+    slowest_seconds: float = 0
+    problems: list[Problem] = field(default_factory=list)
+
+
+def check(bot: str, options: Mapping[str, Any]) -> Report:
+    if name := min(options.keys() - _OPTIONS, default=None):
+        raise ArenaError(f"A check has no option {name!r}. {did_you_mean(name, _OPTIONS)}")
+    policy = Settings.new(options).isolation_policy()
+    return check_spec(find_bot(bot), policy, options.get("game"), options.get("seats"))
+
+
+def check_spec(spec: BotSpec, policy: Isolation, game: str | None, seats: int | None) -> Report:
+    """In every game that the bot plays and at every size of table, unless one is given."""
+    (profile,) = policy.profiles([spec])
+    if isinstance(profile, ArenaError):
+        raise profile
+    if isinstance(profile, FaultError):
+        return Report(spec.label, problems=[Problem(profile.kind, "while loading", profile.detail)])
+    games = [name for name in GAMES if name in profile.games and game in (None, name)]
+    if not games:
+        raise ArenaError(f"{spec.label} does not play {game or ' or '.join(GAMES)}.")
+    examiner = _Examiner(spec, policy, Report(spec.label, games), profile.publishes)
+    for rules, spots in _tables(games, plain=spec.kind == "command"):
+        if seats in (None, rules.seats) and not examiner.play_table(rules, spots):
+            break
+    if not (examiner.report.hands or examiner.report.problems):
+        raise ArenaError(f"{spec.label} plays no game that has {counted(seats or 0, 'seat')}.")
+    return examiner.report
+
+
+def _tables(games: Sequence[str], plain: bool) -> Iterator[tuple[Rules, Sequence[Spot]]]:
+    """A `plain` table is for ACPC, which has neither antes nor unequal stacks."""
+    for game in map(GAMES.__getitem__, games):
+        for seats in game.table_sizes:
+            for dealer in game.dealers:
+                yield Rules(game.name, seats, 1, 1, 1, 0, dealer), BLACKJACK_SPOTS
+            if game is LEDUC:
+                yield Settings.new({"game": game.name}).rules, LEDUC_SPOTS
+            elif not game.is_banked:
+                rules = Rules(game.name, seats, 1000, 5, 10, ante=0 if plain else seats % 2)
+                yield rules, EVEN_SPOTS + (() if plain else UNEVEN_SPOTS)
+
+
+class _Examiner:
+    def __init__(
+        self, spec: BotSpec, isolation: Isolation, report: Report, publishes: bool
+    ) -> None:
+        self._publishes = publishes
+        self.report = report
+        self._spec = spec
+        self._speaks_acpc = spec.kind == "command"
+        self._isolation = isolation
+        self._problems: dict[tuple[str, str], Problem] = {}
+
+    def play_table(self, rules: Rules, spots: Sequence[Spot]) -> bool:
+        """False if the bot forfeited, since more of the same would teach nothing."""
+        hands = list(product(spots, range(BUTTONS_A_SPOT)))
+        with self._isolation.table_for([self._spec]) as (seat,):
+            referee = Referee(seat, MatchInfo(rules, 0, len(hands)), seed=self.report.hands)
+            if self._publishes and GAMES[rules.game].has_luck_terms:
+                referee.ask = partial(_act_as_published, seat)
+            referee.open()
+            referee.start()
+            self._collect(referee, f"while starting {rules.game} at {_seats(rules)}")
+            for number, (spot, _) in enumerate(hands):
+                if not referee.forfeit:
+                    self._play_hand(referee, rules, spot, first=number % rules.seats)
+        return not referee.forfeit
+
+    def _play_hand(self, referee: Referee, rules: Rules, spot: Spot, first: int) -> None:
+        order = (*range(first, rules.seats), *range(first))
+        cards = shuffled("check", rules.game, rules.seats, self.report.hands)
+        hand = GAMES[rules.game].start(rules.setup(order, tuple(map(spot.stack, order))), cards)
+        table = f"{rules.game}, {_seats(rules)}, {spot.name}"
+        while hand.actor is not None:
+            view = hand.view()
+            if order[view.position]:
+                hand.apply(spot.opponents(within_acpc_rules(view) if self._speaks_acpc else view))
+            else:
+                hand.apply(self._timed_decision(referee, view))
+                self._collect(referee, f"in {table}: {_describe(view)}")
+        if referee.listens:
+            referee.end_hand(hand.outcome(order.index(0), hand.result()))
+            self._collect(referee, f"in {table}: at the end of the hand")
+        self.report.hands += 1
+
+    def _timed_decision(self, referee: Referee, view: AnyView) -> Action:
+        report, began = self.report, perf_counter()
+        action = referee.decide(view)
+        seconds = perf_counter() - began
+        report.decisions += 1
+        report.mean_seconds += (seconds - report.mean_seconds) / report.decisions
+        report.slowest_seconds = max(report.slowest_seconds, seconds)
+        return action
+
+    def _collect(self, referee: Referee, spot: str) -> None:
+        output = referee.seat.take_output()[:MAX_OUTPUT]
+        while referee.unrecorded:
+            kind, detail = referee.unrecorded.pop(0)
+            if known := self._problems.get(likeness := (kind, _gist(kind, detail))):
+                known.count += 1
+            else:
+                self._problems[likeness] = problem = Problem(kind, spot, detail, output)
+                self.report.problems.append(problem)
+
+
+def _act_as_published(seat: Seat, view: View) -> Action:
+    """Sizes are not compared, since a strategy may list only a sample of them."""
+    published = [action for action, _ in seat.strategy(view._replace(hole=()), [view.hole])]
+    if (action := seat.act(view)).kind not in {each.kind for each in published}:
+        raise FaultError("illegal", f"returned {action}, to which its strategy gives no chance")
+    return action
+
+
+def _gist(kind: str, detail: str) -> str:
+    """What stays the same when one mistake is made with other cards and amounts."""
+    lines = [line for line in detail.splitlines() if not line.startswith("(forfeits")]
+    if kind == "resized":
+        return str("no raise" in detail)
+    return re.sub(r"\d+|'[^']*'", "", lines[-1].partition("; legal")[0] if lines else "")
+
+
+def _seats(rules: Rules) -> str:
+    return counted(rules.seats, "seat")
+
+
+def _describe(view: View | BlackjackView) -> str:
+    if isinstance(view, BlackjackView):
+        return f"{' '.join(view.cards)} against the {view.setup.dealer} dealer's {view.dealer_card}"
+    board = f" on {' '.join(view.board)}" if view.board else " before the flop"
+    stack = view.stacks[view.position]
+    return f"{' '.join(view.hole)}{board}, pot {view.pot}, {view.to_call} to call, stack {stack}"

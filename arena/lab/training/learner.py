@@ -1,0 +1,69 @@
+"""Loading a learner. Training runs its code in the arena's own process, with no clock."""
+
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from typing import NamedTuple
+
+from arena.bot import Bot
+from arena.engine.seats.direct import traceback_of
+from arena.errors import ArenaError
+from arena.plugins.loading import PACKAGE, check_options, load, profile_of
+from arena.plugins.spec import BotSpec
+from arena.trainer import Trainer
+from arena.weights import unpack_arrays
+from storage import StorageError
+
+
+class Learner(NamedTuple):
+    spec: BotSpec
+    bot: type[Bot]
+    trainer: Trainer
+
+    def game(self, asked: str | None) -> str:
+        games = profile_of(self.bot).games
+        if (game := asked or self.trainer.game or games[0]) not in games:
+            raise ArenaError(
+                f"{self.spec.label} does not play {game}. It plays {', '.join(games)}."
+            )
+        return game
+
+    def restore(self, checkpoint: bytes) -> None:
+        with its_own_code(self.spec):
+            self.trainer.restore(unpack_arrays(io.BytesIO(checkpoint)))
+
+
+def load_learner(spec: BotSpec, game: str | None) -> Learner:
+    """Its options are the trainer's. The bot itself is given only `weights`."""
+    own_files = spec.kind in ("file", "folder")
+    if own_files and spec.root not in sys.path:
+        sys.path.append(spec.root)
+    with its_own_code(spec):
+        bot = load(spec._replace(options=()))
+        if not (isinstance(bot, type) and issubclass(bot, Bot) and bot.trainer):
+            raise ArenaError(f"{spec.label} cannot learn: its class has no trainer.")
+        if not isinstance(bot.trainer, type):
+            raise ArenaError(f"The trainer of {spec.label} must be a class, not an instance.")
+        if "weights" in dict(spec.options):
+            raise ArenaError("Training starts afresh, so takes no weights. To go on, use --resume.")
+        check_options(bot, spec._replace(options=(("weights", ""),)))
+        check_options(teacher := bot.trainer.for_game(game), spec)
+        trainer = teacher(**dict(spec.options))
+    if own_files:
+        from cloudpickle import register_pickle_by_value
+
+        register_pickle_by_value(sys.modules[PACKAGE])  # a worker could not import it
+    return Learner(spec, bot, trainer)
+
+
+@contextmanager
+def its_own_code(spec: BotSpec) -> Iterator[None]:
+    """What it prints stays out of the results, and a crash is told as the bot's, not ours."""
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    except (ArenaError, StorageError):
+        raise
+    except (Exception, SystemExit) as error:
+        raise ArenaError(f"{spec.label} failed:\n{traceback_of(error)}\n") from error

@@ -1,0 +1,196 @@
+"""Training a bot stage by stage: learn, test a frozen copy, and save a checkpoint."""
+
+import logging
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from shlex import quote
+from typing import Any
+
+from arena._support.database import Location, database_files, open_database
+from arena._support.files import write_bytes
+from arena.analysis.leaderboards.standings import Interval
+from arena.engine.matches.job import secret
+from arena.engine.seats.randomness import seed_globals
+from arena.engine.workers.local import all_cores
+from arena.engine.workers.pool import pool_of
+from arena.errors import ArenaError
+from arena.lab.training.gym import StageGym
+from arena.lab.training.learner import Learner, its_own_code, load_learner
+from arena.lab.training.output import check_weights_file, named_output
+from arena.lab.training.plan import check_names, new_plan, stored_plan
+from arena.lab.training.run import Progress, Run
+from arena.lab.training.testing import frozen_results
+from arena.plugins.finding import find_bot
+from arena.plugins.spec import BotSpec
+from arena.plugins.versions import with_version
+from arena.tournaments.field import entry_of, spec_of
+from arena.tournaments.opponents import check_opponents
+from arena.tournaments.renewing import NEW_RELEASE, changed_by_release, enter_again
+from arena.tournaments.tournament import check_workers
+from arena.weights import Weights, pack_arrays, pack_weights
+from storage.catalog import read_events
+from storage.database import Database
+from storage.events import create_event, finish_event, read_field
+from storage.training import FROZEN, Point, read_checkpoint, read_points
+
+log = logging.getLogger("arena")
+
+
+@dataclass(frozen=True)
+class Test:
+    """How the frozen copy did, with the luck taken out."""
+
+    bb_per_100: float
+    ci95: Interval
+
+
+@dataclass(frozen=True)
+class Trained:
+    """`--json` prints these fields."""
+
+    tournament: int
+    bot: str
+    hands: int
+    weights: str  # the file
+    command: str
+    tests: dict[str, Test]  # the latest, by opponent
+    faults: dict[str, int]  # of the opponents that had any
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+class Training:
+    def __init__(self, run: Run, learner: Learner) -> None:
+        self.run, self._learner = run, learner
+        if checkpoint := read_checkpoint(run.database, run.number):
+            run.progress = Progress(**checkpoint.progress)
+            learner.restore(checkpoint.arrays)
+
+    def train(self, on_stage: Callable[[Trained], object] = id) -> Trained:
+        run, plan = self.run, self.run.plan
+        try:
+            while (left := plan.training_hands - run.progress.stage * plan.every) > 0:
+                self._stage(min(left, plan.every))
+                on_stage(self._so_far())
+            write_bytes(plan.out, self._weights())
+            finish_event(run.database, run.number)
+        except BaseException as error:
+            if run.progress.stage:
+                again = f"--resume --tournament {run.number} --db {quote(run.database.name)}"
+                error.add_note(f"The last checkpoint is stored. To go on: arena train {again}")
+            raise
+        return self._so_far()
+
+    def _stage(self, hands: int) -> None:
+        run, (spec, _, trainer) = self.run, self._learner
+        seed_globals(secret(run.settings.seed, b"globals", run.progress.stage))
+        with its_own_code(spec):
+            trainer.train(StageGym(run), hands)
+            arrays = pack_arrays(trainer.checkpoint())
+        tests = frozen_results(run, self._weights()) if run.plan.test_hands else {}
+        for opponent, (mean, ci95) in tests.items():
+            margin = ci95[1] - mean if ci95 else None
+            run.points.append(Point(run.progress.hands, FROZEN, opponent, mean, margin))
+        run.end_stage(arrays)
+
+    def _weights(self) -> bytes:
+        spec, bot, trainer = self._learner
+        origin = (bot.__name__, self.run.settings.game, dict(spec.options), self.run.plan.command)
+        with its_own_code(spec):
+            return pack_weights(Weights(dict(trainer.weights()), *origin))
+
+    def _so_far(self) -> Trained:
+        run, plan = self.run, self.run.plan
+        tests = {
+            opponent: Test(mean, None if margin is None else (mean - margin, mean + margin))
+            for _, chart, opponent, mean, margin in read_points(run.database, run.number)
+            if chart == FROZEN and mean is not None
+        }
+        hands, faults = run.progress.hands, dict(run.progress.faults)
+        return Trained(run.number, plan.bot, hands, plan.out, plan.command, tests, faults)
+
+
+@contextmanager
+def prepared(bot: str | None, resume: bool | int, given: Mapping[str, Any]) -> Iterator[Training]:
+    """A run that is checked and stored, with no hand dealt yet."""
+    options = {name: value for name, value in given.items() if value not in (None, ())}
+    db: Location = options.pop("db", None)
+    workers = check_workers(options.pop("workers", None), options.pop("scheduler", None))
+    check_names(options)
+    out = named_output(options.pop("out")) if "out" in options else None
+    if resume is False and bot is None:
+        raise ArenaError("Name the bot to train, or go on with --resume.")
+    if resume is not False and (bot or options):
+        raise ArenaError("--resume takes the bot and its settings from the stored run.")
+    secrets = database_files(db)
+    if bot is not None:
+        learner = load_learner(with_version(find_bot(str(bot)), secrets), options.get("game"))
+        game = learner.game(options.get("game"))
+        plan, settings, opponents = new_plan(str(bot), learner.spec, learner.trainer, game, options)
+        check_weights_file(plan := plan.writing_to(out), opponents, secrets)
+        specs = [learner.spec, *(with_version(spec, secrets) for spec in opponents)]
+        check_opponents(specs[1:], settings, settings.isolation_policy())
+    with (
+        open_database(db, create=bot is not None) as database,
+        pool_of(workers or all_cores()) as pool,
+    ):
+        if bot is not None:
+            copies = [learner.spec._replace(label=label) for label in (plan.twin, plan.frozen)]
+            entries, stored = list(map(entry_of, specs + copies)), plan.as_json(settings)
+            number = create_event(database, "training", game, stored, entries, [[plan.bot]])
+        else:
+            number, stored, finished = _to_resume(database, None if resume is True else resume)
+            if finished and not out:
+                raise ArenaError(f"Run {number} has finished. To write its weights, give --out.")
+            plan, settings = stored_plan(stored)
+            specs, renewed = _stored_bots(database, number, [plan.bot, *plan.examiners], secrets)
+            check_weights_file(plan := plan.writing_to(out), specs[1:], secrets)
+            learner = load_learner(specs[0], settings.game)
+            if specs[0] in renewed:
+                _check_checkpoint(database, number, learner)
+            if renewed and not finished:
+                _renew(database, number, renewed, specs)
+        yield Training(Run(database, number, plan, settings, specs, pool), learner)
+
+
+def _to_resume(database: Database, number: int | None) -> tuple[int, dict[str, Any], bool]:
+    runs = read_events(database, "training")
+    fitting = [run for run in runs if run.id == number or not (number or run.finished)]
+    if not fitting:
+        missing = f"training run {number}" if number else "unfinished training run"
+        raise ArenaError(f"There is no {missing} in {database.name}.")
+    return fitting[-1].id, fitting[-1].settings, bool(fitting[-1].finished)
+
+
+def _stored_bots(
+    database: Database, number: int, labels: list[str], secrets: set[Path]
+) -> tuple[list[BotSpec], list[BotSpec]]:
+    """The bots with these labels, and all of the run's that a new release has changed."""
+    entries = {entry.label: entry for entry in read_field(database, number)[0].values()}
+    specs = [with_version(spec_of(entries[label]), secrets) for label in labels]
+    renewed = changed_by_release(entries.values())
+    for spec in specs:
+        if spec.version != entries[spec.label].version and spec not in renewed:
+            raise ArenaError(f"{spec.label} has changed since run {number} began. Train it afresh.")
+    return specs, renewed
+
+
+def _check_checkpoint(database: Database, number: int, learner: Learner) -> None:
+    try:
+        if checkpoint := read_checkpoint(database, number):
+            learner.restore(checkpoint.arrays)
+    except ArenaError as error:
+        raise ArenaError(
+            f"{learner.spec.label} {NEW_RELEASE}, and cannot read the checkpoint of run {number}. "
+            "Train it afresh, or finish the run with the release that began it."
+        ) from error
+
+
+def _renew(database: Database, number: int, renewed: list[BotSpec], named: list[BotSpec]) -> None:
+    """Store the new versions, so that each hand stays with the version that played it."""
+    enter_again(database, number, renewed)
+    for label in (spec.label for spec in named if spec in renewed):
+        log.warning("%s %s. Run %d goes on with the new version.", label, NEW_RELEASE, number)

@@ -1,0 +1,1 @@
+"""Other engines' protocols, for seating their bots here and ours there."""

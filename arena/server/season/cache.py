@@ -1,0 +1,74 @@
+"""Figures that take a pass over an event: worked out in other processes, and kept.
+
+Readers of a running event get the last figures at once, while newer ones are on their way.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from math import inf
+from threading import Lock
+from time import monotonic
+from typing import Any, TypeVar
+
+from cachetools import LRUCache
+
+from arena._support.database import open_database
+from arena.engine.workers.pool import worker_pool
+from arena.server.season.overview import Overview
+from storage.database import Database
+from storage.records import EventRecord
+
+T = TypeVar("T")
+Digest = Callable[[Database, EventRecord], T]
+
+KEPT = 64
+REST = 3  # times as long as the last pass took, so that matches keep most of the machine
+PATIENCE = 10  # seconds for which figures may be shown after the next pass was due to end
+
+
+class _Pass:
+    def __init__(self, stamp: object, result: Future[Any]) -> None:
+        self.stamp, self.result = stamp, result
+        self._began = monotonic()
+        self.next_due = self.expires = inf
+        result.add_done_callback(self._note_the_time)
+
+    def _note_the_time(self, _: object) -> None:
+        seconds = monotonic() - self._began
+        self.next_due = monotonic() + REST * seconds
+        self.expires = self.next_due + 2 * seconds + PATIENCE
+
+
+class Digests:
+    def __init__(self, database: Database) -> None:
+        self._location = database.location
+        self._pool = worker_pool(1)
+        # For each digest of each event: the pass that is shown, and the latest to have begun.
+        self._passes: LRUCache[tuple[object, int], tuple[_Pass, _Pass]] = LRUCache(KEPT)
+        self._lock = Lock()
+
+    def of(self, digest: Digest[T], overview: Overview) -> Future[T]:
+        """Once an event has ended, nothing older than its last figures is given."""
+        key, now = (digest, overview.id), monotonic()
+        with self._lock:
+            shown, latest = self._passes.get(key) or (self._begin(digest, overview),) * 2
+            if latest.result.done():
+                shown = latest
+                if latest.result.exception():
+                    shown = latest = self._begin(digest, overview)
+            if latest.stamp != overview.stamp and (overview.has_ended or now >= latest.next_due):
+                latest = self._begin(digest, overview)
+            self._passes[key] = (shown, latest)
+            return (latest if overview.has_ended or now >= shown.expires else shown).result
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def _begin(self, digest: Digest[Any], overview: Overview) -> _Pass:
+        result = self._pool.submit(_work_out, digest, self._location, overview.event)
+        return _Pass(overview.stamp, result)
+
+
+def _work_out(digest: Digest[T], location: str, event: EventRecord) -> T:
+    with open_database(location) as database:
+        return digest(database, event)

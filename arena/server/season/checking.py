@@ -1,0 +1,103 @@
+"""From an upload's files to a bot, and trying that bot in the sandbox."""
+
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from arena.engine.seats.isolation import Isolation
+from arena.engine.seats.seat import HostError
+from arena.errors import ArenaError
+from arena.games import GAMES
+from arena.lab.authoring.check import Problem, Report, check_spec
+from arena.plugins.folders import main_files
+from arena.plugins.spec import BotSpec, Profile
+from arena.plugins.versions import with_version
+from arena.server.season.archives import path_inside, unpack
+from storage.submissions import SubmissionRecord
+
+
+class Verdict(NamedTuple):
+    report: Report
+    main: str = ""
+    version: str | None = None
+    plays: Sequence[str] = ()  # every game that it declares, though only one is checked
+
+    @classmethod
+    def refusing(cls, submission: SubmissionRecord, reason: str) -> "Verdict":
+        problem = Problem("illegal", "while loading", reason)
+        return cls(Report(submission.name, problems=[problem]), submission.main)
+
+
+def examine(
+    submission: SubmissionRecord, archive: bytes, isolation: Isolation, game: str, seats: int
+) -> Verdict:
+    """For a worker: even to parse a stranger's code can take seconds."""
+    with TemporaryDirectory(prefix="arena-upload-") as scratch:
+        folder = Path(scratch, "upload")
+        folder.mkdir()
+        try:
+            unpack(archive, folder)
+            main = _located(submission.main, folder) if submission.main else _main_of(folder)
+            spec = uploaded_bot(submission._replace(main=main), folder)
+            report = check_spec(spec, isolation, game, seats)
+            (plays,) = [[]] if report.problems else declared_games([spec], isolation)
+            return Verdict(report, main, spec.version, plays)
+        except HostError:
+            raise
+        except ArenaError as error:
+            return Verdict.refusing(submission, str(error).replace(f"{folder}/", ""))
+
+
+def declared_games(specs: Sequence[BotSpec], isolation: Isolation) -> list[list[str]]:
+    """Ask each bot, in its seat, which games it plays. One that does not load names none."""
+    return [
+        [game for game in GAMES if game in profile.games] if isinstance(profile, Profile) else []
+        for profile in isolation.profiles(specs)
+    ]
+
+
+def uploaded_bot(submission: SubmissionRecord, folder: Path) -> BotSpec:
+    """Its files are those in the folder of its main one, and below."""
+    file, attribute = split_main(submission.main)
+    root = str(folder / file.parent)
+    if not (folder / file).is_file():
+        raise ArenaError(f"There is no {file} in the upload.")
+    spec = BotSpec(submission.name, "folder", file.name, attribute, root, label_is_given=True)
+    return with_version(spec._replace(upload=submission.id))
+
+
+def split_main(main: str) -> tuple[PurePosixPath, str]:
+    file, colon, attribute = main.rpartition(":") if ".py:" in main else (main, "", "")
+    if not file.endswith(".py") or (colon and not attribute.isidentifier()):
+        raise ArenaError(f"Name the main file as bot.py or bot.py:Class, not {main[:200]!r}.")
+    return path_inside(file), attribute
+
+
+def _located(main: str, folder: Path) -> str:
+    """Give the main file its path in the upload, whether a folder was zipped or only its files."""
+    file, attribute = split_main(main)
+    if (folder / file).is_file():
+        return main
+    paths = sorted(path.relative_to(folder) for path in folder.rglob("*.py") if path.is_file())
+    found = [
+        path
+        for path in paths
+        if all(a == b for a, b in zip(path.parts[::-1], file.parts[::-1], strict=False))
+    ]
+    if len(found) > 1:
+        listed = ", ".join(map(str, found[:5]))
+        raise ArenaError(f"The upload has several of {file} ({listed}). Name one with its folder.")
+    if not found:
+        return main
+    return f"{found[0]}:{attribute}" if attribute else str(found[0])
+
+
+def _main_of(folder: Path) -> str:
+    candidates = [str(path.relative_to(folder)) for path in main_files(folder)]
+    if not candidates:
+        raise ArenaError("No file has a class that extends arena.Bot or BasePokerPlayer.")
+    if len(candidates) > 1:
+        listed = ", ".join(candidates[:5])
+        raise ArenaError(f"There are several bots ({listed}). Call the one that plays bot.py.")
+    return candidates[0]

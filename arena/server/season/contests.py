@@ -1,0 +1,162 @@
+"""Starting the tournaments that the server plays, and loading them in order to play."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from arena._support.database import find_event
+from arena._support.words import counted
+from arena.engine.seats.seat import Limits
+from arena.errors import ArenaError
+from arena.games import GAMES
+from arena.human.opponents import usual_opponents
+from arena.plugins.spec import BotSpec
+from arena.plugins.versions import with_version
+from arena.server.season import ladder
+from arena.server.season.refusals import NotNowError
+from arena.server.season.season import Season
+from arena.tournaments.field import MAX_BOTS, Entrant, Field, entry_of, spec_of
+from arena.tournaments.renewing import renew_bundled_bots
+from arena.tournaments.settings import Settings
+from arena.tournaments.tournament import Tournament
+from storage.events import create_event, join_event, read_departed, read_field
+from storage.jobs import Purpose, cancel_job, read_jobs
+from storage.records import EntryRecord
+from storage.submissions import (
+    SubmissionRecord,
+    current_submissions,
+    read_submission,
+    waiting_submissions,
+)
+
+HANDS = {"ladder": 2000, "tournament": 2000, "final": 20_000}  # for a table
+FREEZEOUTS = 20  # likewise
+
+
+def start(
+    season: Season,
+    purpose: Purpose,
+    title: str = "",
+    names: Sequence[str] | None = None,
+    options: Mapping[str, Any] = {},
+) -> int:
+    """A ladder or a final has every team, besides those named. The seed is always fresh."""
+    database = season.database
+    settings = _settings(season, purpose, options)
+    if purpose == "final" and (waiting := waiting_submissions(database)):
+        raise NotNowError(f"Wait for the check of {counted(len(waiting), 'upload')}.")
+    uploads = current_submissions(database)
+    if purpose != "tournament" or names is None:
+        uploads = season.roster.asked_about(settings.game, uploads)
+    teams = [each.name for each in uploads]
+    if purpose == "ladder":  # the teams join it as it plays
+        house = usual_opponents(settings.game) if names is None else names
+        names = [name for name in house if name not in teams]
+    elif purpose == "final" or names is None:
+        if teams and season.roster.without_sandbox:
+            raise NotNowError(season.roster.without_sandbox)
+        _check_that_all_play(uploads, settings.game)
+        names = [*teams, *(names or ())]
+    specs = season.roster.specs_of(list(dict.fromkeys(names)), settings.game)
+    specs.sort(key=lambda spec: (spec.version, spec.label))  # as `arena tournament` seats them
+    if len(specs) > MAX_BOTS:
+        raise ArenaError(f"A tournament takes at most {MAX_BOTS} bots, not {len(specs)}.")
+    lineups = ladder.lineups_for([spec.label for spec in specs], set(), settings.seats)
+    if purpose != "ladder" and not lineups:
+        raise ArenaError("A tournament needs at least two bots.")
+    entries, job = list(map(entry_of, specs)), (purpose, title.strip() or purpose.capitalize())
+    stored = settings.as_json()
+    return create_event(database, "tournament", settings.game, stored, entries, lineups, job)
+
+
+def cancel(season: Season, event: int) -> None:
+    job = read_jobs(season.database).get(event)
+    if not job:
+        raise NotNowError(f"Tournament {event} is not one that the server plays.")
+    if job.finished and job.purpose != "ladder":
+        raise NotNowError(f"Tournament {event} has finished.")
+    if not job.cancelled:
+        cancel_job(season.database, event)
+
+
+def reopen_for(season: Season, uploads: Sequence[SubmissionRecord]) -> None:
+    """Reopen what has finished without a team that is let back, unless it is published."""
+    database, teams = season.database, {upload.name for upload in uploads}
+    for event, job in read_jobs(database).items():
+        if job.finished and job.purpose != "ladder" and not job.cancelled:
+            is_awaited = any(entry.label in teams for entry in read_departed(database, event))
+            if is_awaited and not find_event(database, event).published:
+                join_event(database, event, [], [])
+
+
+def load(season: Season, event: int, uploads: Sequence[SubmissionRecord]) -> Tournament:
+    """Bring a tournament's field up to date, given the current upload of each team that is in.
+
+    Its bots are not tried again: each was checked when it came, and may still forfeit its matches.
+    """
+    database = season.database
+    settings = Settings.stored(find_event(database, event).settings)
+    renew_bundled_bots(database, event)
+    entries = list(read_field(database, event)[0].values())
+    if settings.format == "ladder":
+        specs = [_spec_of(season, entry) for entry in entries if not entry.submission]
+        uploads = season.roster.asked_about(settings.game, uploads)
+        specs += [season.roster.uploaded(x) for x in uploads if settings.game in x.games]
+    else:
+        teams = {upload.name for upload in uploads}
+        entries += read_departed(database, event)
+        entries = [entry for entry in entries if entry.label in teams or not entry.submission]
+        specs = [_spec_of(season, entry) for entry in entries]
+        for spec, entry in zip(specs, entries, strict=True):
+            if spec.version != entry.version:
+                raise ArenaError(f"{spec.label} has changed since this tournament began.")
+    ladder.update_field(database, event, settings.seats, specs)
+    isolation = settings.isolation_policy([*season.secrets, *(spec.home for spec in specs)])
+    return Tournament(database, event, settings, Field(list(map(Entrant, specs)), isolation))
+
+
+def _check_that_all_play(uploads: Sequence[SubmissionRecord], game: str) -> None:
+    """To leave a team out is the organiser's decision."""
+    if unable := [each.name for each in uploads if game not in each.games]:
+        raise NotNowError(
+            f"These teams' bots do not play {GAMES[game].title}: {', '.join(unable)}. "
+            "Wait for new uploads, withdraw the teams, or choose another game."
+        )
+
+
+def _settings(season: Season, purpose: Purpose, options: Mapping[str, Any]) -> Settings:
+    """Settle a new tournament's settings. A final is played as the ladder was, unless told."""
+    inherited = _inherited(season.ladder_settings(), options) if purpose == "final" else {}
+    freezeout = options.get("format") == "freezeout"
+    if freezeout and purpose == "ladder":
+        raise ArenaError("A ladder cannot be made of freezeouts.")
+    length = {"games": FREEZEOUTS} if freezeout else {"hands": HANDS[purpose]}
+    settings = Settings.new(inherited | length | dict(options))
+    if purpose == "ladder":
+        return replace(settings, format="ladder", match_deals=ladder.MATCH_DEALS)
+    return settings
+
+
+def _inherited(usual: Settings, options: Mapping[str, Any]) -> dict[str, Any]:
+    """Choose those of the ladder's settings that a final with these options can take."""
+    game = GAMES.get(str(options.get("game", usual.game)).strip())
+    if not game:
+        return {}
+    kept = list(Limits._fields)
+    if game.has_luck_terms and options.get("format") != "freezeout":
+        kept.append("rank_by")
+    if game.name == usual.game:
+        kept += ["seats", "dealer"]
+    if not (game.fixed_stakes or GAMES[usual.game].fixed_stakes):
+        kept += ["seats", "stack", "blinds", "ante"]
+    fresh = Settings.new({"game": game.name})
+    changed = [name for name in kept if getattr(usual, name) != getattr(fresh, name)]
+    if "blinds" in changed:  # or the stack would be the usual number of these big blinds
+        changed.append("stack")
+    return {name: getattr(usual, name) for name in changed} | {"game": game.name}
+
+
+def _spec_of(season: Season, entry: EntryRecord) -> BotSpec:
+    if entry.submission and (submission := read_submission(season.database, entry.submission)):
+        return season.roster.uploaded(submission)
+    return with_version(spec_of(entry), season.secrets)

@@ -1,0 +1,62 @@
+"""Figures that only the pages show. Each is given as far as the viewer may see it."""
+
+from concurrent.futures import Future
+from dataclasses import replace
+
+from arena.analysis.leaderboards.curves import curves_of
+from arena.analysis.leaderboards.standings import Curve
+from arena.analysis.reports.hands import BigHand, biggest_hands
+from arena.analysis.reports.privacy import public_faults
+from arena.analysis.reports.winnings import points_for
+from arena.server.season.overview import Overview
+from arena.server.season.reading import Watch
+from arena.server.season.refusals import NotAllowedError
+from arena.server.season.teams import Viewer
+from arena.server.season.visibility import sees_everything
+from storage.database import Database
+from storage.events import read_field
+from storage.faults import FaultGroup
+from storage.records import EventRecord
+
+OUTWARD_POINTS = 25  # on a curve; a finer one would tell how single deals went in other rotations
+
+
+def curves_for(watch: Watch, viewer: Viewer, overview: Overview) -> Future[dict[str, Curve]]:
+    digest = _curves if sees_everything(viewer, overview) else _outward_curves
+    return watch.hands.of(digest, overview)
+
+
+def faults_for(watch: Watch, viewer: Viewer, overview: Overview) -> Future[list[FaultGroup]]:
+    _check_sight(viewer, overview)
+    return watch.hands.of(_faults, overview)
+
+
+def biggest_hands_for(watch: Watch, viewer: Viewer, overview: Overview) -> Future[list[BigHand]]:
+    _check_sight(viewer, overview)
+    return watch.hands.of(_biggest_hands, overview)
+
+
+def _check_sight(viewer: Viewer, overview: Overview) -> None:
+    if not sees_everything(viewer, overview):
+        raise NotAllowedError("This waits until the organiser publishes these hands.")
+
+
+def _curves(database: Database, event: EventRecord) -> dict[str, Curve]:
+    entries, _ = read_field(database, event.id)
+    return curves_of(database, event, points_for(len(entries) or 1))
+
+
+def _outward_curves(database: Database, event: EventRecord) -> dict[str, Curve]:
+    """Luck is measured from cards that were never shown."""
+    return {
+        bot: replace(curve, adjusted=None, adjusted_margins=None)
+        for bot, curve in curves_of(database, event, OUTWARD_POINTS).items()
+    }
+
+
+def _faults(database: Database, event: EventRecord) -> list[FaultGroup]:
+    return public_faults(database, event.id)
+
+
+def _biggest_hands(database: Database, event: EventRecord) -> list[BigHand]:
+    return biggest_hands(database, event.id)

@@ -1,0 +1,104 @@
+"""An event at a glance: what it is, and how far it has got."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from arena.server.season.warnings import event_warnings
+from arena.tournaments.settings import Settings
+from storage.catalog import read_event
+from storage.database import Database
+from storage.events import read_field
+from storage.jobs import JobRecord, read_jobs
+from storage.overviews import EventRow, list_events, progress_by_table
+from storage.records import EventRecord
+
+State = Literal["running", "finished", "cancelled", "failed", "unfinished"]
+
+_TOLD = (  # never the seed
+    *("format", "seats", "hands", "games", "stack", "blinds", "ante", "dealer", "level_hands"),
+    *("time_limit", "time_bank", "load_time", "memory_limit", "rank_by"),
+)
+
+
+@dataclass(frozen=True)
+class Overview:
+    event: EventRecord  # its settings hold the seed
+    kind: str  # the event's, or for a tournament of the server's, its purpose
+    plain_title: str  # as the API gives it, beside the number
+    state: State  # "unfinished" is for one that is not the server's, which may be running or not
+    error: str | None  # which may name the server's files
+    warnings: list[str]  # for the organiser
+    is_open: bool  # whether its hands are for everyone
+    started_at: datetime
+    entries: dict[int, str]  # labels, of those that count
+    matches: int | None  # where the number is known beforehand
+    matches_played: int
+    hands: int
+
+    @property
+    def id(self) -> int:
+        return self.event.id
+
+    @property
+    def title(self) -> str:
+        """What pages call it. One that was given no title goes by its kind and number."""
+        if self.kind == "play":
+            return f"Session {self.id}"
+        is_untitled = self.plain_title == self.kind.capitalize()
+        return f"{self.plain_title} {self.id}" if is_untitled else self.plain_title
+
+    @property
+    def settings(self) -> dict[str, object]:
+        return {name: self.event.settings[name] for name in _TOLD if name in self.event.settings}
+
+    @property
+    def has_ended(self) -> bool:
+        return self.state in ("finished", "cancelled")
+
+    @property
+    def stamp(self) -> object:
+        """Changes whenever a figure could."""
+        return tuple(self.entries), self.matches_played, self.hands, self.event.finished
+
+
+def is_open(row: EventRow, job: JobRecord | None) -> bool:
+    """Our own bots have no secrets. But a person has, and teams may yet join a ladder."""
+    may_have_secrets = row.kind == "play" or (job is not None and job.purpose == "ladder")
+    return row.published or (row.only_bundled and not may_have_secrets)
+
+
+def overview_of(database: Database, number: int) -> Overview | None:
+    if not (event := read_event(database, number)):
+        return None
+    (row,), job = list_events(database, number), read_jobs(database).get(number)
+    entries, tables = read_field(database, number)
+    progress = progress_by_table(database, number)
+    counted = [each for table, each in progress.items() if table in tables or table is None]
+    played = sum(count for count, _ in counted)
+    matches = None
+    if event.kind == "tournament":
+        settings = Settings.stored(event.settings)
+        matches = len(tables) * len(settings.runs()) * settings.seats
+    return Overview(
+        event,
+        job.purpose if job else event.kind,
+        job.title if job else f"{event.kind.capitalize()} {number}",
+        _state(event, job, has_matches_left=played < (matches or 0)),
+        job.error if job else None,
+        event_warnings(database, event, job),
+        is_open(row, job),
+        row.started_at,
+        {key: entry.label for key, entry in entries.items()},
+        matches,
+        played,
+        sum(hands for _, hands in counted),
+    )
+
+
+def _state(event: EventRecord, job: JobRecord | None, has_matches_left: bool) -> State:
+    if job and (job.cancelled or job.error):
+        return "cancelled" if job.cancelled else "failed"
+    if job and has_matches_left:  # a team may have joined since the event was read
+        return "running"
+    return "finished" if event.finished else "running" if job else "unfinished"

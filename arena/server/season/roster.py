@@ -1,0 +1,104 @@
+"""Every bot that the server may seat, by name. A request can choose among these alone."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.engine.seats.isolation import Isolation
+from arena.engine.seats.sandbox import check_sandbox
+from arena.errors import ArenaError, did_you_mean
+from arena.plugins.finding import installed_bots
+from arena.plugins.spec import BotSpec, Profile
+from arena.plugins.versions import with_version
+from arena.server.season.checking import declared_games
+from arena.server.season.ladder import ladder_settings
+from arena.server.season.unpacked import Copies
+from storage.database import Database
+from storage.submissions import PLAYS, SubmissionRecord, current_submissions, record_report
+from storage.teams import read_teams
+
+
+class Opponent(NamedTuple):
+    name: str
+    games: Sequence[str]
+    summary: str
+    is_team: bool
+
+
+class Roster:
+    def __init__(
+        self, database: Database, named: Sequence[BotSpec], secrets: Collection[Path]
+    ) -> None:
+        self._database, self._secrets = database, secrets
+        specs = installed_bots() | {spec.label: spec for spec in named}
+        self.house = {label: with_version(spec, secrets) for label, spec in specs.items()}
+        if clash := min(specs.keys() & {team.name for team in read_teams(database)}, default=None):
+            raise ArenaError(f"{clash} is the name of a team. Give the bot another label.")
+        self.without_sandbox = _sandbox_problem()
+        self.copies = Copies(database)
+
+    def opponents(self) -> list[Opponent]:
+        return self._house_opponents + [
+            Opponent(upload.name, upload.games, "", is_team=True)
+            for upload in current_submissions(self._database)
+            if not self.without_sandbox
+        ]
+
+    def specs_of(self, names: Sequence[str], game: str) -> list[BotSpec]:
+        named = [each for each in current_submissions(self._database) if each.name in names]
+        self.asked_about(game, named)
+        games = {opponent.name: opponent.games for opponent in self.opponents()}
+        for name in names:
+            if name not in games:
+                raise ArenaError(
+                    f"There is no bot {name[:100]!r}. {did_you_mean(name[:100], games)}"
+                )
+            if game not in games[name]:
+                raise ArenaError(f"{name} does not play {game}. It plays {', '.join(games[name])}.")
+        uploads = {upload.name: upload for upload in current_submissions(self._database)}
+        return [self.house.get(name) or self.uploaded(uploads[name]) for name in names]
+
+    def asked_about(self, game: str, uploads: Sequence[SubmissionRecord]) -> list[SubmissionRecord]:
+        """Bring the uploads up to date, so that their `games` tell whether they play this one.
+
+        A stored check may name only the game that it tried. Such a bot is asked, once.
+        """
+        unsure = [x for x in uploads if game not in x.games and PLAYS not in (x.report or {})]
+        if self.without_sandbox or not unsure:
+            return list(uploads)
+        isolation = ladder_settings(self._database).isolation_policy(self._secrets)
+        answers = declared_games(list(map(self.uploaded, unsure)), isolation)
+        told = {}
+        for upload, plays in zip(unsure, answers, strict=True):
+            if plays:
+                report = (upload.report or {}) | {PLAYS: plays}
+                record_report(self._database, upload.id, report)
+                told[upload.id] = upload._replace(report=report)
+        return [told.get(upload.id, upload) for upload in uploads]
+
+    def uploaded(self, submission: SubmissionRecord) -> BotSpec:
+        if self.without_sandbox:
+            raise ArenaError(self.without_sandbox)
+        return self.copies.spec_of(submission)
+
+    def close(self) -> None:
+        self.copies.close()
+
+    @cached_property
+    def _house_opponents(self) -> list[Opponent]:
+        """Those that load."""
+        profiles = Isolation().profiles(list(self.house.values()))
+        return [
+            Opponent(name, profile.games, profile.summary, is_team=False)
+            for name, profile in zip(self.house, profiles, strict=True)
+            if isinstance(profile, Profile)
+        ]
+
+
+def _sandbox_problem() -> str | None:
+    try:
+        check_sandbox()
+    except ArenaError as error:
+        return f"Uploads are off, since they run only in the sandbox. {error}"
+    return None

@@ -1,0 +1,184 @@
+"""The thread that does a server's jobs: it checks uploads and plays missing matches.
+
+It remembers nothing that the database does not, so after a crash it simply starts again.
+"""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import contextmanager
+from dataclasses import asdict
+from threading import Event, Thread
+from typing import Any, NamedTuple
+
+from arena.engine.matches.job import Job
+from arena.engine.matches.play import play_match
+from arena.engine.seats.seat import HostError
+from arena.engine.workers.pool import Workers, worker_pool
+from arena.errors import ArenaError
+from arena.server.season import contests
+from arena.server.season.checking import Verdict, examine
+from arena.server.season.ladder import latest_ladder
+from arena.server.season.season import Season
+from arena.tournaments.tournament import Tournament
+from storage import StorageError, submissions
+from storage.events import finish_event
+from storage.jobs import JobRecord, fail_job, read_jobs, retry_failed_jobs
+from storage.records import MatchKey, MatchRecord
+from storage.submissions import SubmissionRecord
+
+log = logging.getLogger("arena")
+
+CHECKS_AT_ONCE = 2  # they have workers of their own, so that no match holds them up
+POLL_SECONDS = 0.2
+RETRY_SECONDS = 5
+DEATHS_IN_A_ROW = 3  # of workers, before a tournament is given up
+
+
+@contextmanager
+def running(season: Season, workers: Workers) -> Iterator[None]:
+    retry_failed_jobs(season.database)
+    stop, lanes = Event(), (_Checks(season), _Matches(season, workers))
+    threads = [Thread(target=_keep_going, args=(lane, stop), daemon=True) for lane in lanes]
+    for thread in threads:
+        thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        for thread in threads:
+            thread.join()
+
+
+def _keep_going(lane: "_Checks | _Matches", stop: Event) -> None:
+    while not stop.is_set():
+        try:
+            lane.step()
+        except Exception as error:  # such as a full disk, which the organiser may yet put right
+            expected = isinstance(error, ArenaError | StorageError | OSError)
+            log.warning("%s Trying again shortly.", error, exc_info=not expected)
+            stop.wait(RETRY_SECONDS)
+        futures: list[Future[Any]] = list(lane.running)
+        if futures:
+            wait(futures, POLL_SECONDS, FIRST_COMPLETED)
+        else:
+            stop.wait(POLL_SECONDS)
+    lane.pool.close()
+
+
+class _Checks:
+    def __init__(self, season: Season) -> None:
+        self._season, self.pool = season, worker_pool(CHECKS_AT_ONCE)
+        self.running: dict[Future[Verdict], SubmissionRecord] = {}
+
+    def step(self) -> None:
+        season = self._season
+        for future in [future for future in self.running if future.done()]:
+            self._record(self.running.pop(future), future)
+        for upload in submissions.waiting_submissions(season.database):
+            has_room = len(self.running) < self.pool.size and not season.roster.without_sandbox
+            if has_room and upload not in self.running.values():
+                ladder = season.ladder_settings()
+                terms = (ladder.isolation_policy(season.secrets), ladder.game, ladder.seats)
+                archive = submissions.read_archive(season.database, upload.id)
+                self.running[self.pool.submit(examine, upload, archive, *terms)] = upload
+
+    def _record(self, upload: SubmissionRecord, future: Future[Verdict]) -> None:
+        if isinstance(error := future.exception(), HostError | OSError | ImportError):
+            raise error  # the server's own trouble, so the upload waits and is checked again
+        if isinstance(error, BrokenExecutor):
+            self.pool.submit(repr, examine).result()  # the same, if no worker can start at all
+        if error:
+            log.warning("The check of upload %d failed: %r", upload.id, error)
+        reason = "The server could not check this upload. Try again, or tell the organiser."
+        verdict = Verdict.refusing(upload, reason) if error else future.result()
+        state: submissions.State = "refused" if verdict.report.problems else "accepted"
+        database = self._season.database
+        if state == "accepted" and not latest_ladder(database):
+            contests.start(self._season, "ladder")
+        report = asdict(verdict.report)
+        if verdict.plays:
+            report[submissions.PLAYS] = verdict.plays
+        submissions.record_check(database, upload.id, state, verdict.main, verdict.version, report)
+
+
+class _Loaded(NamedTuple):
+    tournament: Tournament
+    jobs: Iterator[Job]
+
+
+class _Matches:
+    """Tournaments take turns at the workers, a match at a time."""
+
+    def __init__(self, season: Season, workers: Workers) -> None:
+        self._season, self.pool = season, worker_pool(workers)
+        self.running: dict[Future[MatchRecord], tuple[int, MatchKey]] = {}
+        self._loaded: dict[int, _Loaded] = {}  # by event; the next to get a worker comes first
+        self._uploads: list[int] = []  # the current ones, when the tournaments were loaded
+        self._deaths: Counter[int] = Counter()
+
+    def step(self) -> None:
+        jobs = self._refresh()
+        for future in [future for future in self.running if future.done()]:
+            event, key = self.running.pop(future)
+            if event in self._loaded and key.table in self._loaded[event].tournament.tables:
+                with self._failing(event):
+                    self._loaded[event].tournament.store(future.result())
+                    self._deaths[event] = 0
+        for event, (tournament, _) in self._loaded.items():
+            if tournament.matches_played == tournament.matches and not jobs[event].finished:
+                finish_event(self._season.database, event)
+        while len(self.running) < self.pool.size and self._start_one():
+            pass
+
+    def _refresh(self) -> dict[int, JobRecord]:
+        database = self._season.database
+        uploads = submissions.current_submissions(database)
+        if (numbers := [upload.id for upload in uploads]) != self._uploads:
+            contests.reopen_for(self._season, uploads)
+            self._loaded, self._uploads = {}, numbers
+        jobs = {
+            event: job
+            for event, job in read_jobs(database).items()
+            if not (job.cancelled or job.error) and (job.purpose == "ladder" or not job.finished)
+        }
+        self._loaded = {event: loaded for event, loaded in self._loaded.items() if event in jobs}
+        for event in sorted(jobs.keys() - self._loaded.keys()):
+            with self._failing(event):
+                tournament = contests.load(self._season, event, uploads)
+                self._loaded = {
+                    event: _Loaded(tournament, tournament.missing_jobs())
+                } | self._loaded
+        return jobs
+
+    def _start_one(self) -> bool:
+        for event, (_, jobs) in list(self._loaded.items()):
+            for job in jobs:
+                if (event, job.key) not in self.running.values():
+                    loaded = self._loaded.pop(event)
+                    for player in job.players:
+                        if player.spec.upload:
+                            self._season.roster.copies.restore(player.spec.upload)
+                    self.running[self.pool.submit(play_match, job)] = (event, job.key)
+                    self._loaded[event] = loaded
+                    return True
+        return False
+
+    @contextmanager
+    def _failing(self, event: int) -> Iterator[None]:
+        """After any failure the tournament is loaded afresh, which finds the match missing."""
+        try:
+            yield
+        except Exception as error:
+            self._loaded.pop(event, None)
+            if isinstance(error, StorageError):
+                raise
+            if isinstance(error, BrokenExecutor):
+                self._deaths[event] += 1
+                if self._deaths[event] < DEATHS_IN_A_ROW:
+                    return
+                error = ArenaError("Its workers keep dying.")
+            expected = isinstance(error, ArenaError | OSError)
+            log.warning("Tournament %d has stopped: %s", event, error, exc_info=not expected)
+            fail_job(self._season.database, event, str(error) or repr(error))

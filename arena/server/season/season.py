@@ -1,0 +1,41 @@
+"""What the parts of a server share."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from arena._support.database import Location, database_files, make_private, open_database
+from arena.plugins.finding import find_bots
+from arena.server.season.ladder import ladder_settings
+from arena.server.season.roster import Roster
+from arena.tournaments.settings import Settings
+from storage.catalog import read_events
+from storage.database import Database
+from storage.teams import read_tokens
+
+
+class Season(NamedTuple):
+    database: Database
+    roster: Roster
+    secrets: set[Path]
+
+    def is_new(self) -> bool:
+        """Whether nothing has been stored yet, not even the organiser's token."""
+        return not (read_tokens(self.database) or read_events(self.database))
+
+    def ladder_settings(self) -> Settings:
+        """Read the settings under which uploads are checked."""
+        return ladder_settings(self.database)
+
+
+@contextmanager
+def open_season(db: Location, bots: Sequence[str] = ()) -> Iterator[Season]:
+    """`bots` may be seated besides the installed ones and the teams'."""
+    named, secrets = find_bots(bots), database_files(db)
+    make_private(db)  # it will hold the teams' code
+    with (
+        open_database(db, create=True) as database,
+        closing(Roster(database, named, secrets)) as roster,
+    ):
+        yield Season(database, roster, secrets)

@@ -1,0 +1,76 @@
+"""Who may see which hands, and how much of each. Every route to a hand goes through here."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+from arena.games.cards import UNKNOWN, split_cards
+from arena.hands.search.filters import hand_filter
+from arena.server.season.overview import Overview
+from arena.server.season.refusals import NotAllowedError
+from arena.server.season.teams import Viewer
+from storage.database import Database
+from storage.filters import HandFilter
+from storage.hands import HandNotes
+from storage.overviews import matches_of_team
+from storage.records import StoredHand, unpack_moves
+
+
+def sees_everything(viewer: Viewer, overview: Overview) -> bool:
+    return viewer.is_organiser or overview.is_open
+
+
+def own_matches(database: Database, viewer: Viewer, overview: Overview) -> frozenset[int]:
+    """Of all the matches that had the same deals, a team sees one, once every one has ended.
+
+    In any other, it or a bot at a showdown would hold the cards that its opponents hid in this.
+    """
+    if viewer.team is None:
+        return frozenset()
+    is_ladder = overview.kind == "ladder"  # whose tables share no deals
+    alike = defaultdict(list)
+    for match in matches_of_team(database, overview.id, viewer.team):
+        alike[match.lineup if is_ladder else None, match.first_deal].append(match.id)
+    rotations = overview.event.settings.get("seats")
+    return frozenset(
+        matches[0]
+        for matches in alike.values()
+        if (len(matches) == rotations if is_ladder else overview.has_ended)
+    )
+
+
+def may_search(viewer: Viewer, overview: Overview) -> bool:
+    return sees_everything(viewer, overview) or viewer.name in overview.entries.values()
+
+
+def allowed_filter(
+    database: Database, viewer: Viewer, overview: Overview, filters: Mapping[str, Any]
+) -> HandFilter:
+    """A filter on cards is as good as a look at them, so a team's always describes its own seat."""
+    if not may_search(viewer, overview):
+        raise NotAllowedError(
+            "Until the organiser publishes these hands, a team sees only its own."
+        )
+    where = hand_filter(database, {**filters, "tournament": overview.id})
+    if sees_everything(viewer, overview):
+        return where
+    if where.bot not in (None, viewer.name):
+        raise NotAllowedError("You can search from your own seat only. Name others as opponent.")
+    return where._replace(bot=viewer.name, matches=own_matches(database, viewer, overview))
+
+
+def from_own_seat(stored: StoredHand, notes: HandNotes, name: str) -> tuple[StoredHand, HandNotes]:
+    """What the team's bot was told, what it printed, and only the kinds of others' faults."""
+    hand = stored.hand
+    own = {position for position, label in enumerate(stored.labels) if label == name}
+    folded = {position for _, position, kind, _ in unpack_moves(hand.moves) if kind == "fold"}
+    cards = [
+        held
+        if position in own or (hand.showdown and position not in folded)
+        else UNKNOWN * len(split_cards(held))
+        for position, held in enumerate(hand.cards)
+    ]
+    return stored._replace(hand=hand._replace(cards=cards)), notes._replace(
+        faults=[(at, kind, detail if at in own else "") for at, kind, detail in notes.faults],
+        outputs=[(at, text) for at, text in notes.outputs if at in own],
+    )

@@ -1,0 +1,47 @@
+"""What is allowed but may not be meant, as sentences for the organiser or for a team."""
+
+from arena.games import GAMES
+from arena.server.season.ladder import ladder_settings, latest_ladder
+from storage.database import Database
+from storage.events import read_field, replaced_house_bots
+from storage.jobs import JobRecord
+from storage.records import EventRecord
+from storage.submissions import SubmissionRecord, current_submissions, submissions_are_open
+
+
+def event_warnings(database: Database, event: EventRecord, job: JobRecord | None) -> list[str]:
+    """List what the organiser should know of a tournament."""
+    if not job or job.cancelled:
+        return []
+    warnings = [
+        f"{label} changed after this began, so its new version plays its tables again."
+        for label in replaced_house_bots(database, event.id)
+    ]
+    if job.purpose == "ladder":
+        if event.published:
+            warnings.append("It is published, so teams that play on can study every bot's cards.")
+        uploads = current_submissions(database)
+        if left_off := [upload.name for upload in uploads if event.game not in upload.games]:
+            warnings.append(
+                f"These teams are left off, since their bots do not play "
+                f"{GAMES[event.game].title}: {', '.join(left_off)}."
+            )
+    elif not event.finished:
+        if event.published:
+            warnings.append("It is published but still running, so its result may yet change.")
+        if job.purpose == "final" and submissions_are_open(database):
+            warnings.append("Submissions are still open, but no later upload plays in this final.")
+    return warnings
+
+
+def upload_warnings(database: Database, upload: SubmissionRecord) -> list[str]:
+    """Say why a team's current bot is not playing on the ladder, if it is not."""
+    ladder, settings = latest_ladder(database), ladder_settings(database)
+    if not ladder or ladder.cancelled or ladder.error:
+        return ["No ladder is running, so this bot waits until the organiser starts one."]
+    if settings.game not in upload.games:
+        return [f"This bot is not on the ladder: it does not play {GAMES[settings.game].title}."]
+    others = {entry.label for entry in read_field(database, ladder.event)[0].values()}
+    if settings.seats > 1 and others <= {upload.name}:
+        return ["The ladder has no other bot yet, so this one waits for an opponent."]
+    return []

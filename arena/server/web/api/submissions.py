@@ -1,0 +1,96 @@
+"""Uploads. A team has its own, and the organiser has all."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel, Field
+
+from arena.lab.authoring.check import Report
+from arena.server.season import archives, uploads
+from arena.server.season.warnings import upload_warnings
+from arena.server.web.access import Id, OwnTeam, SignedIn, Site
+from arena.server.web.models import Page, Paging, Time
+from storage.database import Database
+from storage.submissions import (
+    State,
+    SubmissionRecord,
+    current_submissions,
+    read_archive,
+    read_submissions,
+)
+
+router = APIRouter(prefix="/submissions", tags=["Submissions"])
+
+_BYTES = {"schema": {"type": "string", "format": "binary"}}
+_FILE_AS_BODY = {"requestBody": {"required": True, "content": {"application/octet-stream": _BYTES}}}
+
+
+class Submission(BaseModel):
+    id: int
+    team: int
+    name: str
+    filename: str
+    main: str
+    state: State
+    version: str | None
+    report: Report | None = Field(description="As `arena check --json`, once it is checked.")
+    created_at: Time
+    warnings: list[str] = Field(description="Why it is not playing, if it is the current one.")
+
+    @classmethod
+    def all_of(cls, database: Database, records: Sequence[SubmissionRecord]) -> list["Submission"]:
+        current = {upload.id for upload in current_submissions(database)}
+        warnings = {x.id: upload_warnings(database, x) for x in records if x.id in current}
+        return [
+            cls.model_validate(x._asdict() | {"warnings": warnings.get(x.id, [])}) for x in records
+        ]
+
+
+@router.post("", status_code=202, openapi_extra=_FILE_AS_BODY)
+async def upload(
+    request: Request,
+    site: Site,
+    viewer: SignedIn,
+    team: OwnTeam,
+    filename: Annotated[str, Query(description="It ends in .py or .zip.")],
+    main: Annotated[str, Query(description="file.py[:Class], if there are several bots.")] = "",
+) -> Submission:
+    """Upload a file as the body, with a team's token. Read it again until it is not waiting."""
+    await run_in_threadpool(uploads.check_may_upload, site.season, team)
+    content = await _body_of(request)
+    number = await run_in_threadpool(uploads.submit, site.season, team, filename, main, content)
+    return await run_in_threadpool(read_submission, site, viewer, number)
+
+
+@router.get("")
+def list_submissions(site: Site, viewer: SignedIn, paging: Paging) -> Page[Submission]:
+    """The newest first."""
+    rest = read_submissions(site.database, viewer.team, paging.limit + 1, paging.skip)
+    records, next_page = paging.first_of(rest)
+    return Page(items=Submission.all_of(site.database, records), next_page=next_page)
+
+
+@router.get("/{submission}")
+def read_submission(site: Site, viewer: SignedIn, submission: Id) -> Submission:
+    """Its state, and what its check found."""
+    record = uploads.submission_for(site.season, viewer, submission)
+    return Submission.all_of(site.database, [record])[0]
+
+
+@router.get("/{submission}/archive", response_class=Response)
+def download(site: Site, viewer: SignedIn, submission: Id) -> Response:
+    """Its files, as a zip. Publishing a tournament does not publish these."""
+    number = uploads.submission_for(site.season, viewer, submission).id
+    saved_as = {"Content-Disposition": f'attachment; filename="submission-{number}.zip"'}
+    return Response(read_archive(site.database, number), 200, saved_as, "application/zip")
+
+
+async def _body_of(request: Request) -> bytes:
+    archives.check_size(int(request.headers.get("content-length", 0)))
+    content = bytearray()
+    async for chunk in request.stream():
+        content += chunk
+        archives.check_size(len(content))
+    return bytes(content)

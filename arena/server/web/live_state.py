@@ -1,0 +1,101 @@
+"""What a browser at a table is told, and what it may answer."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from arena.errors import ArenaError
+from arena.games.actions import HIT, STAND, Action, action_of
+from arena.games.blackjack import BlackjackView
+from arena.games.views import View
+from arena.hands.narration.frame import Frame
+
+Kind = Literal["fold", "check", "call", "bet", "raise", "hit", "stand"]
+Status = Literal["waiting", "your_turn", "hand_over", "closed"]
+
+
+class Sizes(BaseModel):
+    """Legal amounts to bet or raise to, counting what you have put in on this street already."""
+
+    min: int
+    half_pot: int
+    three_quarters_pot: int
+    pot: int
+    max: int
+
+
+class Turn(BaseModel):
+    """What you may do now."""
+
+    kinds: list[Kind]
+    to_call: int = 0
+    sizes: Sizes | None = Field(None, description="Null when you cannot bet or raise.")
+
+    @classmethod
+    def of(cls, view: View | BlackjackView) -> "Turn":
+        if isinstance(view, BlackjackView):
+            return cls(kinds=["hit", "stand"], sizes=None)
+        kinds: list[Kind] = ["fold", "call"] if view.to_call else ["check"]
+        if not view.can_raise:
+            return cls(kinds=kinds, to_call=view.to_call, sizes=None)
+        sizes = Sizes(
+            min=view.min_raise_to,
+            half_pot=view.pot_raise(0.5),
+            three_quarters_pot=view.pot_raise(0.75),
+            pot=view.pot_raise(),
+            max=view.max_raise_to,
+        )
+        kinds.append("raise" if any(view.bets) else "bet")
+        return cls(kinds=kinds, to_call=view.to_call, sizes=sizes)
+
+    def action(self, kind: Kind, amount: int | None) -> Action:
+        """Legal, or else an error that says what would be."""
+        if kind not in self.kinds:
+            raise ArenaError(f"You cannot {kind} now. You can {' or '.join(self.kinds)}.")
+        if not self.sizes or kind not in ("bet", "raise"):
+            return {"hit": HIT, "stand": STAND}.get(kind) or action_of(kind, 0)
+        least, most = self.sizes.min, self.sizes.max
+        if amount is None and least == most:
+            amount = least
+        if amount is None or not least <= amount <= most:
+            allowed = f"from {least:,} to {most:,}" if least < most else f"{least:,}"
+            raise ArenaError(f"The amount must be {allowed}.")
+        return action_of(kind, amount)
+
+
+class Score(BaseModel):
+    """One player's net chips over the hands finished at this table."""
+
+    name: str
+    won: int
+
+
+class TableFault(BaseModel):
+    """Only the kind is told, since a bot's message might give away its cards."""
+
+    name: str
+    kind: str
+
+
+class Forfeit(BaseModel):
+    """A bot that has failed too often, and is asked nothing more at this table."""
+
+    name: str
+    note: str
+
+
+class TableState(BaseModel):
+    """A table as you, in its first seat, may see it."""
+
+    step: int = Field(description="Rises with every change. Send it back with your answer.")
+    status: Status = Field(description="`waiting` means that the bots are playing.")
+    tournament: int = Field(description="The number under which the hands are stored.")
+    hands_url: str = Field(description="A page of those hands, for anyone who has this link.")
+    game: str
+    hand: int = Field(description="The number of the hand in `frames`, counted from 1.")
+    frames: list[Frame] = Field(description="That hand so far. They are only ever added to.")
+    turn: Turn | None = Field(description="Null unless it is your turn.")
+    scores: list[Score]
+    faults: list[TableFault] = Field(description="Those in this hand, once it is over.")
+    forfeits: list[Forfeit]
+    reason: str = Field(description="Why the table closed.")

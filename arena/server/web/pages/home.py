@@ -1,0 +1,42 @@
+"""The season at a glance."""
+
+from fastapi import APIRouter, Request
+from fastapi.responses import HTMLResponse
+
+from arena.analysis.reports.wording import terms_of
+from arena.server.season.overview import Overview
+from arena.server.season.teams import Viewer
+from arena.server.web.access import Server, Site, Who, find_overview
+from arena.server.web.pages.drawing import standings_if_ready
+from arena.server.web.pages.listing import PageNumber, events_on, is_ranked
+from arena.server.web.rendering import page
+from storage.jobs import read_jobs
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/")
+async def home_page(request: Request, site: Site, viewer: Who, at: PageNumber = 1) -> HTMLResponse:
+    events = await events_on(site, viewer, at)
+    featured = await _featured(site, viewer) if at == 1 else []
+    boards = [(each, await standings_if_ready(site.watch.leaderboard(each))) for each in featured]
+    terms = [terms_of(each.event.game) for each in featured]
+    units = {each.rate_unit: each.unit for each in terms}
+    return page(request, "home.html", events=events, boards=boards, units=units)
+
+
+async def _featured(site: Server, viewer: Viewer) -> list[Overview]:
+    """Choose the ladder and any final since, or else the newest event that is ranked.
+
+    One that is cancelled or has failed has no result, and is passed over.
+    """
+    jobs = read_jobs(site.database)
+    stopped = {number for number, job in jobs.items() if job.cancelled or job.error}
+    ladder = max((number for number, job in jobs.items() if job.purpose == "ladder"), default=0)
+    finals = [x for x in jobs.keys() - stopped if jobs[x].purpose == "final" and x > ladder]
+    if numbers := [x for x in (max(finals, default=0), ladder) if x and x not in stopped]:
+        return [await find_overview(site, viewer, number) for number in numbers]
+    for number in site.watch.events(viewer):
+        if number not in stopped and is_ranked(event := await find_overview(site, viewer, number)):
+            return [event]
+    return []

@@ -1,0 +1,93 @@
+"""Searching an event's hands."""
+
+from threading import Lock
+
+from cachetools import LRUCache, cached
+from fastapi import APIRouter, Request
+from fastapi.responses import HTMLResponse
+from pydantic import ValidationError
+
+from arena.analysis.reports.standings import MOST_BOTS
+from arena.errors import ArenaError
+from arena.games.positions import POSITIONS, positions_in
+from arena.server.season.overview import Overview
+from arena.server.season.visibility import may_search
+from arena.server.web.access import IN_TURN, Event, Site, Who
+from arena.server.web.api.hands import Search, find_hands
+from arena.server.web.failures import explained
+from arena.server.web.rendering import page
+from storage.database import Database
+from storage.overviews import table_sizes
+from storage.records import STREETS
+
+router = APIRouter(include_in_schema=False)
+
+_FIELDS = {  # in the form's words, where those are not the field's name
+    "min_pot": "smallest pot",
+    "max_pot": "largest pot",
+    "min_result": "lowest result",
+    "max_result": "highest result",
+    "position": "seat",
+    "all_in": "all-in",
+    "sort": "order",
+    "reverse": "order",
+    "limit": "number of hands on a page",
+}
+
+
+@router.get("/tournaments/{tournament}/hands", dependencies=[IN_TURN])
+def search_page(request: Request, site: Site, viewer: Who, overview: Event) -> HTMLResponse:
+    """A mistake is told beside the form, which keeps what was typed."""
+    # A link may bring parameters of its own, such as utm_source.
+    given = {name: request.query_params.get(name, "").strip() for name in Search.model_fields}
+    typed = {name: text for name, text in given.items() if text}
+    search, found, status, mistake = None, None, 200, None
+    try:
+        search = _search(typed)
+        found = find_hands(site, viewer, overview, search)
+    except ArenaError as error:
+        if not may_search(viewer, overview):
+            raise
+        status, mistake = explained(error)
+    bots = sorted(set(overview.entries.values()), key=str.casefold)
+    return page(
+        request,
+        "search.html",
+        status,
+        event=overview,
+        typed=typed,
+        search=search,
+        found=found,
+        mistake=mistake,
+        bots=bots if len(bots) <= MOST_BOTS else None,
+        positions=_positions(site.database, overview),
+        streets=STREETS[:2] if overview.event.game == "leduc" else STREETS,
+    )
+
+
+def _search(typed: dict[str, str]) -> Search:
+    try:
+        return Search.model_validate(typed)
+    except ValidationError as error:
+        first = error.errors()[0]
+        name, rule = str(first["loc"][0]), first["msg"].partition(" ")[2].partition(", unable")[0]
+        raise ArenaError(f"The {_FIELDS.get(name, name)} {rule}.") from None
+
+
+def _positions(database: Database, overview: Overview) -> list[str]:
+    """List the names of the seats at this event's tables, in the order in which they act."""
+    settings = overview.event.settings
+    if overview.event.kind not in ("tournament", "comparison"):
+        sizes = _sizes_played(database, overview)
+    elif settings["format"] == "freezeout":  # whose tables shrink
+        sizes = list(range(2, settings["seats"] + 1))
+    else:
+        sizes = [settings["seats"]]
+    names = {name for size in sizes for name in positions_in(overview.event.game or "holdem", size)}
+    return [name for name in POSITIONS if name in names] or sorted(names)  # first and second
+
+
+@cached(LRUCache(64), key=lambda database, event: (database, event.id, event.hands), lock=Lock())
+def _sizes_played(database: Database, overview: Overview) -> list[int]:
+    """Read the sizes from the hands, for an event whose settings do not fix them."""
+    return table_sizes(database, overview.id)

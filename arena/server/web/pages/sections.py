@@ -1,0 +1,63 @@
+"""The slow sections of an event, which pages fetch once they are on the screen."""
+
+from fastapi import APIRouter
+from fastapi.responses import HTMLResponse
+
+from arena.analysis.reports.learning import learning_of
+from arena.analysis.reports.wording import terms_of
+from arena.server.season import figures
+from arena.server.season.refusals import NotFoundError
+from arena.server.season.visibility import sees_everything
+from arena.server.web.access import Event, Site, Who, ready
+from arena.server.web.pages import drawing
+from arena.server.web.pages.drawing import drawn
+from arena.server.web.rendering import section
+
+router = APIRouter(
+    prefix="/sections/tournaments/{tournament}",
+    include_in_schema=False,
+    default_response_class=HTMLResponse,
+)
+
+
+@router.get("/crosstable")
+async def crosstable_section(site: Site, overview: Event) -> str:
+    return await drawn(drawing.crosstable, site.watch.leaderboard(overview))
+
+
+@router.get("/winnings")
+async def winnings_section(site: Site, viewer: Who, overview: Event) -> str:
+    board = site.watch.leaderboard(overview)
+    return await drawn(drawing.winnings, board, figures.curves_for(site.watch, viewer, overview))
+
+
+@router.get("/styles")
+async def styles_section(site: Site, viewer: Who, overview: Event) -> str:
+    return await drawn(drawing.styles, site.watch.styles(viewer, overview), overview.id)
+
+
+@router.get("/profile")
+async def profile_section(site: Site, viewer: Who, overview: Event, bot: str) -> str:
+    styles = site.watch.styles(viewer, overview)
+    return await drawn(drawing.profile, styles, bot, sees_everything(viewer, overview))
+
+
+@router.get("/faults")
+async def faults_section(site: Site, viewer: Who, overview: Event) -> str:
+    if not sees_everything(viewer, overview):
+        return await drawn(drawing.fault_counts, site.watch.leaderboard(overview))
+    groups = await ready(figures.faults_for(site.watch, viewer, overview))
+    return section("faults", groups=groups, banked=terms_of(overview.event.game).banked)
+
+
+@router.get("/biggest-hands")
+async def biggest_hands_section(site: Site, viewer: Who, overview: Event) -> str:
+    hands = await ready(figures.biggest_hands_for(site.watch, viewer, overview))
+    return section("biggest_hands", hands=hands) if hands else section("nothing_yet")
+
+
+@router.get("/learning")
+def learning_section(site: Site, overview: Event) -> str:
+    if overview.kind != "training":
+        raise NotFoundError(f"{overview.title} is not a training run.")
+    return section("learning", games=learning_of(site.database, [overview.event])["games"])

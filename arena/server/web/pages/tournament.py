@@ -1,0 +1,18 @@
+"""An event's page. It comes at once, with whatever is slow left to `sections`."""
+
+from fastapi import APIRouter, Request
+from fastapi.responses import HTMLResponse
+
+from arena.server.web.access import Event, Site
+from arena.server.web.pages.drawing import standings_if_ready
+from arena.server.web.pages.listing import is_ranked
+from arena.server.web.rendering import page
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/tournaments/{tournament}")
+async def tournament_page(request: Request, site: Site, overview: Event) -> HTMLResponse:
+    ranked = is_ranked(overview)
+    standings = await standings_if_ready(site.watch.leaderboard(overview)) if ranked else None
+    return page(request, "tournament.html", event=overview, ranked=ranked, standings=standings)

@@ -1,0 +1,31 @@
+from contextlib import closing
+
+import pytest
+
+from arena.server.season import contests
+from arena.server.season.season import Season
+from arena.tournaments.settings import Settings
+from storage.database import Database
+from storage.events import create_event
+from tests.support.databases import database_in
+
+LADDER = {"seats": 3, "blinds": "50/100", "stack": 1000, "rank_by": "adjusted", "time_limit": 7}
+
+
+@pytest.mark.parametrize(
+    ("asked", "expected"),
+    [
+        ({}, (3, 1000, "adjusted")),
+        ({"rank_by": "winnings"}, (3, 1000, "winnings")),
+        ({"format": "freezeout"}, (3, 1000, None)),
+        ({"game": "limit"}, (3, 1000, "adjusted")),
+        ({"game": "blackjack"}, (2, Settings.new({"game": "blackjack"}).stack, None)),
+    ],
+)
+def test_a_final_keeps_what_it_can_of_the_ladders_settings(asked, expected):
+    with closing(Database(database_in(), create=True)) as database:
+        usual = Settings.new(LADDER).as_json()
+        create_event(database, "tournament", "holdem", usual, [], [], ("ladder", "Ladder"))
+        final = contests._settings(Season(database, None, set()), "final", asked)
+    assert (final.seats, final.stack, final.rank_by) == expected
+    assert final.time_limit == 7
