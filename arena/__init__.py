@@ -1,4 +1,4 @@
-"""The poker bot arena. The names in `__all__` are its public interface; see docs/python.md."""
+"""The poker bot arena. `__all__` is its public interface: see docs/reference/python.md."""
 
 from arena.api import (
     check_bot,

@@ -1,4 +1,4 @@
-"""The tables as they stand today. docs/database.md describes them; alembic/ creates them."""
+"""Today's tables, which alembic/ creates and docs/reference/database.md describes."""
 
 import json
 from typing import Any

@@ -24,11 +24,11 @@ def blocks(page, language):
 
 @pytest.mark.slow
 def test_the_tutorial_goes_from_nothing_to_a_leaderboard(cli):
-    Path("bully.py").write_text(blocks("tutorial.md", "python")[0])
+    Path("bully.py").write_text(blocks("guides/tutorial.md", "python")[0])
     # A check or a comparison would start the bot dozens of times. The tournaments do isolate it.
     quicker = {"check": "--isolation=none", "compare": "--isolation=none"}
     quicker["tournament"] = "--workers=1"
-    for line in "".join(blocks("tutorial.md", "sh")).splitlines():
+    for line in "".join(blocks("guides/tutorial.md", "sh")).splitlines():
         _, command, *arguments = shlex.split(line)
         cli(command, *arguments, *quicker.get(command, "").split())
     board = by_label(arena.read_leaderboard(tournament=1))
@@ -38,7 +38,7 @@ def test_the_tutorial_goes_from_nothing_to_a_leaderboard(cli):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", ["bots.md", "python.md"])
+@pytest.mark.parametrize("page", ["guides/bots.md", "reference/python.md"])
 def test_python_examples_run_as_scripts(page):
     (example,) = blocks(page, "python")
     Path("example.py").write_text(example)
@@ -47,40 +47,42 @@ def test_python_examples_run_as_scripts(page):
 
 @pytest.mark.slow
 def test_the_comparisons_and_the_publishing_bot_work(cli):
-    for line in blocks("luck.md", "sh")[0].splitlines():
+    for line in blocks("guides/compare.md", "sh")[0].splitlines():
         cli(*shlex.split(line)[1:], "--seed=1", "--workers=1")
-    Path("pairs.py").write_text(blocks("luck.md", "python")[0])
+    Path("pairs.py").write_text(blocks("methods/luck.md", "python")[0])
     assert not arena.check_bot("pairs.py", isolation="none").problems
     assert not arena.compare("pairs.py", "caller", aivat=True, hands=20, workers=1).faults
 
 
 @pytest.mark.slow
 def test_a_users_learner_trains_and_wins(cli):
-    Path("pusher.py").write_text(blocks("training.md", "python")[0])
-    for line in blocks("training.md", "sh")[1].splitlines():
+    Path("pusher.py").write_text(blocks("guides/training.md", "python")[0])
+    for line in blocks("guides/training.md", "sh")[1].splitlines():
         result = cli(*shlex.split(line)[1:], "--seed=1", "--workers=1")
     assert "better" in result.stdout
 
 
 def test_the_blackjack_bot_plays():
-    Path("careful.py").write_text(blocks("blackjack.md", "python")[0])
+    Path("careful.py").write_text(blocks("reference/blackjack.md", "python")[0])
     assert not arena.check_bot("careful.py", isolation="none").problems
 
 
 def test_the_config_and_the_queries_work():
-    Path("event.toml").write_text(blocks("tournaments.md", "toml")[0])
+    Path("event.toml").write_text(blocks("guides/tournaments.md", "toml")[0])
     assert arena.run_tournament(config="event.toml", workers=1).standings[0].matches == 30
-    for query in blocks("database.md", "sql"):
+    for query in blocks("reference/database.md", "sql"):
         assert {row[0] for row in sql(query, db="season.db")} == {"equity", "loose", "random"}
 
 
 def test_the_public_names_are_those_listed():
-    cells = re.findall(r"^\| (`.*?) \|", (DOCS / "python.md").read_text("utf-8"), re.MULTILINE)
+    cells = re.findall(
+        r"^\| (`.*?) \|", (DOCS / "reference/python.md").read_text("utf-8"), re.MULTILINE
+    )
     assert set(re.findall(r"\w+", " ".join(cells))) == {*arena.__all__, *arena.odds.__all__}
 
 
 def test_every_column_is_listed():
-    rows = (DOCS / "database.md").read_text("utf-8").splitlines()
+    rows = (DOCS / "reference/database.md").read_text("utf-8").splitlines()
     for name, table in metadata.tables.items():
         (row,) = [row for row in rows if row.startswith(f"| `{name}` |")]
         assert re.findall(r"`(\w+)`", row)[1:] == [column.name for column in table.columns]

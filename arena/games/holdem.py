@@ -1,7 +1,7 @@
 """The Texas hold'em dealer, no-limit and fixed-limit.
 
-The betting follows PokerKit in every corner (see docs/rules.md), so that hands travel both ways in
-PHH. Every decision of every match runs through here, so it makes few calls and few objects.
+The betting follows PokerKit in every corner (see docs/reference/rules.md), so that hands travel
+both ways in PHH. Every decision runs through here, so it makes few calls and few objects.
 """
 
 from collections.abc import Sequence

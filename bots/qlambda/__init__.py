@@ -1,1 +1,1 @@
-"""`qlambda`: tabular Q(λ). See docs/qlambda.md."""
+"""`qlambda`: tabular Q(λ). See docs/methods/qlambda.md."""

@@ -1,1 +1,1 @@
-"""`sarsa`: SARSA for blackjack, with a Keras net as its Q. See docs/blackjack.md."""
+"""`sarsa`: SARSA for blackjack, with a Keras net as its Q. See docs/reference/blackjack.md."""

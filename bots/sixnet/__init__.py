@@ -1,1 +1,1 @@
-"""A Keras net for six-player no-limit; see docs/sixnet.md."""
+"""A Keras net for six-player no-limit; see docs/methods/sixnet.md."""

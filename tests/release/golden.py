@@ -24,7 +24,9 @@ def check(name, actual, tolerance=1e-6):
     actual = json.loads(json.dumps(actual).replace(str(Path.cwd()), "$PWD"))
     record, correction = (HERE / folder / f"{name}.json" for folder in ("golden", "corrected"))
     if not record.exists():
-        assert os.environ.get("RECORD"), f"{record} is missing. See docs/architecture.md."
+        assert os.environ.get("RECORD"), (
+            f"{record} is missing. See docs/developing/architecture.md."
+        )
         record.parent.mkdir(parents=True, exist_ok=True)
         record.write_text(json.dumps(actual, indent=1, ensure_ascii=False) + "\n", "utf-8")
     expected = json.loads(record.read_bytes())

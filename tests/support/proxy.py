@@ -13,7 +13,7 @@ import pytest
 from tests.support.commands import wait_until
 
 NGINX = shutil.which("nginx", path=f"{os.environ.get('PATH', '')}{os.pathsep}/usr/sbin")
-MANUAL = Path(__file__).parents[2] / "docs/server.md"
+MANUAL = Path(__file__).parents[2] / "docs/guides/server.md"
 HOST = "127.0.0.2"  # on loopback, and yet a name that the server knows only through --url
 
 needs_nginx = pytest.mark.skipif(

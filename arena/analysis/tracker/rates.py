@@ -1,4 +1,4 @@
-"""The tracker statistics, by the definitions in docs/stats.md."""
+"""The tracker statistics, by the definitions in docs/methods/stats.md."""
 
 import numpy as np
 

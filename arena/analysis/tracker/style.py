@@ -1,4 +1,4 @@
-"""A playing style as data. docs/stats.md defines every figure."""
+"""A playing style as data. docs/methods/stats.md defines every figure."""
 
 from dataclasses import dataclass, field, replace
 from math import isnan

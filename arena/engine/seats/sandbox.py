@@ -1,4 +1,4 @@
-"""A bot in a bubblewrap sandbox: `--isolation sandbox`. docs/isolation.md lists the promises."""
+"""A bot in a bubblewrap sandbox: `--isolation sandbox`. See docs/reference/isolation.md."""
 
 import os
 import resource

@@ -12,6 +12,7 @@ from arena.plugins.syntax import check_label
 from arena.server.season.refusals import (
     NotFoundError,
     NotNowError,
+    OutOfSightError,
     UnknownTokenError,
     WithdrawnError,
 )

@@ -106,7 +106,7 @@ def test_a_crowd_of_imported_names_at_ten_seats(cli):
 
 def test_the_manual_lists_every_field_and_range():
     tournament("random", "bluffer")
-    page = (Path(__file__).parents[4] / "docs/stats.md").read_text("utf-8")
+    page = (Path(__file__).parents[4] / "docs/methods/stats.md").read_text("utf-8")
     row = read_stats()[0]
     fields = [name for name in row if not name.endswith(("_times", "_chances"))]
     for name in (*fields, *Spot._fields, *row["winnings"][0], *PREFLOP_RANGES.values()):

@@ -142,7 +142,7 @@ def test_a_bot_that_keeps_crashing_has_the_machine_tried_once_a_match(monkeypatc
 
 FAKES = {
     "a full disk": "raise OSError(28, 'No space left on device')",
-    "the arena's own error": "from arena.engine.seats.seat import HostError\nraise HostError('broken')",
+    "the arena's own error": "from arena.engine.seats.seat import HostError\nraise HostError('x')",
     "a missing module": "import solvers.no_such_module",
     "bubblewrap": "print('bwrap: setting up uid map: Permission denied'); sys.exit(1)",
 }

@@ -9,12 +9,14 @@ from tests.test_docs import DOCS, blocks
 
 def test_the_examples_run_and_every_name_is_listed(cli, capsys):
     run_tournament(["equity", "caller"], hands=400, seed=2, workers=1, isolation="none")
-    for line in blocks("queries.md", "sh")[0].splitlines():
+    for line in blocks("guides/queries.md", "sh")[0].splitlines():
         assert "equity" in cli(*shlex.split(line, comments=True)[1:]).stdout
-    exec(blocks("queries.md", "python")[0], {})
+    exec(blocks("guides/queries.md", "python")[0], {})
     assert re.search(r"BTN.*Result \(pot.*starting_hand", capsys.readouterr().out, re.DOTALL)
 
-    queries, database = ((DOCS / page).read_text("utf-8") for page in ("queries.md", "database.md"))
+    queries, database = (
+        (DOCS / page).read_text("utf-8") for page in ("guides/queries.md", "reference/database.md")
+    )
     assert all(f"`--{name.replace('_', '-')}" in queries for name in FILTERS)
     assert all(f"`{field}`" in queries for field in HandRow._fields)
     for view in ("tournaments", "results", "actions"):

@@ -76,7 +76,7 @@ def test_it_warns_of_an_unfinished_solve_and_of_moves_never_played(cli):
 
 
 def test_the_manuals_commands_run(cli):
-    page = (Path(__file__).parents[4] / "docs/solve.md").read_text("utf-8")
+    page = (Path(__file__).parents[4] / "docs/guides/solve.md").read_text("utf-8")
     commands = re.findall(r"^arena (solve .*)", page, re.MULTILINE)
     assert commands
     for command in commands:
