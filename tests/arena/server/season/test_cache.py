@@ -11,7 +11,7 @@ def bench(monkeypatch):
     """Passes that end when the test says so, on a clock that it sets."""
     bench = SimpleNamespace(now=0, passes=[])
     crew = SimpleNamespace(submit=lambda *_: bench.passes.append(Future()) or bench.passes[-1])
-    monkeypatch.setattr(cache, "WorkerPool", lambda _: crew)
+    monkeypatch.setattr(cache, "worker_pool", lambda _: crew)
     monkeypatch.setattr(cache, "monotonic", lambda: bench.now)
     kept = cache.Digests(SimpleNamespace(location="arena.db"))
 
