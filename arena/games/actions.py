@@ -1,16 +1,23 @@
 """What a player may do, and the record of what it did."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
+
+BETS = ("call", "raise", "fold")  # the kinds of action in a round of betting
+BETTING_MOVES = ("fold", "check", "call", "bet", "raise")  # and the kinds of move that they make
 
 
 class Action(NamedTuple):
-    """A bot's answer: `FOLD`, `CALL` or `raise_to(amount)`, or in blackjack `HIT` or `STAND`."""
+    """A bot's answer: `FOLD`, `CALL`, `raise_to(amount)`, or one of the view's `choices`."""
 
-    kind: Literal["fold", "call", "raise", "hit", "stand"]
+    kind: str
     amount: int = 0
 
     def __repr__(self) -> str:
-        return f"raise_to({self.amount!r})" if self.kind == "raise" else str(self.kind).upper()
+        if self.kind == "raise":
+            return f"raise_to({self.amount!r})"
+        if self.kind in ("fold", "call", "hit", "stand"):
+            return self.kind.upper()
+        return f"Action({self.kind!r}, {self.amount!r})"
 
 
 FOLD = Action("fold")
@@ -28,20 +35,31 @@ def raise_to(amount: float) -> Action:
         return Action("raise", amount)  # type: ignore[arg-type]
 
 
+class Choice(NamedTuple):
+    """A legal action that is no bet, such as a discard, with the words for its button."""
+
+    action: Action
+    label: str
+
+
 class Move(NamedTuple):
     """An action as the whole table saw it."""
 
     street: str
     position: int
-    kind: Literal["fold", "check", "call", "bet", "raise", "hit", "stand"]
-    amount: int  # the player's total on this street afterwards; 0 if it put nothing in
+    kind: str  # one of `BETTING_MOVES`, or a kind of the game's own
+    # The player's total on this street afterwards, or 0 if it put nothing in. A move that is no
+    # bet keeps its action's amount, which may stand for a card.
+    amount: int
 
 
 def action_of(kind: str, amount: int) -> Action:
     """The action that makes a move of this kind again."""
     if kind in ("bet", "raise"):
         return Action("raise", amount)
-    return FOLD if kind == "fold" else CALL
+    if kind in BETTING_MOVES:
+        return FOLD if kind == "fold" else CALL
+    return Action(kind, amount)
 
 
 class IllegalActionError(Exception):

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from arena.games.actions import STAND, Action, IllegalActionError, Move
+from arena.games.actions import HIT, STAND, Action, Choice, IllegalActionError, Move
 from arena.games.cards import DECK, Cards
-from arena.games.game import Choices, Deal, FixedStakes, Game, Pot, Result
+from arena.games.game import Deal, FixedStakes, Game, Pot, Result
+from arena.games.hand_names import HandName
 from arena.games.views import Outcome, Setup
 
 DEALERS = ("chasing", "casino")
@@ -13,6 +14,7 @@ STREET = "draw"
 POSITIONS = ("first", "second")
 MOST_CARDS = 20  # ten aces, a two and nine more aces, since nobody draws to 21
 
+_CHOICES = (Choice(HIT, "Hit"), Choice(STAND, "Stand"))
 _POINTS = {card: min("A23456789TJQK".index(card[0]) + 1, 10) for card in DECK}
 _POWERS = [52**place for place in range(MOST_CARDS)]
 
@@ -36,6 +38,11 @@ class BlackjackView(NamedTuple):
     history: tuple[Move, ...]
 
     @property
+    def choices(self) -> tuple[Choice, ...]:
+        """The legal actions, with their labels."""
+        return _CHOICES
+
+    @property
     def soft(self) -> bool:
         """Whether the total counts an ace as 11."""
         return self.total > sum(map(_POINTS.__getitem__, self.cards))
@@ -50,7 +57,7 @@ class BlackjackHand:
     def __init__(self, setup: Setup, deal: Deal) -> None:
         self.setup = setup
         self.actor: int | None = 0
-        self.holes = [stream[:2] for stream in deal.holes]
+        self.holes = self.held = [stream[:2] for stream in deal.holes]
         self.board = deal.runout[:1]
         self.history: tuple[Move, ...] = ()
         self._streams = deal
@@ -115,9 +122,19 @@ def shuffle(entropy: int, players: int) -> Deal:
     return Deal(tuple(streams[1:]), streams[0])
 
 
-_CHOICES = Choices(("hit", "stand"), "HIT or STAND", lambda _: "hit, stand", lambda _: STAND)
-
 BLACKJACK = Game(
-    *("blackjack", "blackjack", range(1, 3), shuffle, BlackjackHand, _CHOICES, DEALERS, POSITIONS),
+    name="blackjack",
+    title="blackjack",
+    summary="Hit or stand against the house",
+    start=BlackjackHand,
+    table_sizes=range(1, 3),
+    streets={STREET: 1},
+    move_kinds=("hit", "stand"),
+    betting=None,
+    name_hand=lambda cards, _: HandName(str(blackjack_total(cards)), cards),
+    positions=POSITIONS,
     fixed_stakes=FixedStakes(stack=1, blind=1, ante=0),
+    dealers=DEALERS,
+    shuffler=shuffle,
+    usual_opponents=("optimal",),
 )

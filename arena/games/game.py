@@ -1,11 +1,15 @@
 """What the arena needs from a game, whichever it is."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from arena.games.actions import Action, Move
-from arena.games.cards import Cards
+from arena.games.actions import BETTING_MOVES, Action, Move
+from arena.games.cards import DECK, Cards, draw
+from arena.games.hand_names import HandName, name_hand
+from arena.games.positions import position_names
 from arena.games.views import Outcome, Setup
+
+FLOP_STREETS = {"preflop": 0, "flop": 3, "turn": 4, "river": 5}
 
 AnyView = Any  # of the type that its game has: `View` in poker, `BlackjackView` in blackjack
 
@@ -43,7 +47,11 @@ class Hand(Protocol):
 
     @property
     def holes(self) -> Sequence[Cards]:
-        """By position, the cards that each player holds."""
+        """By position, every card that each player has been dealt. These are stored."""
+
+    @property
+    def held(self) -> Sequence[Cards]:
+        """By position, the cards that each player still holds."""
 
     def view(self) -> AnyView:
         """What the actor may know."""
@@ -58,15 +66,6 @@ class Hand(Protocol):
         """What one player may know of the ended hand."""
 
 
-class Choices(NamedTuple):
-    """What a referee needs to know of a game's actions."""
-
-    kinds: tuple[str, ...]
-    answers: str  # as an author writes them
-    describe: Callable[[AnyView], str]  # those that are legal now
-    fallback: Callable[[AnyView], Action]  # what is played for a bot that fails
-
-
 class FixedStakes(NamedTuple):
     """What every player has and posts. Figures count one chip as a big blind."""
 
@@ -76,16 +75,58 @@ class FixedStakes(NamedTuple):
 
 
 class Game(NamedTuple):
+    """A game: its cards, its dealer and its words. Give the fields by keyword.
+
+    The defaults are those of hold'em. This is no dataclass, since importing `dataclasses` would
+    add a third to the time that each bot's process spends on imports.
+    """
+
     name: str
     title: str
-    table_sizes: range
-    shuffle: Callable[[int, int], Deal]  # from 512 random bits and the number of players
     start: Callable[[Setup, Deal], Hand]
-    choices: Choices
-    dealers: tuple[str, ...] = ()  # the ways in which the house may play, the default first
+    summary: str = ""  # a few words for someone who is choosing a game
+    table_sizes: range = range(2, 10)
+    deck: Cards = DECK
+    hole_cards: int = 2  # dealt to each player at the start
+    streets: Mapping[str, int] = FLOP_STREETS  # in order, each with the size of its board
+    move_kinds: tuple[str, ...] = BETTING_MOVES
+    betting: str | None = "no-limit"  # or "pot-limit" or "fixed-limit"; None if nobody bets
+    name_hand: Callable[[Cards, Cards], HandName] = name_hand  # from held cards and the board
     positions: tuple[str, ...] = ()  # their names, if they are not poker's
-    has_luck_terms: bool = False
     fixed_stakes: FixedStakes | None = None
+    most_wagered: int | None = None  # in big blinds and without the ante, if the rules cap it
+    dealers: tuple[str, ...] = ()  # the ways in which the house may play, the default first
+    shuffler: Callable[[int, int], Deal] | None = None  # in place of one shuffled `deck`
+    usual_opponents: tuple[str, ...] = ("bluffer", "caller", "random")
+    # Optional abilities, each named as "module:attribute" and imported when it is first needed.
+    luck: str | None = None
+    tracker: str | None = None
+    exploit: str | None = None
+
+    def shuffle(self, entropy: int, players: int) -> Deal:
+        """Deal the cards for one hand from 512 random bits."""
+        if self.shuffler:
+            return self.shuffler(entropy, players)
+        # The board comes off first, so a deal has the same one at every table size.
+        board, each = max(self.streets.values()), self.hole_cards
+        cards = draw(entropy, board + each * players, self.deck)
+        holes = [cards[first : first + each] for first in range(board, len(cards), each)]
+        return Deal(tuple(holes), cards[:board])
+
+    def position_names(self, players: int) -> tuple[str, ...]:
+        """Name each position at a table of this size."""
+        return self.positions[:players] or position_names(players)
+
+    def most_at_risk(self, stack: int, big_blind: int, ante: int) -> float:
+        """The most big blinds that a player can lose in one hand."""
+        if self.most_wagered is None:
+            return stack / big_blind
+        return min(stack / big_blind, self.most_wagered + ante / big_blind)
+
+    @property
+    def has_luck_terms(self) -> bool:
+        """Whether the luck in its results can be measured and taken out."""
+        return self.luck is not None
 
     @property
     def unit(self) -> str:

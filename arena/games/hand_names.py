@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import combinations
+from typing import NamedTuple
 
 from arena.games.cards import RANKS, Cards, category_of, rank_of
 
@@ -20,6 +21,18 @@ _PHRASES = {
     "four of a kind": "four of a kind, {first}",
     "straight flush": "a straight flush, {top} high",
 }
+
+
+class HandName(NamedTuple):
+    """What a hand is called, and the cards that make it, with those that count most first."""
+
+    words: str
+    cards: Cards
+
+
+def name_hand(hole: Cards, board: Cards) -> HandName:
+    """Name the best five of a player's cards and the board."""
+    return HandName(*best_hand(hole + board))
 
 
 def best_hand(cards: Cards) -> tuple[str, Cards]:

@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from itertools import pairwise
 from operator import sub
 
-from arena.games.actions import CALL, FOLD, Action, IllegalActionError, Move
+from arena.games.actions import Action, IllegalActionError, Move
 from arena.games.blinds import posted
-from arena.games.cards import Cards, draw
-from arena.games.game import Choices, Deal, Game, Result
+from arena.games.cards import Cards
+from arena.games.game import FLOP_STREETS, Deal, Game, Result
 from arena.games.showdown import settle
 from arena.games.views import Outcome, Setup, View, describe_choices
 
-STREETS = ("preflop", "flop", "turn", "river")
-BOARD_SIZES = {"preflop": 0, "flop": 3, "turn": 4, "river": 5}
+STREETS = tuple(FLOP_STREETS)
+BOARD_SIZES = FLOP_STREETS
 LIMIT_RAISES = 4  # bets and raises on one street; blinds do not count
 
 Stakes = tuple[int, int, tuple[bool, ...]]  # the pot, what may still be bet, and who has folded
@@ -45,7 +45,7 @@ class HoldemHand:
         stacks, antes, bets, able, waiting = posted(setup, late_posts)
         self.setup = setup
         self.deal = deal
-        self.holes = deal.holes
+        self.holes = self.held = deal.holes
         self.stacks = [*stacks]  # chips behind
         self.street = "preflop"
         self.board: Cards = ()
@@ -91,6 +91,7 @@ class HoldemHand:
                 tuple(self.bets),
                 self.folded,
                 self.history,
+                (),
             ),
         )
 
@@ -223,19 +224,19 @@ class HoldemHand:
             self._able.remove(position)
 
 
-def shuffle(entropy: int, players: int) -> Deal:
-    # The board comes off first, so a deal has the same one at every table size.
-    cards = draw(entropy, 5 + 2 * players)
-    return Deal(tuple(zip(cards[5::2], cards[6::2], strict=True)), cards[:5])
-
-
-BETTING = Choices(
-    ("call", "raise", "fold"),
-    "FOLD, CALL or raise_to(amount)",
-    describe_choices,
-    fallback=lambda view: FOLD if view.to_call else CALL,
-)
 NO_LIMIT = Game(
-    "holdem", "no-limit hold'em", range(2, 10), shuffle, HoldemHand, BETTING, has_luck_terms=True
+    name="holdem",
+    title="no-limit hold'em",
+    summary="Bet any part of your stack",
+    start=HoldemHand,
+    usual_opponents=("equity", "bluffer", "caller", "random"),
+    luck="arena.engine.matches.meter:HoldemMeter",
 )
-FIXED_LIMIT = NO_LIMIT._replace(name="limit", title="fixed-limit hold'em")
+FIXED_LIMIT = NO_LIMIT._replace(
+    name="limit",
+    title="fixed-limit hold'em",
+    summary="Bets and raises of one size",
+    betting="fixed-limit",
+    most_wagered=25,
+)
+shuffle = NO_LIMIT.shuffle

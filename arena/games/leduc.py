@@ -1,9 +1,9 @@
 """The Leduc dealer, with OpenSpiel's rules: six cards, one each and one on the board."""
 
 from arena.games.actions import Action, IllegalActionError, Move
-from arena.games.cards import Cards, draw
+from arena.games.cards import Cards
 from arena.games.game import Deal, FixedStakes, Game, Pot, Result
-from arena.games.holdem import BETTING
+from arena.games.hand_names import name_hand
 from arena.games.views import Outcome, Setup, View, describe_choices
 
 RANKS = "JQK"
@@ -21,6 +21,7 @@ class LeducHand:
 
     def __init__(self, setup: Setup, deal: Deal) -> None:
         self.setup, self.holes, self._runout = setup, deal.holes, deal.runout
+        self.held = self.holes
         self.actor: int | None = 0
         self.street = "preflop"
         self.board: Cards = ()
@@ -100,14 +101,21 @@ def strength_of(cards: Cards) -> int:
     return len(RANKS) if own == board else RANKS.index(own)
 
 
-def shuffle(entropy: int, players: int) -> Deal:
-    board, *holes = draw(entropy, 1 + players, DECK)
-    return Deal(tuple(zip(holes)), (board,))
-
-
 LEDUC = Game(
-    *("leduc", "Leduc poker", range(2, 3), shuffle, LeducHand, BETTING),
+    name="leduc",
+    title="Leduc poker",
+    summary="Six cards and two rounds",
+    start=LeducHand,
+    table_sizes=range(2, 3),
+    deck=DECK,
+    hole_cards=1,
+    streets={"preflop": 0, "flop": 1},
+    betting="fixed-limit",
+    name_hand=name_hand,
     positions=("first", "second"),
-    has_luck_terms=True,
     fixed_stakes=STAKES,
+    most_wagered=MOST_PAID - STAKES.ante,
+    usual_opponents=("deepstack",),
+    luck="arena.engine.matches.meter:LeducMeter",
 )
+shuffle = LEDUC.shuffle

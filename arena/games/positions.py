@@ -1,7 +1,5 @@
 """The names of positions. Position 0 is left of the button, and the last is the button."""
 
-from arena.games import GAMES
-
 TABLE_SIZES = range(2, 11)
 
 # In the order of acting before the flop.
@@ -22,7 +20,9 @@ def position_names(players: int) -> tuple[str, ...]:
 
 
 def positions_in(game: str, players: int) -> tuple[str, ...]:
-    return GAMES[game].positions[:players] or position_names(players)
+    from arena.games import GAMES
+
+    return GAMES[game].position_names(players)
 
 
 def places_called(name: str) -> frozenset[tuple[int, int]]:

@@ -6,7 +6,7 @@ button. Heads-up, position 0 is therefore the big blind.
 
 from typing import NamedTuple
 
-from arena.games.actions import Move
+from arena.games.actions import CALL, FOLD, Action, Choice, Move
 from arena.games.cards import Cards
 
 
@@ -38,6 +38,7 @@ class View(NamedTuple):
     bets: tuple[int, ...]  # chips put in on this street
     folded: tuple[bool, ...]
     history: tuple[Move, ...]
+    choices: tuple[Choice, ...] = ()  # if there are any, the player must pick one and cannot bet
 
     @property
     def can_raise(self) -> bool:
@@ -67,8 +68,17 @@ class Outcome(NamedTuple):
     won: tuple[int, ...]  # net chips; negative for a loss
 
 
+def fallback(view: View) -> Action:
+    """The action that is played for a bot that fails: its last choice, or else check or fold."""
+    if view.choices:
+        return view.choices[-1].action
+    return FOLD if view.to_call else CALL
+
+
 def describe_choices(view: View) -> str:
     """The legal actions in words, for error messages."""
+    if view.choices:
+        return ", ".join(label[:1].lower() + label[1:] for _, label in view.choices)
     choices = f"fold, call {view.to_call}" if view.to_call else "fold, check"
     if not view.can_raise:
         return f"{choices} (no raise)"

@@ -6,10 +6,9 @@ from collections.abc import Callable
 from arena.bot import MatchInfo
 from arena.engine.seats.blame import check_crash, check_failure_to_load
 from arena.engine.seats.seat import BankSpentError, FaultError, Seat
-from arena.games import GAMES
-from arena.games.actions import CALL, Action
+from arena.games.actions import BETS, CALL, Action
 from arena.games.game import AnyView
-from arena.games.views import Outcome, View, describe_choices
+from arena.games.views import Outcome, View, describe_choices, fallback
 
 # A bot forfeits the rest of the match when it reaches any of these.
 FAILURES_IN_A_ROW = 25
@@ -31,7 +30,6 @@ class Referee:
         self.fault_counts: Counter[str] = Counter()
         self.unrecorded: list[tuple[str, str]] = []  # each new fault's kind and detail
         self._match = match
-        self._kinds, _, self._describe, self._fallback = GAMES[match.rules.game].choices
         self._seed = seed
         self._running = False
         self._seconds_wasted = 0.0
@@ -52,15 +50,16 @@ class Referee:
     def decide(self, view: AnyView) -> Action:
         """Always a legal action."""
         if not self._running and not self._restart():
-            return self._fallback(view)
+            return fallback(view)
         try:
             action = self.ask(view)
-            if (kind := action.kind) not in self._kinds:
+            kind, choices = action.kind, view.choices
+            if action not in dict(choices) if choices else kind not in BETS:
                 raise FaultError("illegal", f"returned {action}")
         except FaultError as fault:
-            legal = f"; legal: {self._describe(view)}" if fault.kind == "illegal" else ""
+            legal = f"; legal: {describe_choices(view)}" if fault.kind == "illegal" else ""
             self._fail(fault, fault.detail + legal)
-            return self._fallback(view)
+            return fallback(view)
         self._failures_in_a_row = self._deaths_in_a_row = 0
         if kind == "raise" and not 0 < view.min_raise_to <= action.amount <= view.max_raise_to:
             return self._resize(action, view)

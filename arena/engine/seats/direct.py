@@ -9,7 +9,6 @@ from arena.engine.seats.randomness import seed_globals
 from arena.engine.seats.seat import FaultError, HostError
 from arena.engine.seats.strategies import Strategy, Values, checked, checked_values
 from arena.errors import ArenaError, ProgramEndedError
-from arena.games import GAMES
 from arena.games.actions import CALL, FOLD, Action, IllegalActionError, raise_to
 from arena.games.cards import Cards
 from arena.games.game import AnyView
@@ -115,8 +114,12 @@ def well_formed(answer: object, view: AnyView) -> Action:
                 return answer
         elif kind in ("fold", "call", "hit", "stand"):
             return Action(kind)
+        for choice in view.choices:
+            if answer == choice.action:
+                return choice.action
         raise IllegalActionError(f"returned {reprlib.repr(answer)}")
-    answers = GAMES[view.setup.game].choices.answers
+    choices = " or ".join(repr(choice.action) for choice in view.choices)
+    answers = choices or "FOLD, CALL or raise_to(amount)"
     raise IllegalActionError(f"returned {reprlib.repr(answer)}, not {answers}")
 
 

@@ -198,10 +198,8 @@ def _action_from(reply: object) -> Action:
             return CALL
         case ["fold", _]:
             return FOLD
-        case ["hit" | "stand" as kind, _]:
-            return Action(kind)
-        case ["raise", int(amount)]:
-            return Action("raise", int(amount))
+        case [str(kind), int(amount)]:
+            return Action(kind, int(amount))
     raise _garbled()
 
 
