@@ -26,6 +26,14 @@ class JobRecord(NamedTuple):
     cancelled: bool
     finished: bool
 
+    @property
+    def is_ladder(self) -> bool:
+        return self.purpose == "ladder"
+
+    @property
+    def is_final(self) -> bool:
+        return self.purpose == "final"
+
 
 def read_jobs(database: Database) -> dict[int, JobRecord]:
     """By event, oldest first."""

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from shlex import quote
 
+from arena._support.kinds import ROUND_ROBIN, kind_of
 from arena.errors import ArenaError
 from storage import StorageError
 from storage.catalog import read_event, read_events
@@ -54,7 +55,7 @@ def database_files(db: Location) -> set[Path]:
 
 def find_tournament(database: Database, number: int | None) -> EventRecord:
     """The tournament with this number, or else the latest."""
-    tournaments = {event.id: event for event in read_events(database, "tournament")}
+    tournaments = {event.id: event for event in read_events(database, ROUND_ROBIN.family)}
     if not tournaments:
         raise ArenaError(f"There is no tournament in {database.name} yet.")
     if number is not None and number not in tournaments:
@@ -72,7 +73,7 @@ def find_event(database: Database, number: int | None) -> EventRecord:
     if not events:
         raise ArenaError(f"There are no hands in {database.name} yet.")
     if number is None:
-        return max(events.values(), key=lambda event: (event.kind == "tournament", event.id))
+        return max(events.values(), key=lambda event: (kind_of(event).is_tournament, event.id))
     raise ArenaError(
         f"There is no tournament {number} in {database.name}. The latest is {max(events)}."
     )

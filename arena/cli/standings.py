@@ -100,7 +100,7 @@ def _crosstable(board: Leaderboard, columns: list[tuple[int, Standing]]) -> Tabl
     """Columns go by number when a name would not fit."""
     numbered = any(len(standing.bot) > CELL_WIDTH - 2 for standing in board.standings)
     grid = table("", *(f">{number if numbered else each.bot}" for number, each in columns))
-    decimals = 2 if board.format == "freezeout" else 1 if GAMES[board.game].fixed_stakes else 0
+    decimals = 2 if board.ranked_by == "place" else 1 if GAMES[board.game].fixed_stakes else 0
     for number, (label, margins) in enumerate(board.crosstable.items(), 1):
         cells = (_cell(margins.get(each.bot), decimals) for _, each in columns)
         grid.add_row(f"{number} {label}" if numbered else label, *cells)

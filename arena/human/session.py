@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from arena._support.kinds import SESSION
 from arena.bot import MatchInfo
 from arena.engine.matches.freezeout import Freezeout
 from arena.engine.matches.job import Job, Player, shuffled
@@ -79,9 +80,11 @@ class Session:
         self.score = [0] * len(specs)  # chips, by seat
         self.hands_played = 0
         self.places: Sequence[float] = ()  # by seat, once a freezeout has ended
-        stored = {**settings.as_json(), **(also_stored or {}), "format": "play"}
+        stored = {**settings.as_json(), **(also_stored or {}), "format": SESSION.name}
         entries = list(map(entry_of, specs))
-        self.number = create_event(database, "play", settings.game, stored, entries, [self.labels])
+        self.number = create_event(
+            database, SESSION.family, settings.game, stored, entries, [self.labels]
+        )
         ((lineup, seats),) = read_field(database, self.number)[1].items()
         self._database = database
         self._job = Job(

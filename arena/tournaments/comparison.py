@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from arena._support.database import database_files, open_database
+from arena._support.kinds import COMPARISON
 from arena.analysis.leaderboards.lead import Trial
 from arena.analysis.leaderboards.runs import TableRun
 from arena.analysis.leaderboards.standings import Finding
@@ -64,7 +65,7 @@ def compare(
     with open_database(db, create=True) as database:
         entries = [entry_of(entrant.spec) for entrant in field.entrants]
         number = create_event(
-            database, "comparison", settings.game, settings.as_json(), entries, lineups
+            database, COMPARISON.family, settings.game, settings.as_json(), entries, lineups
         )
         event = Tournament(database, number, settings, field)
         labels = {key: player.spec.label for key, player in event.players.items()}
@@ -108,7 +109,9 @@ def _plan(
         samples = max(1, affordable_cap(costs) // step)
     elif not (samples := values.whole_number("hands", options["hands"]) // len(lineups) // step):
         raise ArenaError(f"hands must be at least {step * len(lineups):,} for this comparison.")
-    settings = replace(settings, format="comparison", rank_by="adjusted", match_deals=match_deals)
+    settings = replace(
+        settings, format=COMPARISON.name, rank_by="adjusted", match_deals=match_deals
+    )
     return replace(settings, hands=samples * step), field, lineups
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from arena._support.kinds import FREEZEOUT
 from arena.errors import ArenaError, did_you_mean
 from arena.plugins.finding import find_bots
 from arena.plugins.spec import BotSpec
@@ -82,7 +83,7 @@ def _from_pypokergui(document: object, folder: Path) -> Config:
     if not isinstance(players, list) or not isinstance(structure, dict):
         raise ArenaError("ai_players must be a list, and blind_structure a mapping from rounds.")
     options = {
-        "format": "freezeout",
+        "format": FREEZEOUT.name,
         "seats": min(max(len(players), 2), 9),
         "hands": values.whole_number("max_round", _required(document, "max_round")),
         "stack": values.whole_number("initial_stack", _required(document, "initial_stack")),

@@ -6,6 +6,7 @@ from pathlib import Path
 from textwrap import indent
 from typing import NamedTuple
 
+from arena._support.kinds import KINDS
 from arena.engine.seats.isolation import Isolation
 from arena.engine.seats.sandbox import withheld_from
 from arena.engine.seats.seat import FaultError
@@ -53,7 +54,7 @@ def admit(named: Sequence[BotSpec], settings: Settings, secrets: Collection[Path
     game = GAMES[settings.game]
     for spec in named:
         if spec.kind == "command" and not game.fixed_stakes:
-            if settings.format == "freezeout":
+            if KINDS[settings.format].stacks_carry_over:
                 raise ArenaError(f"{spec.label} speaks ACPC, in which stacks cannot carry over.")
             check_playable(settings.rules, spec.label)
     specs = [with_version(spec, secrets) for spec in named or installed_bots().values()]

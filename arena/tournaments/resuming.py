@@ -8,6 +8,7 @@ from shlex import quote
 from typing import Any
 
 from arena._support.database import find_tournament
+from arena._support.kinds import LADDER, kind_of
 from arena.errors import ArenaError, did_you_mean
 from arena.games import GAMES
 from arena.plugins.finding import with_distinct_labels
@@ -77,7 +78,7 @@ def resume(
     Those labelled `withdrawn` leave, and so do those that a named folder has lost.
     """
     settings, known = Settings.stored(event.settings), _stored_bots(database, event)
-    if settings.format == "ladder" or any(spec.upload for spec in known.values()):
+    if kind_of(event) is LADDER or any(spec.upload for spec in known.values()):
         raise ArenaError(f"Tournament {event.id} is the server's: `arena serve` goes on with it.")
     if unknown := min({*withdrawn} - read_labels(database, event.id), default=None):
         hint = did_you_mean(unknown, known)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from arena._support.database import Location, database_files, open_database
+from arena._support.kinds import KINDS
 from arena.analysis.leaderboards.standings import FEW_DEALS
 from arena.engine.workers.pool import Workers
 from arena.errors import ArenaError, did_you_mean
@@ -58,7 +59,12 @@ def prepared(
     entries = [entry_of(entrant.spec) for entrant in field.entrants]
     with open_database(db, create=True) as database:
         number = create_event(
-            database, "tournament", settings.game, settings.as_json(), entries, lineups
+            database,
+            KINDS[settings.format].family,
+            settings.game,
+            settings.as_json(),
+            entries,
+            lineups,
         )
         yield Tournament(database, number, settings, field), workers
 
@@ -72,7 +78,7 @@ def _plan(
     specs: list[BotSpec], settings: Settings, secrets: Collection[Path]
 ) -> tuple[Settings, Field, list[list[str]]]:
     """The settings with nothing left open, the field, and the labels at each table."""
-    if settings.format == "gauntlet":
+    if KINDS[settings.format].has_challenger:
         if not specs:
             raise ArenaError("A gauntlet needs a challenger: name it first.")
         if len(specs) == 1:
@@ -96,7 +102,7 @@ def _plan(
         raise ArenaError(f"The challenger {settings.challenger!r} is not in the field. {hint}")
 
     costs = [[field.entrants[bot].cost(settings) for bot in table] for table in seated]
-    if settings.format == "freezeout":
+    if KINDS[settings.format].stacks_carry_over:
         settings = replace(settings, games=settings.games or affordable_games(costs))
     else:
         hands = settings.hands or _default_hands(costs, field, settings)

@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from shlex import quote
 
 from arena._support.database import find_tournament
+from arena._support.kinds import COMPARISON, KINDS
 from arena.analysis.leaderboards.leaderboard import keep_leaderboard
 from arena.analysis.leaderboards.standings import Leaderboard
 from arena.engine.matches.job import Job, Player
@@ -87,7 +88,7 @@ class Tournament:
     def missing_jobs(self) -> Iterator[Job]:
         """Run by run, so that a tournament that stops early has been fair to everyone."""
         settings = self.settings
-        comparing = settings.format == "comparison"
+        comparing = KINDS[settings.format] is COMPARISON
         conditions = (self._isolation, settings.blind_levels(), comparing)
         for run, deals in enumerate(self._runs):
             for table, members in self.tables.items():
@@ -111,7 +112,7 @@ class Tournament:
 
     def _seed_of(self, table: int) -> str:
         """On a ladder no deal comes twice, even if a restored backup reuses a table's number."""
-        if self.settings.format != "ladder":
+        if KINDS[self.settings.format].tables_share_deals:
             return self.settings.seed
         versions = [self.players[entry].spec.version for entry in self.tables[table]]
         return f"{self.settings.seed} {table} {versions}"

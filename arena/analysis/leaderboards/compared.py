@@ -8,6 +8,7 @@ from math import ceil
 
 import numpy as np
 
+from arena._support.kinds import COMPARISON
 from arena.analysis.leaderboards.counting import Record
 from arena.analysis.leaderboards.estimates import Floats
 from arena.analysis.leaderboards.lead import Trial
@@ -87,7 +88,7 @@ def compared_leaderboard(database: Database, event: EventRecord, ranked_by: str)
     replay = _replay(database, event)
     finding, records, lead = replay.trial.finding(), replay.records, replay.trial.lead
     board = Leaderboard(
-        *(event.id, "comparison", event.game, replay.seats, event.finished, ranked_by),
+        *(event.id, COMPARISON.name, event.game, replay.seats, event.finished, ranked_by),
         hands=finding.hands,
         deals=lead.deals,
         comparison=finding,

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from arena._support.kinds import kind_of
 from arena.analysis.leaderboards.estimates import Estimate, Floats, Ratio
 from arena.analysis.leaderboards.runs import Runs, TableRun
 from arena.analysis.leaderboards.seat_orders import seat_orders
@@ -77,7 +78,7 @@ class Count:
         tables = {key: tuple(map(bot_of.__getitem__, table)) for key, table in runs.tables.items()}
         self.hands = runs.hands
         self.records = [Record(entry) for entry in runs.entries.values()]
-        any_seating = event.settings["format"] != "gauntlet"
+        any_seating = not kind_of(event).has_challenger
         self.real = Tally(tables, len(bot_of), any_seating)
         self.adjusted = Tally(tables, len(bot_of), any_seating) if runs.have_luck else None
         for number, run in runs.numbered():

@@ -5,6 +5,7 @@ from math import ceil
 
 import numpy as np
 
+from arena._support.kinds import COMPARISON, IMPORT, kind_of
 from arena._support.student import errors_in_a_margin
 from arena.analysis.leaderboards.compared import compared_curves
 from arena.analysis.leaderboards.estimates import Floats
@@ -17,9 +18,9 @@ from storage.records import EventRecord
 
 def curves_of(database: Database, event: EventRecord, points: int) -> dict[str, Curve]:
     """In order of deals, with about this many points for each bot."""
-    if event.kind == "import":
+    if kind_of(event) is IMPORT:
         return imported_curves(database, event, points)
-    if event.kind == "comparison":
+    if kind_of(event) is COMPARISON:
         return compared_curves(database, event, points)
     runs, big_blind = Runs(database, event), event.settings["blinds"][1]
     tracks: dict[int, _Track] = defaultdict(lambda: _Track(ceil(runs.deals / points)))

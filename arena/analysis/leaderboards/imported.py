@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csc_array
 
+from arena._support.kinds import IMPORT
 from arena._support.student import errors_in_a_margin
 from arena.analysis.leaderboards.estimates import Estimate, Floats
 from arena.analysis.leaderboards.standings import Curve, Leaderboard, Margin, Standing
@@ -74,7 +75,7 @@ def imported_leaderboard(database: Database, event: EventRecord) -> Leaderboard:
         for rank, player in enumerate(ranking, 1)
     ]
     return Leaderboard(
-        *(event.id, "import", event.game, int(results.table_sizes.max()), event.finished),
+        *(event.id, IMPORT.name, event.game, int(results.table_sizes.max()), event.finished),
         hands=len(results.table_sizes),
         deals=int(samples.min()),
         standings=standings,

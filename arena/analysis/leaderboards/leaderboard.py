@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from arena._support.kinds import COMPARISON, IMPORT, kind_of
 from arena.analysis.leaderboards.compared import compared_leaderboard
 from arena.analysis.leaderboards.counting import Count
 from arena.analysis.leaderboards.estimates import Estimate
@@ -16,28 +17,23 @@ from storage.database import Database
 from storage.leaderboards import progress_of, read_leaderboards, save_leaderboards
 from storage.records import EventRecord
 
-_UNRANKED = {  # what such an event is, and the command that reads it
-    "training": ("a training run", "arena report"),
-    "play": ("a session of `arena play`", "arena stats"),
-}
-
 
 def leaderboard_of(database: Database, event: EventRecord, rank_by: str = "") -> Leaderboard:
     """`rank_by` overrides the event's own setting, where there is a choice."""
-    if event.kind in _UNRANKED:
-        what, command = _UNRANKED[event.kind]
+    kind = kind_of(event)
+    if not kind.is_ranked:
         raise ArenaError(
-            f"Number {event.id} is {what}, which has no leaderboard. "
-            f"See `{command} --tournament {event.id}`."
+            f"Number {event.id} is {kind.description}, which has no leaderboard. "
+            f"See `{kind.read_instead_with} --tournament {event.id}`."
         )
-    if event.kind == "import":
+    if kind is IMPORT:
         if rank_by == "adjusted":
             raise ArenaError("Imported hands have no adjusted winnings to rank by.")
         from arena.analysis.leaderboards.imported import imported_leaderboard  # slow to load
 
         return imported_leaderboard(database, event)
     ranked_by = _ranking_of(event, rank_by)
-    if event.kind == "comparison":  # it has one verdict, whatever ranking is asked for
+    if kind is COMPARISON:  # it has one verdict, whatever ranking is asked for
         return compared_leaderboard(database, event, _ranking_of(event))
     if kept := read_leaderboards(database, event.id, _stamp_of(database, event)).get(ranked_by):
         from pydantic import TypeAdapter  # slow to load
@@ -49,7 +45,7 @@ def leaderboard_of(database: Database, event: EventRecord, rank_by: str = "") ->
 def keep_leaderboard(database: Database, event: EventRecord) -> Leaderboard:
     """Also stores a finished one, in each ranking, so that readers need not count every deal."""
     stamp = _stamp_of(database, event)  # first, so that a match stored meanwhile outdates it
-    is_final = event.finished and event.kind == "tournament"
+    is_final = event.finished and kind_of(event).is_tournament
     if not is_final or read_leaderboards(database, event.id, stamp):
         return leaderboard_of(database, event)
     count, rankings = Count(database, event), {_ranking_of(event, x) for x in RANKINGS}
@@ -64,7 +60,7 @@ def _stamp_of(database: Database, event: EventRecord) -> str:
 
 
 def _ranking_of(event: EventRecord, asked_for: str = "") -> str:
-    if event.settings["format"] == "freezeout":
+    if kind_of(event).stacks_carry_over:
         return "place"
     if not GAMES[event.game].has_luck_terms:
         return "winnings"
@@ -72,8 +68,8 @@ def _ranking_of(event: EventRecord, asked_for: str = "") -> str:
 
 
 def _ranked(count: Count, event: EventRecord, ranked_by: str) -> Leaderboard:
-    form, seats, game = event.settings["format"], event.settings["seats"], GAMES[event.game]
-    board = Leaderboard(event.id, form, event.game, seats, event.finished, ranked_by)
+    kind, seats, game = kind_of(event), event.settings["seats"], GAMES[event.game]
+    board = Leaderboard(event.id, kind.name, event.game, seats, event.finished, ranked_by)
     if not count.records:
         return board
     tally = count.adjusted if count.adjusted and ranked_by == "adjusted" else count.real
@@ -91,7 +87,7 @@ def _ranked(count: Count, event: EventRecord, ranked_by: str) -> Leaderboard:
     def standing(bot: int) -> Standing:
         record, won, finishes = count.records[bot], real.of(bot), None
         evened = rates.for_any_seating(bot) if corrected else None
-        if form == "freezeout":
+        if kind.stacks_carry_over:
             evened_place = _as_place(evened, seats) if evened else ()
             finishes = Finishes(record.wins, *_as_place(won, seats), *evened_place)
             won, evened = record.chips_a_hand.estimate(to_bb_per_100), None
@@ -109,7 +105,7 @@ def _ranked(count: Count, event: EventRecord, ranked_by: str) -> Leaderboard:
         if seats == 1:  # no table is shared, but the deals are
             return rates.lead(bot, other) if bot != other else None
         # Heads-up, what one wins the other loses, so the difference would count each chip twice.
-        halved = seats == 2 and form != "freezeout" and not game.is_banked
+        halved = seats == 2 and not kind.stacks_carry_over and not game.is_banked
         return tally.margin(bot, other, 0.5 if halved else 1)
 
     crosstable = {

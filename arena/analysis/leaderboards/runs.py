@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arena._support.kinds import kind_of
 from arena.analysis.leaderboards.estimates import Floats
 from arena.engine.luck.fitting import Fit
 from arena.engine.luck.terms import unpack_terms
@@ -57,7 +58,7 @@ class Runs:
 
     def __init__(self, database: Database, event: EventRecord) -> None:
         self._database, self._event = database, event
-        self.are_freezeouts = event.settings["format"] == "freezeout"
+        self.are_freezeouts = kind_of(event).stacks_carry_over
         self.have_luck = GAMES[event.game].has_luck_terms and not self.are_freezeouts
         entries, lineups = read_field(database, event.id)
         played = played_matches(database, event.id)

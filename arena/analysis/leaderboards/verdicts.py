@@ -46,7 +46,7 @@ def verdicts(board: Leaderboard, with_flags: bool = False) -> Iterator[str]:
         yield from lead_in_words(board.comparison, board.game)
         yield "Only the hands behind the verdict count, and the intervals allow for stopping early."
         return
-    first, freezeout = board.standings[0], board.format == "freezeout"
+    first, freezeout = board.standings[0], board.ranked_by == "place"
     few = board.deals < (FEW_FREEZEOUTS if freezeout else FEW_DEALS)
     if first.too_close_to_call:
         rivals = _listed(first.bot, *first.too_close_to_call)

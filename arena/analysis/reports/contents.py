@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from arena._support.kinds import kind_of
 from arena.analysis.leaderboards.curves import curves_of
 from arena.analysis.leaderboards.leaderboard import leaderboard_of
 from arena.analysis.leaderboards.standings import Leaderboard
@@ -34,7 +35,7 @@ def contents_of(database: Database, event: EventRecord) -> dict[str, Any]:
     terms = terms_of(board.game)
     heading = {
         "board": board,
-        "kind": event.kind,
+        "kind": kind_of(event),
         **terms._asdict(),
         "stakes": {key: event.settings.get(key) for key in ("blinds", "ante", "stack", "dealer")},
         "field": len(whole.standings),

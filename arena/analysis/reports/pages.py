@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
+from arena._support.kinds import KINDS
 from arena.analysis.reports.charts import COLOURS, SYMBOLS
 from arena.analysis.reports.privacy import public_text
 from arena.analysis.reports.wording import terms_of
@@ -33,5 +34,5 @@ def environment() -> Environment:
     made.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     made.filters.update(number=_number, public=public_text, split_cards=split_cards)
     made.globals.update(colours=COLOURS, symbols=SYMBOLS, plotly=lambda: Markup(get_plotlyjs()))
-    made.globals.update(terms_of=terms_of)
+    made.globals.update(terms_of=terms_of, KINDS=KINDS)
     return made

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena._support.database import Location, database_files, find_event, open_database
 from arena._support.files import output_file
+from arena._support.kinds import kind_of
 from arena.errors import ArenaError
 from arena.hands.search.filters import hand_filter
 from storage.catalog import read_events
@@ -34,7 +35,7 @@ def _page(database: Database, events: list[EventRecord]) -> str:
     # These take seconds to import, which a mistyped option should not have to wait for.
     from arena.analysis.reports.pages import render
 
-    if events[0].kind == "training":
+    if kind_of(events[0]).has_learner:
         from arena.analysis.reports.learning import learning_of
 
         return render("learning.html", **learning_of(database, events))
@@ -49,11 +50,11 @@ def _chosen(database: Database, asked: object, training: bool) -> list[EventReco
     numbers = dict.fromkeys(hand_filter(database, {"tournament": each}).event for each in asked)
     events = [find_event(database, number) for number in numbers] or _latest(database, training)
     for event in events:
-        if event.kind != "training" and (training or len(events) > 1):
+        if not kind_of(event).has_learner and (training or len(events) > 1):
             raise ArenaError(
                 f"Number {event.id} is not a training run, so it has no learning curves to draw."
             )
-        if event.kind == "play":
+        if not kind_of(event).has_report:
             raise ArenaError(
                 f"Number {event.id} was played with `arena play`, which has no report. "
                 f"`arena hands --tournament {event.id}` lists its hands."
@@ -64,14 +65,14 @@ def _chosen(database: Database, asked: object, training: bool) -> list[EventReco
 def _latest(database: Database, training: bool) -> list[EventRecord]:
     """A tournament or the training runs, whichever is newer. Without either, whatever there is."""
     events = read_events(database)
-    runs = [event for event in events if event.kind == "training"][-LATEST_RUNS:]
+    runs = [event for event in events if kind_of(event).has_learner][-LATEST_RUNS:]
     if training and not runs:
         raise ArenaError(f"There is no training run in {database.name} yet.")
     latest = max(
         events or [find_event(database, None)],
         key=lambda event: (
-            event.kind in ("tournament", "training"),
-            event.kind != "play",
+            kind_of(event).is_tournament or kind_of(event).has_learner,
+            kind_of(event).has_report,
             event.id,
         ),
     )

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from arena._support.database import Location, open_database
+from arena._support.kinds import IMPORT
 from arena.errors import ArenaError
 from arena.games.rules import Rules
 from arena.hands.formats.history import BadHandError
@@ -63,7 +64,7 @@ def import_hands(
             raise ArenaError(summary.refusals[0].reason)
         return summary
 
-    settings = {"format": "import", "files": list(map(_name_of, paths))}
+    settings = {"format": IMPORT.name, "files": list(map(_name_of, paths))}
     with open_database(db, create=True) as database:
         summary.tournament = unfinished_import(database, settings)
         try:

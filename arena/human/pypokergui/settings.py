@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena._support.database import Location, database_files
+from arena._support.kinds import FREEZEOUT, ROUND_ROBIN
 from arena.errors import ArenaError
 from arena.human.opponents import fill_seats
 from arena.human.session import MOST_HANDS, Table
@@ -64,10 +65,10 @@ def _settings(named: Sequence[BotSpec], hands: int, options: dict[str, Any]) -> 
     if options.pop("fresh_stacks", False):
         if options.get("levels"):
             raise ArenaError("With --fresh-stacks the blinds stay put: remove blind_structure.")
-        return Settings.new(options | {"format": "round-robin"})
+        return Settings.new(options | {"format": ROUND_ROBIN.name})
     for spec in named:
         if spec.kind == "command":
             raise ArenaError(
                 f"{spec.label} speaks ACPC, in which stacks cannot carry over. Add --fresh-stacks."
             )
-    return Settings.new({"format": "freezeout", "hands": hands, "levels": []} | options)
+    return Settings.new({"format": FREEZEOUT.name, "hands": hands, "levels": []} | options)

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
+from arena._support.kinds import TRAINING
 from arena.errors import ArenaError, did_you_mean
 from arena.games import GAMES
 from arena.plugins.finding import find_bots, with_distinct_labels
@@ -53,7 +54,7 @@ class Plan:
         return replace(self, out=out, out_is_given=True) if out else self
 
     def as_json(self, settings: Settings) -> dict[str, Any]:
-        return settings.as_json() | {"format": "training", "plan": asdict(self)}
+        return settings.as_json() | {"format": TRAINING.name, "plan": asdict(self)}
 
 
 def stored_plan(stored: Mapping[str, Any]) -> tuple[Plan, Settings]:

@@ -10,6 +10,7 @@ from typing import Any
 
 from arena._support.database import Location, database_files, open_database
 from arena._support.files import write_bytes
+from arena._support.kinds import TRAINING
 from arena.analysis.leaderboards.standings import Interval
 from arena.engine.matches.job import secret
 from arena.engine.seats.randomness import seed_globals
@@ -140,7 +141,7 @@ def prepared(bot: str | None, resume: bool | int, given: Mapping[str, Any]) -> I
         if bot is not None:
             copies = [learner.spec._replace(label=label) for label in (plan.twin, plan.frozen)]
             entries, stored = list(map(entry_of, specs + copies)), plan.as_json(settings)
-            number = create_event(database, "training", game, stored, entries, [[plan.bot]])
+            number = create_event(database, TRAINING.family, game, stored, entries, [[plan.bot]])
         else:
             number, stored, finished = _to_resume(database, None if resume is True else resume)
             if finished and not out:
@@ -157,7 +158,7 @@ def prepared(bot: str | None, resume: bool | int, given: Mapping[str, Any]) -> I
 
 
 def _to_resume(database: Database, number: int | None) -> tuple[int, dict[str, Any], bool]:
-    runs = read_events(database, "training")
+    runs = read_events(database, TRAINING.family)
     fitting = [run for run in runs if run.id == number or not (number or run.finished)]
     if not fitting:
         missing = f"training run {number}" if number else "unfinished training run"

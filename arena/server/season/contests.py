@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from arena._support.database import find_event
+from arena._support.kinds import FREEZEOUT, KINDS, LADDER, ROUND_ROBIN
 from arena._support.words import counted
 from arena.engine.seats.seat import Limits
 from arena.errors import ArenaError
@@ -42,17 +43,18 @@ def start(
 ) -> int:
     """A ladder or a final has every team, besides those named. The seed is always fresh."""
     database = season.database
-    settings = _settings(season, purpose, options)
-    if purpose == "final" and (waiting := waiting_submissions(database)):
+    settings, is_final = _settings(season, purpose, options), purpose == "final"
+    is_ladder = KINDS[settings.format] is LADDER
+    if is_final and (waiting := waiting_submissions(database)):
         raise NotNowError(f"Wait for the check of {counted(len(waiting), 'upload')}.")
     uploads = current_submissions(database)
-    if purpose != "tournament" or names is None:
+    if is_ladder or is_final or names is None:
         uploads = season.roster.asked_about(settings.game, uploads)
     teams = [each.name for each in uploads]
-    if purpose == "ladder":  # the teams join it as it plays
+    if is_ladder:  # the teams join it as it plays
         house = usual_opponents(settings.game) if names is None else names
         names = [name for name in house if name not in teams]
-    elif purpose == "final" or names is None:
+    elif is_final or names is None:
         if teams and season.roster.without_sandbox:
             raise NotNowError(season.roster.without_sandbox)
         _check_that_all_play(uploads, settings.game)
@@ -62,18 +64,18 @@ def start(
     if len(specs) > MAX_BOTS:
         raise ArenaError(f"A tournament takes at most {MAX_BOTS} bots, not {len(specs)}.")
     lineups = ladder.lineups_for([spec.label for spec in specs], set(), settings.seats)
-    if purpose != "ladder" and not lineups:
+    if not is_ladder and not lineups:
         raise ArenaError("A tournament needs at least two bots.")
     entries, job = list(map(entry_of, specs)), (purpose, title.strip() or purpose.capitalize())
     stored = settings.as_json()
-    return create_event(database, "tournament", settings.game, stored, entries, lineups, job)
+    return create_event(database, ROUND_ROBIN.family, settings.game, stored, entries, lineups, job)
 
 
 def cancel(season: Season, event: int) -> None:
     job = read_jobs(season.database).get(event)
     if not job:
         raise NotNowError(f"Tournament {event} is not one that the server plays.")
-    if job.finished and job.purpose != "ladder":
+    if job.finished and not job.is_ladder:
         raise NotNowError(f"Tournament {event} has finished.")
     if not job.cancelled:
         cancel_job(season.database, event)
@@ -83,7 +85,7 @@ def reopen_for(season: Season, uploads: Sequence[SubmissionRecord]) -> None:
     """Reopen what has finished without a team that is let back, unless it is published."""
     database, teams = season.database, {upload.name for upload in uploads}
     for event, job in read_jobs(database).items():
-        if job.finished and job.purpose != "ladder" and not job.cancelled:
+        if job.finished and not job.is_ladder and not job.cancelled:
             is_awaited = any(entry.label in teams for entry in read_departed(database, event))
             if is_awaited and not find_event(database, event).published:
                 join_event(database, event, [], [])
@@ -98,7 +100,7 @@ def load(season: Season, event: int, uploads: Sequence[SubmissionRecord]) -> Tou
     settings = Settings.stored(find_event(database, event).settings)
     renew_bundled_bots(database, event)
     entries = list(read_field(database, event)[0].values())
-    if settings.format == "ladder":
+    if KINDS[settings.format].is_open_ended:
         specs = [_spec_of(season, entry) for entry in entries if not entry.submission]
         uploads = season.roster.asked_about(settings.game, uploads)
         specs += [season.roster.uploaded(x) for x in uploads if settings.game in x.games]
@@ -127,13 +129,13 @@ def _check_that_all_play(uploads: Sequence[SubmissionRecord], game: str) -> None
 def _settings(season: Season, purpose: Purpose, options: Mapping[str, Any]) -> Settings:
     """Settle a new tournament's settings. A final is played as the ladder was, unless told."""
     inherited = _inherited(season.ladder_settings(), options) if purpose == "final" else {}
-    freezeout = options.get("format") == "freezeout"
-    if freezeout and purpose == "ladder":
+    freezeout = options.get("format") == FREEZEOUT.name
+    if freezeout and purpose == LADDER.name:
         raise ArenaError("A ladder cannot be made of freezeouts.")
     length = {"games": FREEZEOUTS} if freezeout else {"hands": HANDS[purpose]}
     settings = Settings.new(inherited | length | dict(options))
-    if purpose == "ladder":
-        return replace(settings, format="ladder", match_deals=ladder.MATCH_DEALS)
+    if purpose == LADDER.name:
+        return replace(settings, format=LADDER.name, match_deals=ladder.MATCH_DEALS)
     return settings
 
 
@@ -143,7 +145,7 @@ def _inherited(usual: Settings, options: Mapping[str, Any]) -> dict[str, Any]:
     if not game:
         return {}
     kept = list(Limits._fields)
-    if game.has_luck_terms and options.get("format") != "freezeout":
+    if game.has_luck_terms and options.get("format") != FREEZEOUT.name:
         kept.append("rank_by")
     if game.name == usual.game:
         kept += ["seats", "dealer"]

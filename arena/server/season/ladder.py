@@ -15,7 +15,7 @@ MATCH_DEALS = 200  # short, so that a newcomer does not wait long for a worker
 
 
 def latest_ladder(database: Database) -> JobRecord | None:
-    ladders = [job for job in read_jobs(database).values() if job.purpose == "ladder"]
+    ladders = [job for job in read_jobs(database).values() if job.is_ladder]
     return ladders[-1] if ladders else None
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from arena._support.kinds import KINDS, LADDER, ROUND_ROBIN, Kind, kind_of
 from arena.server.season.warnings import event_warnings
 from arena.tournaments.settings import Settings
 from storage.catalog import read_event
@@ -15,17 +16,16 @@ from storage.records import EventRecord
 
 State = Literal["running", "finished", "cancelled", "failed", "unfinished"]
 
-_TOLD = (  # never the seed
-    *("format", "seats", "hands", "games", "stack", "blinds", "ante", "dealer", "level_hands"),
-    *("time_limit", "time_bank", "load_time", "memory_limit", "rank_by"),
-)
+_PUBLIC_SETTINGS = (  # never the seed
+    "format", "seats", "hands", "games", "stack", "blinds", "ante", "dealer", "level_hands",
+    "time_limit", "time_bank", "load_time", "memory_limit", "rank_by",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Overview:
     event: EventRecord  # its settings hold the seed
-    kind: str  # the event's, or for a tournament of the server's, its purpose
-    plain_title: str  # as the API gives it, beside the number
+    job: JobRecord | None  # if the server plays it
     state: State  # "unfinished" is for one that is not the server's, which may be running or not
     error: str | None  # which may name the server's files
     warnings: list[str]  # for the organiser
@@ -41,16 +41,28 @@ class Overview:
         return self.event.id
 
     @property
+    def kind(self) -> Kind:
+        return kind_of(self.event)
+
+    @property
+    def is_final(self) -> bool:
+        return self.job is not None and self.job.is_final
+
+    @property
     def title(self) -> str:
         """What pages call it. One that was given no title goes by its kind and number."""
-        if self.kind == "play":
-            return f"Session {self.id}"
-        is_untitled = self.plain_title == self.kind.capitalize()
-        return f"{self.plain_title} {self.id}" if is_untitled else self.plain_title
+        if not self.job:
+            return f"{self.kind.title} {self.id}"
+        is_untitled = self.job.title == self.job.purpose.capitalize()
+        return f"{self.job.title} {self.id}" if is_untitled else self.job.title
 
     @property
     def settings(self) -> dict[str, object]:
-        return {name: self.event.settings[name] for name in _TOLD if name in self.event.settings}
+        return {
+            name: self.event.settings[name]
+            for name in _PUBLIC_SETTINGS
+            if name in self.event.settings
+        }
 
     @property
     def has_ended(self) -> bool:
@@ -62,10 +74,14 @@ class Overview:
         return tuple(self.entries), self.matches_played, self.hands, self.event.finished
 
 
-def is_open(row: EventRow, job: JobRecord | None) -> bool:
-    """Our own bots have no secrets. But a person has, and teams may yet join a ladder."""
-    may_have_secrets = row.kind == "play" or (job is not None and job.purpose == "ladder")
-    return row.published or (row.only_bundled and not may_have_secrets)
+def kind_of_row(row: EventRow, job: JobRecord | None) -> Kind:
+    """Tell a listed event's kind, as far as who may see it goes. A row has no settings."""
+    return LADDER if job and job.is_ladder else KINDS.get(row.kind, ROUND_ROBIN)
+
+
+def is_open(row: EventRow, kind: Kind) -> bool:
+    """Say whether everyone may see an event's hands. Our own bots have no secrets."""
+    return row.published or (row.only_bundled and not kind.has_secrets)
 
 
 def overview_of(database: Database, number: int) -> Overview | None:
@@ -77,17 +93,16 @@ def overview_of(database: Database, number: int) -> Overview | None:
     counted = [each for table, each in progress.items() if table in tables or table is None]
     played = sum(count for count, _ in counted)
     matches = None
-    if event.kind == "tournament":
+    if kind_of(event).is_tournament:
         settings = Settings.stored(event.settings)
         matches = len(tables) * len(settings.runs()) * settings.seats
     return Overview(
         event,
-        job.purpose if job else event.kind,
-        job.title if job else f"{event.kind.capitalize()} {number}",
+        job,
         _state(event, job, has_matches_left=played < (matches or 0)),
         job.error if job else None,
         event_warnings(database, event, job),
-        is_open(row, job),
+        is_open(row, kind_of_row(row, job)),
         row.started_at,
         {key: entry.label for key, entry in entries.items()},
         matches,

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from cachetools import TTLCache, cached
 
+from arena._support.kinds import Kind
 from arena.analysis.leaderboards.leaderboard import keep_leaderboard
 from arena.analysis.leaderboards.standings import Leaderboard
 from arena.analysis.reports.privacy import read_public_notes
@@ -15,7 +16,7 @@ from arena.errors import ArenaError
 from arena.hands.search.finding import rows_of
 from arena.server.season import visibility
 from arena.server.season.cache import Digests
-from arena.server.season.overview import Overview, is_open, overview_of
+from arena.server.season.overview import Overview, is_open, kind_of_row, overview_of
 from arena.server.season.refusals import NotFoundError
 from arena.server.season.teams import Viewer
 from storage.database import Database
@@ -68,20 +69,17 @@ class Watch:
     def events(self, viewer: Viewer) -> list[int]:
         """The newest first."""
         jobs = read_jobs(self._database)
-        return [
-            row.id
-            for row in list_events(self._database)
-            if _is_listed(viewer, row.kind, is_open(row, jobs.get(row.id)))
-        ]
+        rows = ((row, kind_of_row(row, jobs.get(row.id))) for row in list_events(self._database))
+        return [row.id for row, kind in rows if _is_listed(viewer, kind, is_open(row, kind))]
 
     def overview(self, viewer: Viewer, number: int) -> Overview:
         found = self._overview(number)
-        if not found or not _is_listed(viewer, found.event.kind, found.is_open):
+        if not found or not _is_listed(viewer, found.kind, found.is_open):
             raise viewer.not_found(f"tournament {number}")
         return found
 
     def leaderboard(self, overview: Overview) -> Future[Leaderboard]:
-        if overview.kind in ("training", "play"):
+        if not overview.kind.is_ranked:
             raise NotFoundError(f"{overview.title} has no leaderboard.")
         return self.totals.of(keep_leaderboard, overview)
 
@@ -121,7 +119,7 @@ class Watch:
                 return stored, notes
             if overview and overview.is_open:
                 return stored, read_public_notes(self._database, number, viewer.team)
-            if overview and viewer.name and overview.event.kind == "tournament":
+            if overview and viewer.name and overview.kind.is_tournament:
                 own = visibility.own_matches(self._database, viewer, overview)
                 if match_of_hand(self._database, number) in own:
                     return visibility.from_own_seat(stored, notes, viewer.name)
@@ -139,7 +137,7 @@ class Watch:
         for event, version, superseded, hands, won in appearances_of(self._database, name):
             if event in listed:
                 overview = self.overview(viewer, event)
-                if overview.kind == "import":  # whose matches have no totals
+                if not overview.kind.is_played_here:  # so its matches have no totals
                     standings = self.leaderboard(overview).result().standings
                     own = ((x.hands, x.raw_bb_per_100) for x in standings if x.bot == name)
                     hands, rate = next(own, (0, None))
@@ -150,8 +148,8 @@ class Watch:
         return versions
 
 
-def _is_listed(viewer: Viewer, kind: str, is_open: bool) -> bool:
-    return kind == "tournament" or is_open or viewer.is_organiser
+def _is_listed(viewer: Viewer, kind: Kind, is_open: bool) -> bool:
+    return kind.is_tournament or is_open or viewer.is_organiser
 
 
 def _styles(database: Database, event: EventRecord) -> list[Style]:

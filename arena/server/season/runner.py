@@ -141,7 +141,7 @@ class _Matches:
         jobs = {
             event: job
             for event, job in read_jobs(database).items()
-            if not (job.cancelled or job.error) and (job.purpose == "ladder" or not job.finished)
+            if not (job.cancelled or job.error) and (job.is_ladder or not job.finished)
         }
         self._loaded = {event: loaded for event, loaded in self._loaded.items() if event in jobs}
         for event in sorted(jobs.keys() - self._loaded.keys()):

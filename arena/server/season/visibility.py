@@ -27,15 +27,15 @@ def own_matches(database: Database, viewer: Viewer, overview: Overview) -> froze
     """
     if viewer.team is None:
         return frozenset()
-    is_ladder = overview.kind == "ladder"  # whose tables share no deals
+    shared = overview.kind.tables_share_deals
     alike = defaultdict(list)
     for match in matches_of_team(database, overview.id, viewer.team):
-        alike[match.lineup if is_ladder else None, match.first_deal].append(match.id)
+        alike[None if shared else match.lineup, match.first_deal].append(match.id)
     rotations = overview.event.settings.get("seats")
     return frozenset(
         matches[0]
         for matches in alike.values()
-        if (len(matches) == rotations if is_ladder else overview.has_ended)
+        if (overview.has_ended if shared else len(matches) == rotations)
     )
 
 

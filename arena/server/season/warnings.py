@@ -17,7 +17,7 @@ def event_warnings(database: Database, event: EventRecord, job: JobRecord | None
         f"{label} changed after this began, so its new version plays its tables again."
         for label in replaced_house_bots(database, event.id)
     ]
-    if job.purpose == "ladder":
+    if job.is_ladder:
         if event.published:
             warnings.append("It is published, so teams that play on can study every bot's cards.")
         uploads = current_submissions(database)
@@ -29,7 +29,7 @@ def event_warnings(database: Database, event: EventRecord, job: JobRecord | None
     elif not event.finished:
         if event.published:
             warnings.append("It is published but still running, so its result may yet change.")
-        if job.purpose == "final" and submissions_are_open(database):
+        if job.is_final and submissions_are_open(database):
             warnings.append("Submissions are still open, but no later upload plays in this final.")
     return warnings
 

@@ -35,10 +35,12 @@ class Tournament(BaseModel):
 
     @classmethod
     def of(cls, overview: Overview, viewer: Viewer) -> "Tournament":
-        same = ("id", "kind", "state", "started_at", "settings", "matches")
+        same = ("id", "state", "started_at", "settings", "matches")
+        job, family = overview.job, overview.kind.family
         return cls(
             **{name: getattr(overview, name) for name in (*same, "matches_played", "hands")},
-            title=overview.plain_title,
+            kind=job.purpose if job else family,
+            title=job.title if job else f"{family.capitalize()} {overview.id}",
             warnings=overview.warnings if viewer.is_organiser else [],
             game=overview.event.game,
             error=overview.error if viewer.is_organiser else None,

@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
+from arena._support.kinds import LADDER, kind_of
 from arena.analysis.reports.learning import learning_of
 from arena.analysis.reports.report import LATEST_RUNS
 from arena.server.season.reading import Version
@@ -40,9 +41,9 @@ def bot_page(
     played = {
         each.overview.id: each.overview
         for each in versions
-        if each.counts and each.overview.kind != "training"
+        if each.counts and not each.overview.kind.has_learner
     }
-    ladders = (overview for overview in played.values() if overview.kind == "ladder")
+    ladders = (overview for overview in played.values() if overview.kind is LADDER)
     chosen = played.get(tournament) or next(ladders, None) or next(iter(played.values()), None)
     return page(
         request,
@@ -66,5 +67,5 @@ def bot_learning_section(site: Site, viewer: Who, bot: str) -> str:
 def _runs_of(name: str, versions: list[Version]) -> list[EventRecord]:
     """The latest in which it was the learner, oldest first."""
     events = {each.overview.id: each.overview.event for each in reversed(versions)}
-    runs = [event for event in events.values() if event.kind == "training"]
+    runs = [event for event in events.values() if kind_of(event).has_learner]
     return [run for run in runs if run.settings["plan"]["bot"] == name][-LATEST_RUNS:]

@@ -8,7 +8,7 @@ from arena.server.season.overview import Overview
 from arena.server.season.teams import Viewer
 from arena.server.web.access import Server, Site, Who, find_overview
 from arena.server.web.pages.drawing import standings_if_ready
-from arena.server.web.pages.listing import PageNumber, events_on, is_ranked
+from arena.server.web.pages.listing import PageNumber, events_on
 from arena.server.web.rendering import page
 from storage.jobs import read_jobs
 
@@ -32,11 +32,14 @@ async def _featured(site: Server, viewer: Viewer) -> list[Overview]:
     """
     jobs = read_jobs(site.database)
     stopped = {number for number, job in jobs.items() if job.cancelled or job.error}
-    ladder = max((number for number, job in jobs.items() if job.purpose == "ladder"), default=0)
-    finals = [x for x in jobs.keys() - stopped if jobs[x].purpose == "final" and x > ladder]
+    ladder = max((number for number, job in jobs.items() if job.is_ladder), default=0)
+    finals = [x for x in jobs.keys() - stopped if jobs[x].is_final and x > ladder]
     if numbers := [x for x in (max(finals, default=0), ladder) if x and x not in stopped]:
         return [await find_overview(site, viewer, number) for number in numbers]
     for number in site.watch.events(viewer):
-        if number not in stopped and is_ranked(event := await find_overview(site, viewer, number)):
+        if (
+            number not in stopped
+            and (event := await find_overview(site, viewer, number)).kind.is_ranked
+        ):
             return [event]
     return []

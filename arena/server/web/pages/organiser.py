@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request
 from fastapi.responses import HTMLResponse
 
+from arena._support.kinds import SESSION
 from arena.games import GAMES
 from arena.server.season.contests import FREEZEOUTS, HANDS
 from arena.server.web.access import Organiser, Site
@@ -37,7 +38,7 @@ def organiser_page(
         current={upload.team: upload for upload in current_submissions(site.database)},
         uploads=read_submissions(site.database, None, LATEST_UPLOADS),
         events=events,
-        sessions=latest_events(site.database, "play", LATEST_SESSIONS),
+        sessions=latest_events(site.database, SESSION.family, LATEST_SESSIONS),
         bots=site.season.roster.opponents(),
         games=GAMES.values(),
         usual=site.season.ladder_settings(),

@@ -77,9 +77,9 @@ def _search(typed: dict[str, str]) -> Search:
 def _positions(database: Database, overview: Overview) -> list[str]:
     """List the names of the seats at this event's tables, in the order in which they act."""
     settings = overview.event.settings
-    if overview.event.kind not in ("tournament", "comparison"):
+    if not overview.kind.has_schedule:
         sizes = _sizes_played(database, overview)
-    elif settings["format"] == "freezeout":  # whose tables shrink
+    elif overview.kind.stacks_carry_over:  # so its tables shrink
         sizes = list(range(2, settings["seats"] + 1))
     else:
         sizes = [settings["seats"]]

@@ -58,6 +58,6 @@ async def biggest_hands_section(site: Site, viewer: Who, overview: Event) -> str
 
 @router.get("/learning")
 def learning_section(site: Site, overview: Event) -> str:
-    if overview.kind != "training":
+    if not overview.kind.has_learner:
         raise NotFoundError(f"{overview.title} is not a training run.")
     return section("learning", games=learning_of(site.database, [overview.event])["games"])

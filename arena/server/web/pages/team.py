@@ -33,7 +33,7 @@ def team_page(request: Request, site: Site, viewer: Who, at: PageNumber = 1) -> 
     uploads = read_submissions(site.database, viewer.team, UPLOADS_A_PAGE + 1, skipped)
     current = next((x for x in current_submissions(site.database) if x.team == viewer.team), None)
     jobs = read_jobs(site.database).values()
-    finals = [job.event for job in jobs if job.purpose == "final" and not job.cancelled]
+    finals = [job.event for job in jobs if job.is_final and not job.cancelled]
     ladder = site.watch.overview(viewer, season.ladder) if season.ladder else None
     final = site.watch.overview(viewer, finals[-1]) if finals else None
     return page(

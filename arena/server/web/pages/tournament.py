@@ -5,7 +5,6 @@ from fastapi.responses import HTMLResponse
 
 from arena.server.web.access import Event, Site
 from arena.server.web.pages.drawing import standings_if_ready
-from arena.server.web.pages.listing import is_ranked
 from arena.server.web.rendering import page
 
 router = APIRouter(include_in_schema=False)
@@ -13,6 +12,6 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/tournaments/{tournament}")
 async def tournament_page(request: Request, site: Site, overview: Event) -> HTMLResponse:
-    ranked = is_ranked(overview)
+    ranked = overview.kind.is_ranked
     standings = await standings_if_ready(site.watch.leaderboard(overview)) if ranked else None
     return page(request, "tournament.html", event=overview, ranked=ranked, standings=standings)
