@@ -2,65 +2,59 @@
 
 import secrets
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, replace
 from itertools import count
 from typing import Any
 
-from arena.analysis.leaderboards.standings import RANKINGS
-from arena.engine.seats.isolation import LEVELS, Isolation
+from arena.engine.seats.isolation import Isolation
 from arena.engine.seats.seat import Limits
-from arena.errors import ArenaError, did_you_mean
+from arena.errors import ArenaError
 from arena.games import GAMES
 from arena.games.rules import Level, Rules
-from arena.tournaments import values
+from arena.options import values
+from arena.options.events import FREEZEOUT_HANDS, SettingOptions
+from arena.options.option import Given, without_nones
 from arena.tournaments.seating import MAX_RUN, growing_runs, runs_of
 
-FORMATS = ("round-robin", "gauntlet", "freezeout")
-
-_CHOICES = {"format": FORMATS, "isolation": LEVELS, "rank_by": RANKINGS}
-_RANGES = {
-    "hands": range(1, 10**9 + 1),
-    "games": range(1, 10**6 + 1),
-    "level_hands": range(10**9),
-    "memory_limit": range(64, 2**24 + 1),
-}
-_NOT_GIVEN = ("match_deals", "margin")  # a ladder or a comparison sets them itself
 FIRST_LOOK = 50  # deals in a comparison's first run
 MAX_FREEZEOUT_HANDS = 100_000  # a game is one match, held in memory until it ends
+
+_USUAL = Given(SettingOptions)
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Stored with the tournament as JSON, so a new field needs a default."""
+    """An event's options, settled. They are stored as JSON, so a new field needs a default."""
 
-    format: str = "round-robin"
-    game: str = "holdem"
-    seats: int = 2
+    format: str = _USUAL["format"]
+    game: str = _USUAL["game"]
+    seats: int = _USUAL["seats"]
     hands: int | None = None  # for a table, all rotations together; or at most, for a freezeout
     stack: int = 0
-    blinds: tuple[int, int] = (5, 10)
-    ante: int = 0
+    blinds: tuple[int, int] = _USUAL["blinds"]
+    ante: int = _USUAL["ante"]
     dealer: str | None = None  # in blackjack
     seed: str = ""
-    isolation: str = "auto"
-    time_limit: float = Limits().time_limit
+    isolation: str = _USUAL["isolation"]
+    time_limit: float = _USUAL["time_limit"]
     time_bank: float | None = None
-    load_time: float = Limits().load_time
-    memory_limit: int = Limits().memory_limit
+    load_time: float = _USUAL["load_time"]
+    memory_limit: int = _USUAL["memory_limit"]
     challenger: str | None = None  # the label of the bot that runs a gauntlet
     games: int | None = None  # freezeouts for a table, all rotations together
     level_hands: int | None = None  # the blinds double this often
     levels: tuple[Level, ...] | None = None  # or they follow this schedule
-    aivat: bool = False  # whether bots that publish their strategies play by them
+    aivat: bool = _USUAL["aivat"]  # whether bots that publish their strategies play by them
     rank_by: str | None = None  # by default, real winnings
     match_deals: int | None = None  # on a ladder, or in a comparison of bots that adapt
     margin: float | None = None  # in a comparison
 
     @classmethod
     def new(cls, options: Mapping[str, Any]) -> "Settings":
-        defaults: dict[str, Any] = {"stack": "100bb", "seed": secrets.token_hex(16)}
+        defaults: dict[str, Any] = {"stack": _USUAL["stack"], "seed": secrets.token_hex(16)}
         if options.get("format") == "freezeout":
-            defaults |= {"hands": 1000} | ({} if "levels" in options else {"level_hands": 20})
+            defaults |= {"hands": FREEZEOUT_HANDS}
+            defaults |= {} if "levels" in options else {"level_hands": _USUAL["level_hands"]}
         if (game := GAMES.get(str(options.get("game")).strip())) and game.fixed_stakes:
             fixed = {
                 "stack": game.fixed_stakes.stack,
@@ -80,10 +74,10 @@ class Settings:
 
     def updated(self, options: Mapping[str, Any]) -> "Settings":
         """These settings with `options`, which may be written as people type them, laid over."""
-        checked = {name: _checked(name, options[name]) for name in options if name != "stack"}
-        settings = replace(self, **checked)
-        if "stack" in options:
-            settings = replace(settings, stack=values.chips(options["stack"], settings.blinds[1]))
+        given = Given(SettingOptions, options, "There is no setting")
+        settings = replace(self, **given)
+        stack = values.chips(settings.stack, settings.blinds[1])
+        settings = replace(settings, stack=stack, levels=settings.levels or None)
         settings.rules.check()
         settings._check_game()
         settings._check_format()
@@ -93,7 +87,7 @@ class Settings:
         return settings
 
     def as_json(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value is not None}
+        return without_nones(asdict(self))
 
     @property
     def rules(self) -> Rules:
@@ -150,23 +144,3 @@ class Settings:
             raise ArenaError(f"One freezeout lasts at most {MAX_FREEZEOUT_HANDS:,} hands.")
         if self.challenger and self.format != "gauntlet":
             raise ArenaError("challenger is a setting of --format gauntlet only.")
-
-
-def _checked(name: str, value: Any) -> Any:
-    match name:
-        case "game" | "dealer" | "seed" | "challenger":
-            return values.text(name, value)
-        case "format" | "isolation" | "rank_by":
-            return values.one_of(name, value, _CHOICES[name])
-        case "aivat":
-            return values.yes_or_no(name, value)
-        case "seats" | "ante" | "hands" | "games" | "level_hands" | "memory_limit":
-            return values.whole_number(name, value, _RANGES.get(name))
-        case "time_limit" | "time_bank" | "load_time":
-            return values.seconds(name, value)
-        case "blinds":
-            return values.blinds(value)
-        case "levels":
-            return values.levels(value) or None
-    names = [field.name for field in fields(Settings) if field.name not in _NOT_GIVEN]
-    raise ArenaError(f"There is no setting {name!r}. {did_you_mean(name, names)}")

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 from arena._support.database import Location, database_files, open_database
 from arena._support.files import output_file
@@ -11,7 +11,9 @@ from arena.errors import ArenaError
 from arena.hands.formats.acpc_writing import write_acpc
 from arena.hands.formats.phh_writing import write_phh, write_phh_file
 from arena.hands.formats.tabular import write_json_lines, write_seats
-from arena.hands.search.filters import choice, hand_filter
+from arena.hands.search.filters import hand_filter
+from arena.options.hands import Filters
+from arena.options.values import choice
 from storage.hands import read_hands
 from storage.records import StoredHand
 
@@ -24,7 +26,7 @@ def export_hands(
     db: Location = None,
     *,
     format: str | None = None,
-    **filters: Any,
+    **filters: Unpack[Filters],
 ) -> int:
     """Returns how many it wrote. With no `out`, they go to standard output."""
     suffix = Path(out or "").suffix.lower()

@@ -1,35 +1,31 @@
 """From the filters that a user typed to those that storage takes."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from math import isfinite
 from numbers import Integral, Real
 from typing import Any, get_args
 
 from arena._support.database import find_event
 from arena.engine.seats.seat import FaultKind
-from arena.errors import ArenaError, did_you_mean
+from arena.errors import ArenaError
 from arena.games import GAMES, leduc
 from arena.games.game import Game
 from arena.games.positions import IN_TURN, POSITIONS, places_called
 from arena.hands.search.typed_cards import holdem_cards, leduc_cards
+from arena.options.hands import Filters
+from arena.options.option import Given
+from arena.options.values import choice
 from storage.catalog import read_labels
 from storage.database import Database
 from storage.filters import ANY_FAULT, HandFilter
 from storage.records import STREETS, EventRecord
 
-FILTERS = (
-    *("tournament", "game", "bot", "opponent", "position", "cards", "street", "showdown"),
-    *("all_in", "min_pot", "max_pot", "min_result", "max_result", "fault"),
-)
 NAMES_LISTED = 20
 
 
 def hand_filter(database: Database, options: Mapping[str, Any]) -> HandFilter:
-    """`options` has keys from `FILTERS`. One that is missing or None filters nothing."""
-    for name in options:
-        if name not in FILTERS:
-            raise ArenaError(f"There is no option {name!r}. {did_you_mean(name, FILTERS)}")
-    given = {name: value for name, value in options.items() if value is not None}
+    """Check some `Filters` against the database, and turn them into storage's."""
+    given = Given(Filters, options)
     record = _event(database, given.get("tournament"))
     event, game = record.id if record else None, choice("game", given.get("game"), GAMES)
     position = choice("position", given.get("position"), POSITIONS + IN_TURN)
@@ -48,11 +44,11 @@ def hand_filter(database: Database, options: Mapping[str, Any]) -> HandFilter:
         event=event,
         game=game,
         other_than=tuple(misfits),
-        all_in=switch("all_in", given.get("all_in")),
+        all_in=given["all_in"],
         min_pot=min_pot,
         max_pot=max_pot,
         street=choice("street", given.get("street"), STREETS),
-        showdown=switch("showdown", given.get("showdown")),
+        showdown=given["showdown"],
         bot=_label(database, event, given.get("bot")),
         opponent=_label(database, event, given.get("opponent")),
         places=places,
@@ -61,16 +57,6 @@ def hand_filter(database: Database, options: Mapping[str, Any]) -> HandFilter:
         max_result=max_result,
         fault=choice("fault", given.get("fault"), (ANY_FAULT, *get_args(FaultKind))),
     )
-
-
-def choice(what: str, word: object, choices: Collection[str]) -> str | None:
-    """The choice that was meant, in upper or lower case."""
-    if word is None:
-        return None
-    for each in choices:
-        if each.lower() == str(word).lower():
-            return each
-    raise ArenaError(f"There is no {what} {word!r}. Choose from: {', '.join(choices)}.")
 
 
 def _misfit(game: Game, given: Mapping[str, Any], position: str | None) -> str | None:
@@ -106,12 +92,6 @@ def _label(database: Database, event: int | None, name: object) -> str | None:
     advice = f"Did you mean {folded[nearest[0]]!r}?" if nearest else f"Choose from: {listed}."
     place = database.name if event is None else f"tournament {event}"
     raise ArenaError(f"There is no bot {name!r} in {place}. {advice}")
-
-
-def switch(name: str, value: object) -> bool | None:
-    if value not in (None, True, False):
-        raise ArenaError(f"{name} must be True or False, not {value!r}.")
-    return None if value is None else bool(value)
 
 
 def _bounds(what: str, unit: str, given: Mapping[str, Any]) -> tuple[float | None, float | None]:

@@ -2,20 +2,20 @@
 
 import sys
 from collections.abc import Mapping, Sequence
-from numbers import Integral
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 from arena._support.database import Location, open_database
-from arena.errors import ArenaError
 from arena.games import GAMES
 from arena.games.positions import positions_in
 from arena.hands.narration.blackjack import score_of
-from arena.hands.search.filters import choice, hand_filter, switch
+from arena.hands.search.filters import hand_filter
+from arena.options.hands import Filters, SearchOptions
+from arena.options.option import Given
 from storage.database import Database
 from storage.filters import HandFilter
 from storage.hands import hands_by_id
 from storage.records import StoredHand, unpack_moves
-from storage.search import SORTS, Find, Order, search
+from storage.search import Find, Order, search
 
 HANDS_AT_ONCE = 500
 
@@ -50,22 +50,13 @@ def ending_of(row: Mapping[str, Any]) -> str:
     return f"{reached}, all-in" if row["all_in"] and stayed_in else reached
 
 
-def find_hands(
-    *,
-    db: Location = None,
-    sort: str = "id",
-    reverse: bool = False,
-    limit: int | None = None,
-    page: int = 1,
-    **filters: Any,
-) -> list[HandRow]:
+def find_hands(db: Location = None, **options: Unpack[SearchOptions]) -> list[HandRow]:
     """Do what `arena hands` does, with its options. Without a `limit`, every row is returned."""
-    order = Order(choice("sort", sort, SORTS) or "id", bool(switch("reverse", reverse)))
-    for name, number in (("limit", 1 if limit is None else limit), ("page", page)):
-        if not isinstance(number, Integral) or number < 1:
-            raise ArenaError(f"The {name} must be a whole number from 1, not {number!r}.")
+    given = Given(SearchOptions, options)
+    order = Order(given["sort"], given["reverse"])
     with open_database(db) as database:
-        return find_rows(database, hand_filter(database, filters), order, limit, page)
+        where = hand_filter(database, given.among(Filters))
+        return find_rows(database, where, order, given["limit"], given["page"])
 
 
 def find_rows(

@@ -2,8 +2,9 @@ import re
 import shlex
 
 from arena import run_sql, run_tournament
-from arena.hands.search.filters import FILTERS
 from arena.hands.search.finding import HandRow
+from arena.options.hands import Filters
+from arena.options.option import declared
 from tests.test_docs import DOCS, blocks
 
 
@@ -17,7 +18,7 @@ def test_the_examples_run_and_every_name_is_listed(cli, capsys):
     queries, database = (
         (DOCS / page).read_text("utf-8") for page in ("guides/queries.md", "reference/database.md")
     )
-    assert all(f"`--{name.replace('_', '-')}" in queries for name in FILTERS)
+    assert all(f"`--{name.replace('_', '-')}" in queries for name in declared(Filters))
     assert all(f"`{field}`" in queries for field in HandRow._fields)
     for view in ("tournaments", "results", "actions"):
         (row,) = [row for row in database.splitlines() if row.startswith(f"| `{view}` |")]

@@ -1,0 +1,111 @@
+"""The options of tournaments and comparisons."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Annotated, Literal, TypedDict
+
+from arena.options import shared, values
+from arena.options.option import Option
+from arena.options.values import several, text, within, yes_or_no
+
+FREEZEOUT_HANDS = 1000
+MOST_HANDS = 10**9
+
+_FROM_COSTS = "from the bots' declared costs"
+
+
+class FormatOptions(TypedDict, total=False):
+    format: Annotated[
+        Literal["round-robin", "gauntlet", "freezeout"] | None,
+        Option(
+            "NAME",
+            "round-robin, gauntlet (the first bot against each other) or freezeout.",
+            default="round-robin",
+        ),
+    ]
+    hands: Annotated[
+        int | None,
+        Option(
+            "N",
+            "For each table, all rotations together. In a freezeout, the most in one game.",
+            within(1, MOST_HANDS),
+            usually=f"{_FROM_COSTS}; {FREEZEOUT_HANDS} in a freezeout",
+        ),
+    ]
+    games: Annotated[
+        int | None, Option("N", "Freezeouts for each table.", within(1, 10**6), usually=_FROM_COSTS)
+    ]
+    level_hands: Annotated[
+        int | None,
+        Option(
+            "N",
+            "A freezeout's blinds double this often; 0 for never.",
+            within(0, MOST_HANDS - 1),
+            20,
+        ),
+    ]
+
+
+class ServerSettings(
+    FormatOptions, shared.RuleOptions, shared.MatchLimitOptions, shared.RankOption
+):
+    """The settings that a server's organiser chooses and everyone sees. Never add the seed."""
+
+
+class SettingOptions(
+    FormatOptions, shared.MatchOptions, shared.AivatOption, shared.RankOption, total=False
+):
+    """All that is stored with a tournament."""
+
+    challenger: Annotated[
+        str | None, Option("LABEL", "Who runs a gauntlet.", text, usually="the first bot")
+    ]
+    levels: Annotated[
+        Sequence[Mapping[str, object]] | None,
+        Option(help="A freezeout's schedule of blinds.", read=lambda _, x: values.levels(x)),
+    ]
+
+
+class ConfigOptions(SettingOptions, shared.ClusterOptions, shared.DatabaseOption):
+    """The keys of a config file, besides `bots`."""
+
+
+class TournamentOptions(ConfigOptions, total=False):
+    withdraw: Annotated[
+        str | Collection[str] | None,
+        Option("LABEL", "With --resume: go on without this entry.", repeats=True),
+    ]
+
+
+class _ComparisonOptions(TypedDict, total=False):
+    against: Annotated[
+        str | Sequence[str] | None,
+        Option("BOT", "Both play it, not each other.", several, (), repeats=True),
+    ]
+    margin: Annotated[
+        float | None,
+        Option("BB/100", "A lead too small to matter, in the game's own unit.", default=0),
+    ]
+    hands: Annotated[
+        int | None,
+        Option(
+            "N",
+            "The most to play, at all tables together.",
+            within(1, MOST_HANDS),
+            usually=_FROM_COSTS,
+        ),
+    ]
+    adapts: Annotated[
+        bool | None,
+        Option(help="Judge whole matches, not deals.", read=yes_or_no, usually="if a bot adapts"),
+    ]
+    match_deals: Annotated[int | None, Option("N", "For bots that adapt.", default=200)]
+
+
+class CompareOptions(
+    _ComparisonOptions,
+    shared.MatchOptions,
+    shared.AivatOption,
+    shared.ClusterOptions,
+    shared.DatabaseOption,
+):
+    """The options of `arena compare`."""

@@ -1,0 +1,134 @@
+"""The options that several commands take, in the smallest groups that they take them in."""
+
+from os import PathLike
+from typing import Annotated, Literal, TypedDict
+
+from arena.engine.seats.seat import Limits
+from arena.games import GAMES
+from arena.options import values
+from arena.options.option import Option
+from arena.options.values import seconds, text, whole_number, within, yes_or_no
+
+File = str | PathLike[str]
+Blinds = tuple[int, int] | list[int] | str
+Ranking = Literal["winnings", "adjusted"]
+
+_LIMITS = Limits()
+
+
+def _dealers() -> str:
+    ways = (f"{' or '.join(x.dealers)} in {x.name}" for x in GAMES.values() if x.dealers)
+    return f"How the house plays: {'; '.join(ways)}."
+
+
+class GameOption(TypedDict, total=False):
+    game: Annotated[
+        str | None,
+        Option(
+            "NAME", "A game from `arena games`, or a Python file that defines one.", text, "holdem"
+        ),
+    ]
+
+
+class SeatsOption(TypedDict, total=False):
+    seats: Annotated[int | None, Option("N", "At each table.", whole_number, 2)]
+
+
+class StakeOptions(TypedDict, total=False):
+    stack: Annotated[
+        int | str | None, Option("CHIPS", "Chips, or big blinds as in 50bb.", default="100bb")
+    ]
+    blinds: Annotated[
+        Blinds | None, Option("SMALL/BIG", "", lambda _, value: values.blinds(value), "5/10")
+    ]
+    ante: Annotated[int | None, Option("CHIPS", "", whole_number, 0)]
+
+
+class DealerOption(TypedDict, total=False):
+    dealer: Annotated[str | None, Option("NAME", _dealers, text, usually="the first")]
+
+
+class RuleOptions(GameOption, SeatsOption, StakeOptions, DealerOption):
+    """The game, and the table at which it is played."""
+
+
+class SeedOption(TypedDict, total=False):
+    seed: Annotated[
+        int | str | None,
+        Option("TEXT", "The same seed gives the same result.", text, usually="random"),
+    ]
+
+
+class IsolationOption(TypedDict, total=False):
+    isolation: Annotated[
+        Literal["auto", "none", "process", "sandbox"] | None,
+        Option("LEVEL", "auto, none, process or sandbox.", default="auto"),
+    ]
+
+
+class TimeLimitOption(TypedDict, total=False):
+    time_limit: Annotated[
+        float | None, Option("SECONDS", "For a decision.", seconds, _LIMITS.time_limit)
+    ]
+
+
+class LimitOptions(TimeLimitOption, total=False):
+    """What an isolated bot may use."""
+
+    load_time: Annotated[
+        float | None, Option("SECONDS", "For starting.", seconds, _LIMITS.load_time)
+    ]
+    memory_limit: Annotated[
+        int | None, Option("MB", "For each bot.", within(64, 2**24), _LIMITS.memory_limit)
+    ]
+
+
+class MatchLimitOptions(LimitOptions, total=False):
+    time_bank: Annotated[
+        float | None,
+        Option(
+            "SECONDS",
+            "For a match.",
+            seconds,
+            usually="ten time limits, and half of one for each hand",
+        ),
+    ]
+
+
+class MatchOptions(RuleOptions, SeedOption, IsolationOption, MatchLimitOptions):
+    """All that decides how a match is played."""
+
+
+class AivatOption(TypedDict, total=False):
+    aivat: Annotated[
+        bool | None,
+        Option(
+            help="Take more luck out for bots that publish their strategies. Slower.",
+            read=yes_or_no,
+            default=False,
+        ),
+    ]
+
+
+class RankOption(TypedDict, total=False):
+    rank_by: Annotated[
+        Ranking | None,
+        Option("FIGURE", "winnings, or adjusted (with the luck taken out).", default="winnings"),
+    ]
+
+
+class WorkersOption(TypedDict, total=False):
+    workers: Annotated[int | None, Option("N", usually="one a core; 1 with --isolation none")]
+
+
+class ClusterOptions(WorkersOption, total=False):
+    scheduler: Annotated[
+        str | None, Option("ADDRESS", "A Dask cluster's, to use in place of this machine.")
+    ]
+
+
+class DatabaseOption(TypedDict, total=False):
+    db: Annotated[
+        File | None,
+        Option("PATH", "The database, or its URL.", usually="$ARENA_DB, else ./arena.db"),
+    ]
