@@ -38,7 +38,7 @@ def make_private(db: Location) -> None:
 
 
 def db_flag(db: Location) -> str:
-    """What a suggested command needs at its end, to read the same database."""
+    """Return the `--db` flag that a suggested command needs, to read the same database."""
     if _location(db) == _location(None):
         return ""
     place = place_of(db)
@@ -46,7 +46,7 @@ def db_flag(db: Location) -> str:
 
 
 def database_files(db: Location) -> set[Path]:
-    """They hold the seed and every card, so they are never counted among a bot's files."""
+    """List the database's files, which hold every card and are never among a bot's files."""
     place = place_of(db)
     if not isinstance(place, Path):  # the password to the server opens them all
         return {Path(os.path.expanduser(os.environ.get("PGPASSFILE") or "~/.pgpass")).resolve()}
@@ -54,7 +54,7 @@ def database_files(db: Location) -> set[Path]:
 
 
 def find_tournament(database: Database, number: int | None) -> EventRecord:
-    """The tournament with this number, or else the latest."""
+    """Find the tournament with this number, or else the latest."""
     tournaments = {event.id: event for event in read_events(database, ROUND_ROBIN.family)}
     if not tournaments:
         raise ArenaError(f"There is no tournament in {database.name} yet.")
@@ -66,7 +66,7 @@ def find_tournament(database: Database, number: int | None) -> EventRecord:
 
 
 def find_event(database: Database, number: int | None) -> EventRecord:
-    """The event with this number, or else the latest tournament, or else the latest event."""
+    """Find the event with this number, or else the latest tournament, or else the latest event."""
     if number is not None and (found := read_event(database, number)):
         return found
     events = {event.id: event for event in read_events(database)}

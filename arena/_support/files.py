@@ -15,7 +15,7 @@ FileName = str | os.PathLike[str]
 
 @contextmanager
 def output_file(name: FileName | None, never: Collection[Path] = ()) -> Iterator[IO[str]]:
-    """Standard output, or a file that replaces the old one only once it is complete."""
+    """Open standard output, or a file that replaces the old one only once it is complete."""
     check_output(path := Path(name or "-"), never)
     if str(path) == "-" or (path.exists() and not path.is_file()):
         with click.open_file(path, "w", encoding="utf-8") as stream:
@@ -26,7 +26,7 @@ def output_file(name: FileName | None, never: Collection[Path] = ()) -> Iterator
 
 
 def write_bytes(name: FileName, data: bytes) -> None:
-    """All of them or none."""
+    """Write a file whole, or leave the old one as it was."""
     with _in_place_of(Path(name)) as partial:
         partial.write_bytes(data)
 

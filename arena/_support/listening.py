@@ -22,7 +22,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 class Address:
-    """A page elsewhere can send requests here, or have its own name resolve to this machine.
+    """A server's own address, which tells its requests from those that a page elsewhere sends.
 
     The first shows in the Origin header, and the second in the Host header.
     """
@@ -36,7 +36,7 @@ class Address:
         self._names = {"localhost", LOOPBACK, "::1", ip, name.lower(), urlsplit(self.url).hostname}
 
     def refusal(self, host: str | None, origin: str | None) -> str | None:
-        """Why a request with these headers is not for this server, if it is not."""
+        """Say why a request with these headers is not for this server, if it is not."""
         if not self._is_own(host or ""):
             return "This server does not answer to that host name."
         # Where the site has TLS, anyone on the network could have written its plain-HTTP twin.
@@ -54,7 +54,7 @@ class Address:
 
 
 def _origin_of(url: str) -> str:
-    """As a browser writes it."""
+    """Return a URL's origin, as a browser writes it."""
     try:
         parts = urlsplit(url.strip().lower())
         usual_port = {"http": 80, "https": 443}[parts.scheme]

@@ -6,6 +6,6 @@ from scipy.special import stdtrit
 
 
 def errors_in_a_margin(samples: ArrayLike) -> NDArray[np.float64]:
-    """Not a number for a single sample."""
+    """Return how many standard errors make a 95% margin. It is NaN for a single sample."""
     quantile: NDArray[np.float64] = stdtrit(np.subtract(samples, 1), 0.975)
     return quantile

@@ -33,7 +33,7 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
-        """What the user can put right ends in one message, with no traceback."""
+        """Run a command. What the user can put right ends in one message, with no traceback."""
         on_terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             return super().invoke(ctx)

@@ -12,7 +12,7 @@ WIDEST_COLUMN = 60
 
 
 def print_columns(header: Sequence[str], rows: Iterable[Sequence[object]], floats: str) -> None:
-    """Columns of numbers go to the right. `floats` is a format, such as `.1f`."""
+    """Print a table, with numbers to the right. `floats` is a format, such as `.1f`."""
     rows = iter(rows)
     sample = list(islice(rows, ROWS_MEASURED))
     widths, of_numbers = [], []

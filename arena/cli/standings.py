@@ -97,7 +97,7 @@ def _faults(standing: Standing) -> str:
 
 
 def _crosstable(board: Leaderboard, columns: list[tuple[int, Standing]]) -> Table:
-    """Columns go by number when a name would not fit."""
+    """Build some columns of the crosstable. They go by number when a name would not fit."""
     numbered = any(len(standing.bot) > CELL_WIDTH - 2 for standing in board.standings)
     grid = table("", *(f">{number if numbered else each.bot}" for number, each in columns))
     decimals = 2 if board.ranked_by == "place" else 1 if GAMES[board.game].fixed_stakes else 0

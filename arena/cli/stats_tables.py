@@ -55,7 +55,7 @@ def print_styles(styles: Sequence[Style]) -> None:
 
 
 def _names(styles: Sequence[Style]) -> list[str]:
-    """A label gets its version or its game only if that tells it from another."""
+    """Name each style by its label, with its version or game only if that tells it apart."""
     versions = Counter(bot for bot, _ in {(style.bot, style.version) for style in styles})
     games = Counter(bot for bot, _ in {(style.bot, style.game) for style in styles})
     return [

@@ -15,13 +15,13 @@ QUIET_SECONDS = 10
 
 
 def console(stderr: bool = False) -> Console:
-    """Markup is off, so a bot called `[red]` is only a name."""
+    """Make a console with markup off, so that a bot called `[red]` is only a name."""
     width = None if (sys.stderr if stderr else sys.stdout).isatty() else PIPE_WIDTH
     return Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
 
 
 def table(*headers: str) -> Table:
-    """A header that starts with `>` makes a column of numbers."""
+    """Make a table. A header that starts with `>` makes a column of numbers."""
     columns = [
         Column(header[1:], justify="right", no_wrap=True)
         if header.startswith(">")
@@ -37,7 +37,7 @@ def table(*headers: str) -> Table:
 def progress_bar(
     unit: str, total: int, done: int, live: bool, quiet: bool = False
 ) -> Iterator[Callable[[int], None]]:
-    """Yields a function that is told how many are done.
+    """Show a progress bar, and yield a function that is told how many are done.
 
     Without a terminal it prints each tenth, unless it is `quiet`.
     """
@@ -67,7 +67,7 @@ def progress_bar(
 
 @contextmanager
 def status_line(live: bool) -> Iterator[Callable[[str], None]]:
-    """Yields a function that says how things stand. Without a terminal, it does so now and then."""
+    """Yield a function that shows how things stand: without a terminal, only now and then."""
     screen = console(stderr=True)
     if live and screen.is_terminal:
         with screen.status("") as status:

@@ -50,7 +50,7 @@ class _Replay:
         self._members = np.array(list(self.tables.values()))
 
     def rates(self, entry: int, beside: int | None = None) -> Floats:
-        """[real and adjusted, deals] in bb/100: at all its tables, or those that it shares."""
+        """Return a bot's bb/100 as [real and adjusted, deals], at all its tables or shared ones."""
         counted = self._members == entry
         if beside and self.seats > 1:
             counted &= (self._members == beside).any(axis=1, keepdims=True)
@@ -59,7 +59,7 @@ class _Replay:
 
 
 def _luck(runs: Runs, run: dict[int, TableRun], of_the_lead: Floats) -> Floats:
-    """[tables, members, deals] in chips, so shared out that the lead's luck is as it was judged."""
+    """Share out luck as [tables, members, deals] in chips, keeping the lead's as it was judged."""
     tables = np.array([table.table for table in run.values()])
     first = of_the_lead  # of each table's first member
     if len(run) > 1:
@@ -84,7 +84,7 @@ def _replay(database: Database, event: EventRecord) -> _Replay:
 
 
 def compared_leaderboard(database: Database, event: EventRecord, ranked_by: str) -> Leaderboard:
-    """The comparison's finding, and standings whose intervals allow for stopping early."""
+    """Build a comparison's leaderboard, with intervals that allow for stopping early."""
     replay = _replay(database, event)
     finding, records, lead = replay.trial.finding(), replay.records, replay.trial.lead
     board = Leaderboard(
@@ -137,7 +137,7 @@ def compared_leaderboard(database: Database, event: EventRecord, ranked_by: str)
 
 
 def _winnings_from(replay: _Replay, game: str, entry: int, other: int) -> Floats:
-    """By deal, what one bot won from another, or against the house how much more it won."""
+    """Return by deal what one bot won from another, or against the house how much more it won."""
     own: Floats = replay.rates(entry, beside=other)[1]
     theirs: Floats = replay.rates(other, beside=entry)[1]
     if GAMES[game].is_banked:
@@ -147,7 +147,7 @@ def _winnings_from(replay: _Replay, game: str, entry: int, other: int) -> Floats
 
 
 def compared_curves(database: Database, event: EventRecord, points: int) -> dict[str, Curve]:
-    """Each bot's winnings up to the verdict, with no bands."""
+    """Return each bot's winnings up to the verdict, with no margins."""
     replay = _replay(database, event)
     deals = replay.trial.lead.deals
     kept = np.linspace(deals, 1, min(points, deals)).round().astype(int)[::-1]

@@ -29,7 +29,7 @@ class Record:
     chips_a_hand: Ratio = field(default_factory=Ratio)  # over freezeouts, whose lengths vary
 
     def add(self, seats: Sequence[SeatTotals]) -> None:
-        """All that it did in one run of deals."""
+        """Count all that the bot did in one run of deals."""
         hands, chips = sum(len(seat.won) for seat in seats), sum(sum(seat.won) for seat in seats)
         self.hands += hands
         self.chips_a_hand.add(np.array([chips]), np.array([hands]))
@@ -49,7 +49,7 @@ class Record:
         too_close_to_call: list[str],
         finishes: Finishes | None = None,
     ) -> Standing:
-        """The bot's row of a leaderboard, from its rates."""
+        """Build the bot's row of a leaderboard from its rates."""
         real = real.rounded()
         adjusted, corrected = adjusted and adjusted.rounded(), corrected and corrected.rounded()
         return Standing(
@@ -70,7 +70,7 @@ class Record:
 
 
 class Count:
-    """Tallies are in bb/100 for each deal, or in places above the middle for each freezeout."""
+    """A tournament's tallies: in bb/100 a deal, or in places above the middle a freezeout."""
 
     def __init__(self, database: Database, event: EventRecord) -> None:
         runs, to_bb_per_100 = Runs(database, event), 100 / event.settings["blinds"][1]

@@ -17,7 +17,7 @@ from storage.records import EventRecord
 
 
 def curves_of(database: Database, event: EventRecord, points: int) -> dict[str, Curve]:
-    """In order of deals, with about this many points for each bot."""
+    """Return each bot's winnings in order of deals, at about this many points."""
     if kind_of(event) is IMPORT:
         return imported_curves(database, event, points)
     if kind_of(event) is COMPARISON:

@@ -21,7 +21,7 @@ class Scatter(NamedTuple):
     explained: float = 1  # the luck of the cards accounts for this many times its own variance
 
     def margin(self, from_cards: float) -> float:
-        """The 95% margin for what the cards' variance does not explain. Infinite from one group."""
+        """Return the 95% margin for what the cards do not explain. One group gives infinity."""
         if self.unplayed < 1e-9:
             return 0
         if self.groups < 2:
@@ -38,7 +38,7 @@ class Estimate(NamedTuple):
     def of(
         cls, mean: float, squared_errors: float, deals: int, scatters: Iterable[Scatter] = ()
     ) -> "Estimate":
-        """`squared_errors` is the sum over deals of each one's squared pull on the mean."""
+        """Estimate a mean. `squared_errors` sums each deal's squared pull on it."""
         if deals < 2:
             return cls(float(mean), None)
         variance = max(squared_errors, 0) * deals / (deals - 1)
@@ -48,7 +48,7 @@ class Estimate(NamedTuple):
         return cls(float(mean), interval)
 
     def rounded(self) -> "Estimate":
-        """Without the last digits, which depend on the order of the sums."""
+        """Drop the last digits, which depend on the order of the sums."""
         mean, low, high = (round(float(x), 8) + 0.0 for x in (self.mean, *(self.ci95 or (0, 0))))
         return Estimate(mean, self.ci95 and (low, high))  # adding zero turned -0.0 into 0.0
 

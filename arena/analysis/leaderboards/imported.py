@@ -20,7 +20,7 @@ _SEAT = np.dtype([("hand", np.int64), ("entry", np.int64), ("won", np.float64)])
 
 
 class _Results:
-    """[hands, players], in big blinds. A player with several seats in a hand has their sum."""
+    """Winnings in big blinds, as [hands, players]. A player's seats in one hand are summed."""
 
     def __init__(self, database: Database, event: EventRecord) -> None:
         seats = np.fromiter(read_results(database, event.id), _SEAT)
@@ -33,7 +33,7 @@ class _Results:
         self.table_sizes = np.bincount(hands)
 
     def of(self, player: int) -> tuple[Floats, Floats]:
-        """Its winnings and its number of seats, in each hand that it played."""
+        """Return a player's winnings and number of seats, in each hand that it played."""
         cells = slice(*self.won.indptr[player : player + 2])
         return self.won.data[cells], self.seats.data[cells]
 
@@ -85,7 +85,7 @@ def imported_leaderboard(database: Database, event: EventRecord) -> Leaderboard:
 
 
 def imported_curves(database: Database, event: EventRecord, points: int) -> dict[str, Curve]:
-    """In the order of the files."""
+    """Return each player's winnings, in the order of the files."""
     results = _Results(database, event)
     curves = {}
     for player, label in enumerate(results.labels):
@@ -103,7 +103,7 @@ def imported_curves(database: Database, event: EventRecord, points: int) -> dict
 def _rivals(
     ranking: Sequence[int], means: Floats, errors: Floats, samples: Sequence[int]
 ) -> dict[int, list[int]]:
-    """Those too close to call. `errors` is the covariance of the means."""
+    """List each player's rivals that are too close to call. `errors` is the means' covariance."""
 
     def is_close(player: int, other: int) -> bool:
         spread = errors[player, player] + errors[other, other] - 2 * errors[player, other]
@@ -117,7 +117,7 @@ def _rivals(
 
 
 def _furthest_rivals(ranking: Sequence[int], rates: Sequence[Estimate]) -> dict[int, list[int]]:
-    """Only the best and the worst ranked of those whose intervals overlap each player's."""
+    """List the best and the worst ranked of those whose intervals overlap each player's."""
     lows, highs = np.array([rates[player].ci95 or (-np.inf, np.inf) for player in ranking]).T
     best = np.searchsorted(-np.minimum.accumulate(lows), -highs)
     worst = len(ranking) - 1 - np.searchsorted(np.maximum.accumulate(highs[::-1]), lows)
@@ -128,7 +128,7 @@ def _furthest_rivals(ranking: Sequence[int], rates: Sequence[Estimate]) -> dict[
 
 
 def _crosstable(results: _Results, ranking: Sequence[int]) -> dict[str, dict[str, Margin]]:
-    """How much more one player won than another, in the hands that they shared."""
+    """Work out how much more each player won than each other, in the hands that they shared."""
     rates = 100 * results.won.data / results.seats.data
     # Heads-up, what one wins the other loses, so the difference would count each chip twice.
     rates[results.table_sizes.take(results.won.indices) == 2] /= 2

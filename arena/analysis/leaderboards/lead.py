@@ -19,7 +19,7 @@ LIMIT_STACK_IN_BIG_BLINDS = 25  # all that the betting in a hand of fixed-limit 
 
 
 class Lead:
-    """In bb/100. With `match_deals`, the samples are whole runs of that length and not deals."""
+    """One bot's lead in bb/100. With `match_deals`, a sample is a run of that many deals."""
 
     def __init__(self, rules: Rules, margin: float, match_deals: int | None) -> None:
         self._game, self._stack = GAMES[rules.game], rules.stack
@@ -65,7 +65,7 @@ class Lead:
         return luck[:, : len(real)] * self._stack
 
     def estimate_of(self, rates: Floats) -> Estimate:
-        """The mean of another figure of the same deals, with the same kind of interval."""
+        """Estimate another figure of the same deals, with the same kind of interval."""
         sequence = ConfidenceSequence(0, self._swing, self._typical)
         if len(rates):
             sequence.add(rates.reshape(-1, self._match_deals or 1).mean(axis=1), stopping=False)
@@ -93,7 +93,7 @@ class Trial:
         margin: float,
         match_deals: int | None,
     ) -> None:
-        """`labels` is by entry, and `tables` has their members in the order of `Lead.add`."""
+        """Begin with `labels` by entry, and the `tables`' members in the order of `Lead.add`."""
         self.lead = Lead(rules, margin, match_deals)
         first, *rest = tables
         self.compared = (first[0], rest[0][0] if rest else first[1])

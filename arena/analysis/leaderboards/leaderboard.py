@@ -19,7 +19,7 @@ from storage.records import EventRecord
 
 
 def leaderboard_of(database: Database, event: EventRecord, rank_by: str = "") -> Leaderboard:
-    """`rank_by` overrides the event's own setting, where there is a choice."""
+    """Rank an event's bots. `rank_by` overrides its own setting, where there is a choice."""
     kind = kind_of(event)
     if not kind.is_ranked:
         raise ArenaError(
@@ -43,7 +43,7 @@ def leaderboard_of(database: Database, event: EventRecord, rank_by: str = "") ->
 
 
 def keep_leaderboard(database: Database, event: EventRecord) -> Leaderboard:
-    """Also stores a finished one, in each ranking, so that readers need not count every deal."""
+    """Rank an event's bots, and store a finished tournament's rankings to save counting again."""
     stamp = _stamp_of(database, event)  # first, so that a match stored meanwhile outdates it
     is_final = event.finished and kind_of(event).is_tournament
     if not is_final or read_leaderboards(database, event.id, stamp):

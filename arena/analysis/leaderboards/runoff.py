@@ -6,7 +6,7 @@ from arena.analysis.leaderboards.tally import Tally
 
 
 def run_off(tally: Tally, ranking: Sequence[int], absent: Collection[int] = ()) -> list[int]:
-    """Best first, from the overall `ranking`, which also breaks ties. The `absent` go first.
+    """Order the bots by run-off, best first. `ranking` breaks ties, and the `absent` drop first.
 
     The last count stands once the tables that are left cannot carry another: when they no longer
     link the bots, or are an uneven selection in which some bot has lost half of its hands.

@@ -25,13 +25,13 @@ class TableRun(NamedTuple):
     seats: Sequence[SeatTotals]  # of every rotation
 
     def won(self) -> Floats:
-        """[members, deals] in chips. A freezeout is one deal here."""
+        """Return winnings in chips, as [members, deals]. A freezeout is one deal here."""
         return self.by_member(
             [seat.won if seat.place is None else [sum(seat.won)] for seat in self.seats]
         )
 
     def terms(self) -> Floats:
-        """[members, 2, terms, deals]: each member's own, and the mean of its rivals'.
+        """Return luck terms [members, 2, terms, deals]: each member's, and its rivals' mean.
 
         Heads-up it has only the first member, whose luck is the other's loss.
         """
@@ -43,7 +43,7 @@ class TableRun(NamedTuple):
         return np.stack([own, (own.sum(axis=0) - own) / (len(own) - 1)], axis=1)
 
     def by_member(self, by_seat: Sequence[Sequence[float] | np.ndarray]) -> Floats:
-        """Rows that only some seats have, such as a publisher's terms, are zero for the others."""
+        """Sum the seats' rows by member. Rows that only some seats have are zero for the others."""
         totals = np.zeros((len(self.table), *max(map(np.shape, by_seat))))
         for seat, values in zip(self.seats, by_seat, strict=True):
             totals[self.table.index(seat.entry), : len(values)] += values
@@ -54,7 +54,7 @@ class TableRun(NamedTuple):
 
 
 class Runs:
-    """Only what a table has played in every rotation counts."""
+    """A tournament's runs of deals. Only what a table has played in every rotation counts."""
 
     def __init__(self, database: Database, event: EventRecord) -> None:
         self._database, self._event = database, event
@@ -76,11 +76,11 @@ class Runs:
         self._fits: dict[int, Fit] = defaultdict(Fit)
 
     def __iter__(self) -> Iterator[dict[int, TableRun]]:
-        """Each run, by table."""
+        """Yield each run, by table."""
         return (run for _, run in self.numbered())
 
     def numbered(self) -> Iterator[tuple[int, dict[int, TableRun]]]:
-        """Each run with its place in the schedule, which decides its seat order."""
+        """Yield each run with its place in the schedule, which decides its seat order."""
         totals = read_totals(self._database, self._event.id)
         complete = (match for match in totals if match[0][:2] in self._complete)
         for first_deal, matches in groupby(complete, lambda match: match[0].first_deal):
@@ -91,7 +91,7 @@ class Runs:
             yield self._run_of[first_deal], run
 
     def luck(self, key: int, run: TableRun) -> Floats:
-        """[members, deals] in chips, adding up to zero for each deal. Ask once, and in order."""
+        """Return luck in chips [members, deals], which sums to 0 by deal. Ask once, in order."""
         stack: int = self._event.settings["stack"]
         terms = run.terms()
         luck = stack * self._fits[key].luck(run.won()[: len(terms)] / stack, terms)

@@ -5,7 +5,7 @@ from functools import cache
 
 @cache
 def seat_orders(seats: int) -> tuple[tuple[int, ...], ...]:
-    """Orders round the table in which everyone sits right behind everyone else equally often.
+    """List seat orders in which everyone sits right behind everyone else equally often.
 
     One player stays put while the rest follow a Williams design (E. J. Williams, 1949).
     """

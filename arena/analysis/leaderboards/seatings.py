@@ -41,7 +41,7 @@ class Scatters(NamedTuple):
         )
 
     def lent_to_lone_bots(self) -> "Scatters":
-        """A bot with one table shows no scatter, so take it to have the largest that any shows."""
+        """Give a bot with one table, which shows no scatter, the largest that any bot shows."""
         at_one_table = self.covariance.diagonal() * self.groups * (self.groups > 1)
         lender, is_lone = at_one_table.argmax(), self.groups == 1
         if at_one_table[lender] < 1e-9:  # the fit is exact, as when all have met one bot only
@@ -53,7 +53,10 @@ class Scatters(NamedTuple):
 
 
 def between_tables(pulls: Floats, hands: Floats, tables: Sequence[Sequence[int]]) -> Scatters:
-    """`pulls` and `hands` are [tables, bots]. A pull is how far a table moves each bot's rate."""
+    """Measure the scatter between tables.
+
+    `pulls` and `hands` are [tables, bots], and a pull is how far a table moves each bot's rate.
+    """
     bots, seats = hands.shape[1], len(tables[0])
     # A full round-robin seats every bot `each` times, and each choice of `spare` bots once more.
     each, spare = divmod(seats, bots)
@@ -66,7 +69,10 @@ def between_tables(pulls: Floats, hands: Floats, tables: Sequence[Sequence[int]]
 
 
 def between_orders(pulls: Floats, hands: Floats, seats: int) -> Scatters:
-    """`pulls` and `hands` are [orders, bots]. A pull is an order's share of each rate's error."""
+    """Measure the scatter between seat orders.
+
+    `pulls` and `hands` are [orders, bots], and a pull is an order's share of each rate's error.
+    """
     orders = np.count_nonzero(hands, axis=0)
     freedom = np.maximum(orders - 1, 1)
     pulls = pulls * np.sqrt(orders / freedom)

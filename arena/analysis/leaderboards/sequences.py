@@ -24,7 +24,7 @@ class ConfidenceSequence:
         self._sum, self._squares = 0.0, swing**2
 
     def add(self, samples: Floats, stopping: bool = True) -> int:
-        """Takes samples in order, if `stopping` only until there is a verdict. Returns how many."""
+        """Take samples in order, if `stopping` only up to a verdict, and return how many."""
         counts = self.samples + np.arange(1.0, len(samples) + 1)
         sums, squares = self._sum + samples.cumsum(), self._squares + (samples**2).cumsum()
         means = sums / counts
@@ -46,7 +46,7 @@ class ConfidenceSequence:
         return last + 1
 
     def _width(self, counts: Floats) -> Floats:
-        """In standard deviations. Infinite for the first few samples."""
+        """Return the interval's width in standard deviations, which is infinite at first."""
         mixed = counts + self._typical
         kept = mixed * (ERROR_RATE**2 * self._typical / mixed) ** (1 / counts)
         with np.errstate(divide="ignore"):

@@ -31,7 +31,7 @@ class Rates(NamedTuple):
     corrections: Floats | None = None  # [bots], by which the means differ from the plain rates
 
     def of(self, bot: int) -> Estimate:
-        """The bot's rate in the seat orders that it played, and at its table if it had only one."""
+        """Estimate a bot's rate in the seat orders that it played, and at its table if only one."""
         has_several = self.tables and self.tables.groups[bot] > 1
         return self._estimate([bot], self.tables if has_several else None)
 
@@ -135,7 +135,7 @@ class Tally:
         self._pairs_by_order: dict[int, Floats] = defaultdict(lambda: np.zeros((2, bots, bots)))
 
     def add_run(self, won_by_table: Mapping[int, Floats], order: int = 0) -> None:
-        """One run of deals: for each table, [members, deals] winnings summed over the rotations."""
+        """Add a run of deals: for each table, winnings [members, deals] summed over rotations."""
         deals = next(iter(won_by_table.values())).shape[1]
         totals = np.zeros((self.bots, deals))
         margins: dict[tuple[int, int], Floats] = defaultdict(lambda: np.zeros((2, deals)))
@@ -169,7 +169,7 @@ class Tally:
         return won
 
     def rates(self, corrected: bool) -> Rates:
-        """Winnings a hand, plain or against an even field. Every bot must have played."""
+        """Work out winnings a hand, plain or against an even field. Every bot must have played."""
         exposure = self.exposure(self.deals_at)
         weights = exposure.correction() if corrected else np.diag(1 / exposure.hands)
         won = self.winnings(self.deals_at)

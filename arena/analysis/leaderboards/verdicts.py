@@ -84,7 +84,7 @@ def verdicts(board: Leaderboard, with_flags: bool = False) -> Iterator[str]:
 
 
 def finding_in_words(finding: Finding, game: str) -> str:
-    """A comparison's verdict."""
+    """Put a comparison's verdict into words."""
     if finding.forfeited:
         return (
             f"Undecided: {' and '.join(finding.forfeited)} failed so often as to forfeit a match."
@@ -114,7 +114,7 @@ def lead_with_interval(finding: Finding, game: str) -> str:
 
 
 def crosstable_caption(board: Leaderboard) -> str:
-    """What a cell of the crosstable holds."""
+    """Say what a cell of the crosstable holds."""
     if board.ranked_by == "place":
         return "Places that the row finishes ahead of the column"
     game = GAMES[board.game]

@@ -141,7 +141,7 @@ def scatter_chart(points: Sequence[Point], x_title: str, y_title: str) -> Figure
 
 
 def _sides_for_names(points: Sequence[Point]) -> dict[Point, str]:
-    """Where each name has room, even on a phone. One that has none is left to the pointer."""
+    """Find the side on which each name has room, even on a phone. Some may have none."""
     places = np.array([(point.x, point.y) for point in points])
     places = (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1e-9)
     taken = [(x, x, y) for x, y in places]  # left, right and height, as shares of the chart
@@ -163,7 +163,7 @@ def _axis(title: str) -> Figure:
 
 
 def rounded(values: Iterable[float]) -> list[float | None]:
-    """Digits are most of a figure's size. JSON has no NaN."""
+    """Round values for a figure, whose size is mostly digits. NaN becomes None, for JSON."""
     return [
         None if isnan(value) else float(f"{value:.4g}") if abs(value) < 1000 else round(value)
         for value in values

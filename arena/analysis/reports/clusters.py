@@ -38,7 +38,7 @@ class StyleMap(NamedTuple):
 
 
 def style_map(rates: Mapping[str, Mapping[str, Rate]]) -> StyleMap:
-    """From each bot's `Style.rates`."""
+    """Group the bots and lay them out on a map, from each one's `Style.rates`."""
     bots, traits = list(rates), _percentages(list(rates.values()))
     clusters = _clusters(traits)
     numbers = [list(dict.fromkeys(clusters)).index(cluster) for cluster in clusters]
@@ -67,7 +67,7 @@ def style_map(rates: Mapping[str, Mapping[str, Rate]]) -> StyleMap:
 
 
 def _percentages(rates: Sequence[Mapping[str, Rate]]) -> Floats:
-    """[bots, traits]"""
+    """Return percentages [bots, traits], drawn towards the mean where chances were few."""
     times, chances = np.array([[each[trait] for trait in TRAITS] for each in rates]).T
     mean = (times.sum(axis=1) / np.maximum(chances.sum(axis=1), 1))[:, None]
     shares: Floats = (times + PRIOR_CHANCES * mean) / (chances + PRIOR_CHANCES)
@@ -75,7 +75,7 @@ def _percentages(rates: Sequence[Mapping[str, Rate]]) -> Floats:
 
 
 def _clusters(traits: Floats) -> list[int]:
-    """No two bots in one are further apart than `ALIKE`, unless that takes too many colours."""
+    """Cluster bots that are within `ALIKE` of each other, unless that takes too many colours."""
     if len(traits) < 2:
         return [0]
     threshold = ALIKE * np.sqrt(len(TRAITS))
@@ -86,7 +86,7 @@ def _clusters(traits: Floats) -> list[int]:
 
 
 def _described(differences: Floats) -> str:
-    """By the two largest, where they amount to anything."""
+    """Describe a group by its two largest differences, where they amount to anything."""
     largest = sorted(zip(differences, TRAITS.values(), strict=True), key=lambda pair: -abs(pair[0]))
     words = [f"{'high' if by > 0 else 'low'} {trait}" for by, trait in largest[:2] if abs(by) > 5]
     text = ", ".join(words) or "near the average"

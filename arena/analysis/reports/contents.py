@@ -29,7 +29,7 @@ class Profile(NamedTuple):
 
 
 def contents_of(database: Database, event: EventRecord) -> dict[str, Any]:
-    """Never the event's settings as they are, which hold its seed, nor a bot's source."""
+    """Gather a report's data, without the settings, which hold the seed, or any bot's source."""
     whole = leaderboard_of(database, event)
     board = cut_short(whole)
     terms = terms_of(board.game)
@@ -60,7 +60,7 @@ def contents_of(database: Database, event: EventRecord) -> dict[str, Any]:
 
 
 def _profiles(database: Database, board: Leaderboard) -> dict[str, Profile]:
-    """Of the versions that are ranked. A player of several games gets the one it played most."""
+    """Profile the versions that are ranked, each in the game that it played most."""
     styles = styles_of(database, HandFilter(event=board.tournament, still_counting=True))
     by_player = {(style.bot, style.version or ""): style for style in reversed(styles)}
     ranked = (by_player[row.bot, row.version] for row in board.standings)

@@ -39,7 +39,7 @@ def crosstable_chart(board: Leaderboard) -> Figure:
 
 
 def _shade(margin: Margin, widest: float) -> int:
-    """By the square root, or one rout would leave every other cell blank."""
+    """Shade a cell by its margin's square root, or one rout would leave all others blank."""
     if margin.too_close_to_call:
         return 0
     depth = PALEST + (100 - PALEST) * math.sqrt(abs(margin.lead) / widest)

@@ -9,7 +9,7 @@ from arena.analysis.tracker.style import GRID, Rate, StartingHand
 
 
 def grid_charts(hands: Mapping[str, StartingHand]) -> dict[str, Figure]:
-    """By title. There are none for a player whose cards are never known."""
+    """Draw the heat maps, by title. A player whose cards are never known has none."""
     if not hands:
         return {}
     won = {name: round(hand.won_bb / hand.dealt, 1) for name, hand in hands.items()}

@@ -24,7 +24,7 @@ class BigHand(NamedTuple):
 
 
 def biggest_hands(database: Database, event: int) -> list[BigHand]:
-    """One for each deal. Equal stacks make many hands equally big, and then winners take turns."""
+    """Choose the biggest hands, one for each deal. Among equally big ones, winners take turns."""
     found = search(database, HandFilter(event=event, still_counting=True), Order("pot"), CANDIDATES)
     candidates = sorted(hands_by_id(database, (find.hand_id for find in found)), key=_smallness)
     turns: Counter[tuple[object, str]] = Counter()
@@ -40,7 +40,7 @@ def biggest_hands(database: Database, event: int) -> list[BigHand]:
 
 
 def _smallness(stored: StoredHand) -> tuple[float, float]:
-    """A pot that was split comes after an equal one that was won."""
+    """Return a key that sorts big pots first, and a split pot after an equal one that was won."""
     hand = stored.hand
     return -hand.pot / hand.big_blind, -max(hand.won) / hand.big_blind
 

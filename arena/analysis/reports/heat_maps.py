@@ -42,7 +42,7 @@ def heat_map_chart(table: HeatMap) -> Figure:
 
 
 def _categories(names: Sequence[str]) -> Iterator[str]:
-    """Plotly would merge rows that share a name."""
+    """Make the rows' names distinct, since Plotly would merge those that share one."""
     seen: Counter[str] = Counter()
     for name in names:
         seen[name] += 1

@@ -67,7 +67,7 @@ def _learning(game: Game, runs: list[Run]) -> Learning:
 
 
 def _comparable(run: Run) -> Iterator[tuple[tuple[str, str], list[Point]]]:
-    """The lines that get a chart each, by chart and line."""
+    """Yield the lines that get a chart each, by chart and line."""
     for chart, lines in run.charts.items():
         if chart == FROZEN or len(lines) == 1:
             for line, points in lines.items():

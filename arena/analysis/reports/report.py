@@ -63,7 +63,7 @@ def _chosen(database: Database, asked: object, training: bool) -> list[EventReco
 
 
 def _latest(database: Database, training: bool) -> list[EventRecord]:
-    """A tournament or the training runs, whichever is newer. Without either, whatever there is."""
+    """Choose the latest tournament or the training runs, whichever is newer, or else any event."""
     events = read_events(database)
     runs = [event for event in events if kind_of(event).has_learner][-LATEST_RUNS:]
     if training and not runs:

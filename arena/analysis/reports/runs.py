@@ -13,7 +13,7 @@ from storage.training import FROZEN, Drawing, Point, read_drawings, read_points
 
 
 class Run(NamedTuple):
-    """It holds no seed, command, source or folder."""
+    """A training run as a page may show it, with no seed, command, source or folder."""
 
     number: int
     finished: bool
@@ -32,7 +32,7 @@ class Run(NamedTuple):
 
     @property
     def tests(self) -> list[Point]:
-        """The latest against each opponent."""
+        """List the latest test against each opponent."""
         return [points[-1] for points in self.charts.get(FROZEN, {}).values()]
 
 
@@ -70,7 +70,7 @@ def _table(event: EventRecord) -> dict[str, str]:
 
 
 def by_setting(runs: Sequence[Run]) -> list[tuple[str, list[Run]]]:
-    """Runs that differ only in their seeds go together, under a name that says what is their own.
+    """Group runs that differ only in their seeds, under a name that says what is their own.
 
     If that leaves nothing to compare, each run stands by itself.
     """

@@ -18,7 +18,7 @@ class Column(NamedTuple):
 
 
 class Axis(NamedTuple):
-    """The best figure is at the right, even where that is the lowest."""
+    """The axis of the intervals. The best figure is at the right, even if it is the lowest."""
 
     left: float
     right: float
@@ -43,7 +43,7 @@ class Figures(NamedTuple):
 
 
 def cut_short(board: Leaderboard) -> Leaderboard:
-    """Keeps those with the most hands, or of equals the best, in their order."""
+    """Cut a leaderboard down to those with the most hands, or of equals the best."""
     busiest = sorted(board.standings, key=lambda row: -row.hands)[:MOST_BOTS]
     kept = {row.bot for row in busiest}
     return replace(board, standings=[row for row in board.standings if row.bot in kept])

@@ -13,7 +13,7 @@ def winnings_title(unit: str) -> str:
 
 
 def points_for(bots: int) -> int:
-    """The more curves there are, the fewer points each can have in a file of the same size."""
+    """Choose how many points each curve gets, so that more curves make no larger a file."""
     return min(max(6000 // bots, 40), 200)
 
 

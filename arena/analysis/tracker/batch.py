@@ -24,7 +24,7 @@ for _size in TABLE_SIZES:
 
 
 class Play:
-    """`decisions` has a row for each move, and the other arrays have one for each seat."""
+    """A batch of hands. `decisions` has a row for each move, and other arrays for each seat."""
 
     def __init__(
         self, batch: Batch, game: str, player_of_entry: Integers, cards_known: Flags
@@ -55,7 +55,7 @@ class Play:
         np.maximum.at(self.last_street, self.actor, moves.street)
 
     def count(self, moves: Flags) -> Integers:
-        """How many of these moves each seat made."""
+        """Count how many of these moves each seat made."""
         return np.bincount(self.actor[moves], minlength=len(self.hand))
 
     def ever(self, moves: Flags) -> Flags:

@@ -32,7 +32,7 @@ DECISION = np.dtype(
 def follow_betting(
     seats: Seats, moves: Moves, first_seats: Integers, most_raises: float, decisions: np.ndarray
 ) -> Integers:
-    """Fills in decisions [moves], and returns the chips that each seat put in.
+    """Fill in decisions [moves], and return the chips that each seat put in.
 
     first_seats [hands + 1] holds the row at which each hand's seats begin.
     """

@@ -22,7 +22,7 @@ _CELLS = 13 * 13
 
 
 class Count:
-    """A player is a label at one version, in however many events it played."""
+    """The running counts of each player: a label at one version, in however many events."""
 
     def __init__(self, entrants: Sequence[Entrant], game: str) -> None:
         self._game = game

@@ -30,7 +30,7 @@ for _name, _range in reversed(PREFLOP_RANGES.items()):
 
 
 def grid_cells(holes: Integers) -> Integers:
-    """Where each of holes [n, 2] lies in `GRID`, counted row by row."""
+    """Find where each of holes [n, 2] lies in `GRID`, counted row by row."""
     high, low = 12 - holes.max(axis=1) // 4, 12 - holes.min(axis=1) // 4
     suited = holes[:, 0] % 4 == holes[:, 1] % 4
     cells: Integers = np.where(suited, 13 * high + low, 13 * low + high)
@@ -39,7 +39,7 @@ def grid_cells(holes: Integers) -> Integers:
 
 @kernel()
 def holdings_at(seats: Integers, streets: Integers, holes: Integers, boards: Integers) -> Integers:
-    """An index into `HOLDINGS` for each decision, from holes [seats, 2] and boards [seats, 5]."""
+    """Class each decision's holding in `HOLDINGS`, from holes [seats, 2] and boards [seats, 5]."""
     holdings = np.full(len(seats), UNKNOWN)
     for decision, seat in enumerate(seats):
         first, second, street = holes[seat, 0], holes[seat, 1], streets[decision]
@@ -60,7 +60,7 @@ def holdings_at(seats: Integers, streets: Integers, holes: Integers, boards: Int
 
 @kernel()
 def _holding(hole: int, board: int, street: int) -> int:
-    """What the hole cards add to the board, both as the evaluator's masks."""
+    """Class what the hole cards add to the board. Both are the evaluator's masks."""
     made = strength(hole | board)
     if made >> 13 == strength(board) >> 13:  # only kickers, if anything
         return DRAW if street != RIVER and _has_draw(hole, board) else NO_PAIR
@@ -73,7 +73,7 @@ def _holding(hole: int, board: int, street: int) -> int:
 
 @kernel()
 def _has_draw(hole: int, board: int) -> bool:
-    """Four to a flush, or two ranks that would make a straight: about eight outs."""
+    """Look for four to a flush, or two ranks that would make a straight: about eight outs."""
     for suit in range(0, 64, 16):
         if hole >> suit & 0x1FFF and _size((hole | board) >> suit & 0x1FFF) == 4:
             return True

@@ -10,7 +10,7 @@ Counts = Integers | Flags
 
 
 def rates_in(play: Play) -> dict[str, tuple[Counts, Counts]]:
-    """For each statistic: how often each seat did it, and how often it had the chance."""
+    """Count, for each statistic, how often each seat did it and how often it had the chance."""
     count, ever, decisions, moves = play.count, play.ever, play.decisions, play.moves
     preflop, flop = moves.street == PREFLOP, moves.street == FLOP
     folds, calls, raises = moves.kind == FOLD, moves.kind == CALL, moves.kind >= BET

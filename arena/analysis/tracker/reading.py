@@ -26,7 +26,7 @@ def read_styles(db: Location = None, **options: Any) -> list[Style]:
 
 
 def styles_of(database: Database, where: HandFilter) -> list[Style]:
-    """Of the seats that the filter means. Those with the most hands come first."""
+    """Work out the styles of the seats that the filter means, those with most hands first."""
     styles: list[Style] = []
     with snapshot_of(database) as snapshot:
         entrants = snapshot.entrants()
@@ -44,7 +44,7 @@ def styles_of(database: Database, where: HandFilter) -> list[Style]:
 
 
 def _add_all(count: Count, batches: Iterable[Batch]) -> None:
-    """SQLite reads the next batch while another thread counts this one."""
+    """Count every batch in another thread, while the database reads the next."""
     with ThreadPoolExecutor(1) as counter:
         adding = counter.submit(lambda: None)
         for batch in batches:

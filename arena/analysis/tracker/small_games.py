@@ -17,7 +17,7 @@ from storage.records import unpack_moves
 def small_game_styles(
     game: Game, entrants: Sequence[Entrant], batches: Iterable[Sequence[SeatRow]]
 ) -> Iterator[Style]:
-    """A player is a label at one version, in however many events it played."""
+    """Yield the style of each player: a label at one version, in however many events."""
     players = list(dict.fromkeys((each.label, each.version) for each in entrants))
     numbers = {player: number for number, player in enumerate(players)}
     player_of = {each.entry: numbers[each.label, each.version] for each in entrants}

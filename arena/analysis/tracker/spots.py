@@ -65,7 +65,7 @@ class Spots:
         examples[rows[record]] = play.hands.id[play.hand[seat[record]]]
 
     def costliest(self, hands: dict[int, int]) -> defaultdict[int, list[Spot]]:
-        """By player, given its number of hands. Ranked by the least that each surely cost."""
+        """List each player's spots by the least that each surely cost. `hands` is by player."""
         keys, times, total, margin = self._costs.means()
         _, (_, examples) = self._examples.take()
         situations, starts = runs_in(keys // len(MOVE_KINDS))
@@ -93,7 +93,7 @@ class Spots:
 
 
 def _value_of_calling(play: Play, holes: Integers, holding: Integers) -> Floats:
-    """For each fold to a lone opponent. Other moves get 0, and those with hidden cards NaN."""
+    """Value a call at each fold to a lone opponent. Other moves get 0, and hidden cards NaN."""
     heads_up = np.flatnonzero((play.moves.kind == FOLD) & (play.decisions.rival != NOBODY))
     folds = play.decisions[heads_up].view(np.recarray)
     known = (holding[heads_up] != UNKNOWN) & (holes[folds.rival, 0] >= 0)
@@ -112,7 +112,7 @@ def _value_of_calling(play: Play, holes: Integers, holding: Integers) -> Floats:
 
 @kernel()
 def _equities(ours: Integers, theirs: Integers, boards: Integers, streets: Integers) -> Floats:
-    """Of ours [n, 2] against theirs [n, 2], on as much of boards [n, 5] as had been dealt."""
+    """Return the equity of ours [n, 2] against theirs [n, 2], on boards [n, 5] as then dealt."""
     equities = np.empty(len(streets))
     for row, street in enumerate(streets):
         board = boards[row, : 0 if street == PREFLOP else street + 2]

@@ -90,7 +90,7 @@ class Style:
         return self.winnings.hands
 
     def starting_hands(self) -> dict[str, StartingHand]:
-        """By the names in `GRID`, for the classes that it is known to have been dealt."""
+        """Return the figures of each class that it is known to have been dealt, by `GRID` name."""
         hands = {}
         for *counts, won in np.column_stack(self._grid).tolist():
             cell, dealt, *rates = map(int, counts)
@@ -99,11 +99,11 @@ class Style:
         return hands
 
     def outwardly(self) -> "Style":
-        """Without what was worked out from cards that were never shown."""
+        """Leave out what was worked out from cards that were never shown."""
         return replace(self, spots=[], _grid=[column[:0] for column in self._grid])
 
     def as_row(self) -> dict[str, Any]:
-        """What `read_stats` returns and `--json` prints."""
+        """Build the row that `read_stats` returns and `--json` prints."""
         row: dict[str, Any] = {"bot": self.bot, "version": self.version, "game": self.game}
         row |= self.winnings._asdict()
         for name, rate in self.rates.items():
@@ -126,5 +126,5 @@ def interval(mean: float, margin: float) -> Interval:
 
 
 def rounded(value: float) -> float:
-    """Free of the error in a long sum, which depends on the order in which hands were stored."""
+    """Round away the error in a long sum, which depends on the order of the stored hands."""
     return round(float(value), 6) + 0.0  # adding zero turns -0.0 into 0.0

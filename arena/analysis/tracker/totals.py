@@ -29,7 +29,7 @@ class Totals:
         self._size = 0
 
     def add(self, keys: Integers, *columns: Floats | Integers | Flags) -> Integers:
-        """Adds to the first columns, and returns each key's row."""
+        """Add to the first columns, and return each key's row."""
         self._make_room(self._size + len(keys))
         rows, self._size = _find_rows(keys, self._slots, self._keys, self._size)
         for totals, values in zip(self.columns, columns, strict=False):
@@ -37,7 +37,7 @@ class Totals:
         return rows
 
     def take(self) -> tuple[Integers, list[Floats]]:
-        """The keys and columns in order of key. Nothing can be added afterwards."""
+        """Hand over the keys and columns in order of key. Nothing can be added afterwards."""
         order = np.argsort(self._keys[: self._size])
         keys = self._keys[order]
         del self._keys, self._slots
@@ -58,7 +58,7 @@ class Totals:
 def _find_rows(
     keys: Integers, slots: NDArray[np.int32], known: Integers, size: int
 ) -> tuple[Integers, int]:
-    """New keys join known [:size]. A slot holds a row plus one, or 0 while it is free."""
+    """Find each key's row, adding new keys to known [:size]. A slot holds a row plus 1, or 0."""
     rows, mask = np.empty(len(keys), np.int64), len(slots) - 1
     for number, key in enumerate(keys):
         slot = key * 0x1E3779B97F4A7C15 >> 32 & mask
@@ -104,7 +104,7 @@ class Samples:
 
 
 def winnings_by_player(samples: Samples, parts: Sequence[str]) -> dict[int, dict[str, Winnings]]:
-    """From big blinds won, each under its player times the number of parts, plus its part."""
+    """Split big blinds won by player and part. A key is player × number of parts + part."""
     winnings: dict[int, dict[str, Winnings]] = defaultdict(dict)
     columns = (column.tolist() for column in samples.means())
     for key, hands, won, margin in zip(*columns, strict=True):

@@ -23,7 +23,7 @@ HOLES = Holes(combinations(DECK[::-1], 2))
 def published_terms(
     decisions: Sequence[Decision], hand: HoldemHand, position: int, seed: int
 ) -> Floats:
-    """For a hand that has ended."""
+    """Work out a publisher's luck terms, for a hand that has ended."""
     stack, holding = hand.setup.stacks[position], _Range(hand, position, seed)
     everyone = (False,) * len(hand.folded)
     holes = values_of_holes(holding.own_luck(everyone))
@@ -68,7 +68,7 @@ class _Range:
         self.weights = self.weights * likelihoods / (self.weights @ likelihoods)
 
     def prospects(self, folded: tuple[bool, ...]) -> Floats:
-        """[holes, 3]"""
+        """Return the prospects [holes, 3] of every hand in the range."""
         if folded not in self._prospects:
             live = [each for each, out in enumerate(folded) if not out and each != self._position]
             rivals, held = np.array([self._holes[each] for each in live]), self.weights > 0
@@ -88,7 +88,7 @@ class _Range:
 
 
 def _luck_by_lent_values(decision: Decision, holding: _Range, hand: HoldemHand) -> float:
-    """The values were fixed before the draw, so the mean is zero even if they are lies."""
+    """Measure luck by a bot's values. Fixed before the draw, even false ones give a mean of 0."""
     view, _, chances, taken, values = decision
     if values is None:
         return 0.0

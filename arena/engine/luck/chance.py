@@ -15,7 +15,7 @@ _ROUNDS_AFTER = np.array([3, 2, 1])  # the flop, the turn and the river
 
 
 class Showdowns:
-    """Samples for a run of deals. Rotations share them, so hands played alike cancel exactly."""
+    """Sampled showdowns for a run of deals. Rotations share them, so like play cancels exactly."""
 
     def __init__(self, deals: Sequence[Deal], seed: int) -> None:
         holes = [CARD_NUMBERS[card] for deal in deals for hole in deal.holes for card in hole]
@@ -27,7 +27,7 @@ class Showdowns:
         self._of_holes = values_of_holes(self._changes(0, everyone)[..., 0])
 
     def terms(self, stakes: Sequence[Sequence[Stakes]], stack: int) -> Floats:
-        """[terms, deals, positions], from what was at stake as each hand's board was dealt."""
+        """Return terms [terms, deals, positions], from the stakes as each board was dealt."""
         rows: list[int] = []
         for streets in stakes:
             for pot, behind, folded in streets:

@@ -18,7 +18,7 @@ class Fit:
         self._products = np.zeros(())  # [results, n, n], of the terms, result, one and result²
 
     def luck(self, results: Floats, terms: Floats, folds: int = FOLDS) -> Floats:
-        """[results, deals], from terms [results, 2, terms, deals]: a player's own, and its rivals'.
+        """Return luck [results, deals], from own and rivals' terms [results, 2, terms, deals].
 
         A deal is judged by the earlier runs, and by the other folds of its own.
         """
@@ -41,7 +41,7 @@ class Fit:
 
 
 def _ridge(products: Floats) -> Floats:
-    """[..., terms, 1]. The larger the swings, the more deals it takes to move a coefficient.
+    """Fit coefficients [..., terms, 1]. The larger the swings, the more deals move one.
 
     Swings are weighted by their size. Where most deals cancel, the plain variance is tiny, and one
     big pot would set a coefficient that wrecks the next.

@@ -23,7 +23,7 @@ _Chances = tuple[tuple[float, ...], ...]  # by move and by card
 
 
 def by_move(spots: Sequence[Spot], actions: Sequence[Action], chances: Floats) -> Floats:
-    """[spots, cards]: the chances of `actions`, as those of the moves that lead to `spots`."""
+    """Turn the chances of `actions` into those [spots, cards] of the moves leading to `spots`."""
     moves, result = [spot.betting[-1] for spot in spots], np.zeros((len(spots), len(DECK)))
     for action, row in zip(actions, chances, strict=True):
         result[moves.index(move if (move := action.kind[0]) in moves else "c")] += row
@@ -31,7 +31,7 @@ def by_move(spots: Sequence[Spot], actions: Sequence[Action], chances: Floats) -
 
 
 def leduc_terms(hand: Hand, decisions: Mapping[int, Sequence[Decision]]) -> Floats:
-    """For position 0, in chips. `decisions` are those of each publisher, by position."""
+    """Work out position 0's terms, in chips, from each publisher's `decisions` by position."""
     cards = [HOLES.number_of(hole) for hole in hand.holes]
     drawn = []
     for view, actions, chances, *_ in (each for made in decisions.values() for each in made):
@@ -49,7 +49,7 @@ def _terms(
     publishers: tuple[int, ...],
     drawn: tuple[tuple[Spot, _Chances], ...],
 ) -> Floats:
-    """The cards' luck and the publishers', by each value function in turn."""
+    """Measure the cards' luck and the publishers', by each value function in turn."""
     values, strategies, path = _values(), dict(drawn), end.path()
     weights = 1.0 - np.eye(len(DECK))  # [first's card, second's]
 
@@ -84,7 +84,7 @@ def _held_by(position: int, by_card: Floats) -> Floats:
 
 @cache
 def _values() -> dict[Spot, Floats]:
-    """[2, cards, cards] by suited spot: in equilibrium, and if both only call from there on."""
+    """Return values [2, cards, cards] by suited spot: in equilibrium, and if both only call."""
     calling = {spot: np.full(3, float(spot.betting.endswith("c"))) for spot in LEDUC.whole[1]}
     tables, ranks = [pair_values(equilibrium()), pair_values(calling)], SUITED_LEDUC.ranks
     return {

@@ -37,7 +37,7 @@ class Holes:
         return self._numbers[mask_of(hole)]
 
     def beside(self, cards: Cards) -> np.ndarray:
-        """Whether each can be held when these cards are elsewhere."""
+        """Mark the hands that can be held when these cards are elsewhere."""
         free: np.ndarray = self.masks & mask_of(cards) == 0
         return free
 
@@ -56,7 +56,7 @@ class Decision(NamedTuple):
 def published(
     seat: Seat, view: View, holes: Holes, possible: np.ndarray
 ) -> tuple[list[Action], Floats]:
-    """The actions, and their chances [actions, holes] with those holes that are `possible`."""
+    """Ask a seat for its actions, and their chances [actions, holes] with `possible` holes."""
     strategy = seat.strategy(view._replace(hole=()), holes.those(possible))
     chances = np.zeros((len(strategy), len(possible)))
     for row, (_, chance) in zip(chances, strategy, strict=True):
@@ -66,7 +66,7 @@ def published(
 
 
 def lent_values(seat: Seat, view: View, holes: Holes, actions: Sequence[Action]) -> Floats | None:
-    """[actions, holes] in chips. Asking about every hole keeps the real one secret."""
+    """Ask a seat for values [actions, holes] in chips. Asking of every hole hides the real one."""
     if view.opponents != 1 or len(actions) == 1 or view.setup.game == LEDUC.name:
         return None
     possible = holes.beside(view.board)
@@ -99,6 +99,6 @@ class Publisher:
         return actions[taken]
 
     def take_decisions(self) -> list[Decision]:
-        """Those of the hand that has just ended."""
+        """Hand over the decisions of the hand that has just ended."""
         decisions, self._decisions = self._decisions, []
         return decisions

@@ -16,7 +16,7 @@ ALL_IN, EQUITY = 0, 1
 
 
 def values_of(prospects: Floats, pot: ArrayLike, behind: ArrayLike, rounds: ArrayLike) -> Floats:
-    """[11, ...] from prospects [3, ...], with chips `behind` for this many more betting `rounds`.
+    """Value prospects [3, ...] as [11, ...], with chips `behind` for this many more `rounds`.
 
     What is still to be bet may follow the stacks, the pot or both. The factors give every term
     a coefficient of about the same size, which is what the fit assumes.
@@ -29,12 +29,12 @@ def values_of(prospects: Floats, pot: ArrayLike, behind: ArrayLike, rounds: Arra
 
 
 def values_of_holes(prospects: Floats) -> Floats:
-    """[3, ...]: before any betting, only the stacks give a scale."""
+    """Value prospects as [3, ...] before any betting, when only the stacks give a scale."""
     return prospects / 2
 
 
 def pack_terms(terms: Floats) -> bytes:
-    """[terms, deals] as half-precision floats, which round by one part in 2,000 at most.
+    """Pack [terms, deals] as half-precision floats, which round by one part in 2,000 at most.
 
     Compression would save a quarter, and double the time that a leaderboard takes to read them.
     """
@@ -42,7 +42,7 @@ def pack_terms(terms: Floats) -> bytes:
 
 
 def rounded_fairly(terms: Floats, rng: np.random.Generator) -> Floats:
-    """To half precision, up or down with the chances that keep each term's mean.
+    """Round to half precision, up or down with the chances that keep each term's mean.
 
     Where the same few values come up again and again, rounding to the nearest would be a bias.
     """

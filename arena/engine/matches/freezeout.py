@@ -8,7 +8,7 @@ from arena.games.views import Setup
 
 
 class Freezeout:
-    """Sets up each hand from the results of those before it."""
+    """A freezeout in progress, which sets up each hand from the results of those before it."""
 
     def __init__(self, rules: Rules, levels: Sequence[Level]) -> None:
         self._rules = rules
@@ -44,7 +44,7 @@ class Freezeout:
             self._records[seat] = (self._hands, left) if left else (self._hands - 1, stack)
 
     def places(self) -> list[float]:
-        """By seat, from 1. Players who tie share their places."""
+        """List each seat's place, from 1. Players who tie share their places."""
         return [
             sum(other > record for other in self._records) + (self._records.count(record) + 1) / 2
             for record in self._records

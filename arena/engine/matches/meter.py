@@ -59,7 +59,7 @@ class HoldemMeter(_Meter):
         self._seed_draws(deal + 1)
 
     def packed_terms(self) -> list[bytes]:
-        """By seat."""
+        """Return each seat's luck terms, packed for storing."""
         job, rules = self._job, self._job.rules
         showdowns = _showdowns(job.seed, rules.game, rules.seats, job.deals)
         by_position = showdowns.terms(self._stakes, rules.stack)

@@ -16,7 +16,7 @@ from storage.records import MatchRecord
 
 
 def play_match(job: Job, taken: Mapping[int, Seat] | None = None) -> MatchRecord:
-    """Seats that are `taken` have their players already, such as a learner or a person."""
+    """Play a match. Seats that are `taken` have their players already, such as a learner."""
     with seated(job, taken) as referees:
         play = _play_deals if job.levels is None else _play_freezeout
         return play(job, referees, Recorder(job, referees))
@@ -64,7 +64,7 @@ def _play_freezeout(job: Job, referees: Sequence[Referee], recorder: Recorder) -
 
 @contextmanager
 def seated(job: Job, taken: Mapping[int, Seat] | None = None) -> Iterator[list[Referee]]:
-    """A fresh bot in every seat. They are all opened before any is awaited, to load together."""
+    """Seat a fresh bot everywhere. All are opened before any is awaited, to load together."""
     with job.isolation.table_for([player.spec for player in job.players], taken) as seats:
         referees = []
         for number, (seat, player) in enumerate(zip(seats, job.players, strict=True)):

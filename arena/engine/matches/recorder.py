@@ -17,7 +17,7 @@ _amount = attrgetter("amount")
 
 
 class Recorder:
-    """Records one match. The referees may have served earlier ones, as in a person's session."""
+    """The record of one match so far. Its referees may have served earlier ones in a session."""
 
     def __init__(self, job: Job, referees: Sequence[Referee]) -> None:
         self._job = job

@@ -20,7 +20,7 @@ FULL_TRACEBACKS = 20  # in one match; later faults keep only their last line
 
 
 class Referee:
-    """Stands between the dealer and one seat, for one match."""
+    """The go-between of the dealer and one seat, for one match."""
 
     def __init__(self, seat: Seat, match: MatchInfo, seed: int) -> None:
         self.seat = seat
@@ -48,7 +48,7 @@ class Referee:
             self._running, self.listens = True, self.seat.listens
 
     def decide(self, view: AnyView) -> Action:
-        """Always a legal action."""
+        """Ask the seat to act, and return a legal action whatever it does."""
         if not self._running and not self._restart():
             return fallback(view)
         try:

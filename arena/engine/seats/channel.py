@@ -74,7 +74,7 @@ class Channel:
         self._flush()
 
     def receive(self, seconds: float) -> bytes:
-        """One line, or `TimeoutError`, after which it may be called again."""
+        """Read one line, or raise `TimeoutError`, after which this may be called again."""
         deadline = monotonic() + seconds
         while not self._reply.endswith(b"\n"):
             now = monotonic()
@@ -96,7 +96,7 @@ class Channel:
 
     @contextmanager
     def paused(self, thoroughly: bool) -> Iterator[None]:
-        """Looking for processes that have newly left the group takes milliseconds."""
+        """Pause the child. Finding processes that left its group, `thoroughly`, is slow."""
         try:
             self._signal(signal.SIGSTOP)
             for _ in range(CENSUS_ROUNDS if thoroughly else 0):
@@ -120,7 +120,7 @@ class Channel:
             os.close(descriptor)
 
     def _take_census(self) -> list[psutil.Process]:
-        """The child and its descendants. Notes those that a signal to its group would miss."""
+        """List the child and its descendants, noting those that its group's signals would miss."""
         family = {each for each in self._strays if each.is_running()}
         with suppress(psutil.Error):
             if self._process.returncode is None:
@@ -156,7 +156,7 @@ class Channel:
         return data
 
     def _read_output(self) -> bool:
-        """Whether there may be more to come."""
+        """Read what the child has printed, and say whether there may be more to come."""
         try:
             data = os.read(self._prints, 2**16)
         except BlockingIOError:
@@ -175,7 +175,7 @@ class Channel:
         return f"its process exited with status {status}"
 
     def _check_memory(self) -> None:
-        """The kernel limits each process; this limits them together."""
+        """Limit the memory of the child's processes together. The kernel limits each alone."""
         used = 0
         for member in self._take_census():
             with suppress(psutil.Error):
@@ -205,7 +205,7 @@ def run_trial(
 
 
 def _pipe(reader: ExitStack, writer: ExitStack) -> tuple[int, int]:
-    """A pipe whose ends are closed with these stacks."""
+    """Make a pipe whose ends are closed with these stacks."""
     ends = os.pipe()
     reader.callback(os.close, ends[0])
     writer.callback(os.close, ends[1])

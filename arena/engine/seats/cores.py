@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def one_core() -> Iterator[None]:
-    """Children started inside stay on it too. With no core free, nothing is pinned."""
+    """Pin this process and the children that it starts to one core, if any is free."""
     if not hasattr(os, "sched_setaffinity"):
         yield
         return
@@ -23,7 +23,7 @@ def one_core() -> Iterator[None]:
 
 
 def _take(claim: socket.socket, core: int) -> bool:
-    """An abstract name is a lock for the whole machine that goes when its holder does."""
+    """Try to claim a core by an abstract socket name, a lock that goes when its holder does."""
     try:
         claim.bind(f"\0poker-arena-core-{core}")
     except OSError:

@@ -136,7 +136,7 @@ def _fault(error: BaseException) -> BaseException:
 
 
 def traceback_of(error: BaseException) -> str:
-    """From the bot's own first frame on: ours and PyPokerEngine's dispatch would be noise."""
+    """Format a traceback from the bot's own first frame on, without the frames that call it."""
     from traceback import format_exception
 
     frames = error.__traceback__

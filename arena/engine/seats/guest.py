@@ -73,7 +73,7 @@ class _Capture(io.BytesIO):
 
 
 class _Room:
-    """While entered, the process has this bot's folder, sibling modules and output stream."""
+    """A context in which the process has this bot's folder, sibling modules and output stream."""
 
     def __init__(self, folder: str, output: io.TextIOWrapper) -> None:
         self._folder = folder
@@ -112,7 +112,7 @@ class _Room:
         return top not in OUR_PACKAGES and str(place).startswith(f"{self._folder}/{top}")
 
     def _break(self, *_: object, **__: object) -> None:
-        """`breakpoint()` needs the terminal back."""
+        """Give the terminal back, and stop at a bot's `breakpoint()`."""
         import pdb
 
         sys.stdout, sys.stderr, _hook = self._outside

@@ -13,7 +13,7 @@ from arena.protocols.acpc.games import within_acpc_rules
 
 
 class AcpcRulesSeat:
-    """Keeps a bot from making a move that the protocol cannot carry, at no fault to the bot."""
+    """A seat that keeps its bot from a move that ACPC cannot carry, at no fault to the bot."""
 
     listens = False
 

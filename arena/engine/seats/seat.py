@@ -73,7 +73,7 @@ class Limits(NamedTuple):
 
 
 class Seat(Protocol):
-    """Every method that runs the bot may raise `FaultError`. Loading it may raise `HostError`."""
+    """The dealer's way to a player. Running it may raise `FaultError`, and loading `HostError`."""
 
     spec: BotSpec
     isolation: str  # "none", "process" or "sandbox"
@@ -83,18 +83,18 @@ class Seat(Protocol):
         """Begin to load a fresh copy of the bot, without waiting for it."""
 
     def profile(self) -> Profile:
-        """What the bot declares. Raises `ArenaError` if the user named it wrongly."""
+        """Ask what the bot declares. Raises `ArenaError` if the user named it wrongly."""
 
     def start(self, match: MatchInfo) -> None: ...
 
     def act(self, view: AnyView) -> Action:
-        """A well-formed action, though it may be another game's, or a raise of any size."""
+        """Ask for an action. It is well formed, but may be another game's, or of any size."""
 
     def strategy(self, view: View, holes: Sequence[Cards]) -> Strategy:
-        """A well-formed strategy of legal actions."""
+        """Ask for a strategy, which is well formed and has only legal actions."""
 
     def values(self, view: View, holes: Sequence[Cards]) -> Values | None:
-        """Well-formed values, though maybe not for the actions of its strategy."""
+        """Ask for values, which are well formed, but maybe not for its strategy's actions."""
 
     def reseed(self, seed: int) -> None:
         """Restart the bot's generators."""
@@ -102,6 +102,6 @@ class Seat(Protocol):
     def end_hand(self, outcome: Outcome) -> None: ...
 
     def take_output(self) -> str:
-        """What the bot has printed since the last call, up to a little past `MAX_OUTPUT`."""
+        """Hand over what the bot has printed since the last call, to a little past `MAX_OUTPUT`."""
 
     def close(self) -> None: ...

@@ -15,7 +15,7 @@ TOLERANCE = 1e-3
 
 
 def checked(published: Iterable[tuple[Action, Any]], view: View, holes: int) -> Strategy:
-    """The same in plain floats, if it gives each of this many hands chances that add up to one."""
+    """Check that a strategy's chances add up to 1 for each hand, and return it in plain floats."""
     import numpy as np
 
     strategy: Strategy = []
@@ -43,7 +43,7 @@ def checked(published: Iterable[tuple[Action, Any]], view: View, holes: int) -> 
 
 
 def checked_values(lent: Iterable[tuple[Action, Any]], holes: int) -> Values:
-    """The same in plain floats, if each action has a finite one for each of this many hands."""
+    """Check that each action has a finite value for each hand, and return them in plain floats."""
     import numpy as np
 
     values: Values = []

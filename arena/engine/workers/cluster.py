@@ -50,7 +50,7 @@ class Cluster(Executor):
             raise
 
     def size(self) -> int:
-        """At least 1, so that a job is there for the first worker to come."""
+        """Count the workers' threads: at least 1, so that a job awaits the first to come."""
         if (threads := self._counted.get("threads")) is None:
             threads = 0
             with suppress(OSError):  # the jobs will fail, and say so
@@ -75,7 +75,7 @@ class Cluster(Executor):
         self._client.close()  # the scheduler then drops our jobs and bundles
 
     def _parcel(self, contents: Contents) -> Any:
-        """As a task, since the scheduler keeps those. Scattered data would die with a worker."""
+        """Send a bundle as a task, which the scheduler keeps. Scattered data dies with a worker."""
         if contents not in self._parcels:
             self._parcels[contents] = self._client.submit(bytes, pack(contents))
         return self._parcels[contents]
@@ -105,7 +105,7 @@ class Cluster(Executor):
 
 
 def _check_scheme(address: str) -> None:
-    """Dask would find these faults too, but leave a client behind that hangs at exit."""
+    """Refuse an address that Dask would refuse too, but leaving a client that hangs at exit."""
     scheme, _ = cast(Any, parse_address)(address)
     if scheme not in ("tcp", "tls"):
         raise ValueError("its address must start with tcp:// or tls://")

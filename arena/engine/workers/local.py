@@ -98,7 +98,7 @@ def _check_room_for(tasks: int) -> None:
 
 
 def _restore_path_setting(already_safe: bool) -> None:
-    """Programs that bots start must find their own modules as usual."""
+    """Undo `PYTHONSAFEPATH`, so that programs that bots start find their own modules as usual."""
     if not already_safe:
         os.environ.pop("PYTHONSAFEPATH", None)
 

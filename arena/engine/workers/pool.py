@@ -43,7 +43,7 @@ def worker_pool(workers: Workers) -> WorkerPool:
 
 class Pool(Protocol):
     def __call__(self, play: Callable[[Job], Result], jobs: Iterator[Job], /) -> Iterator[Result]:
-        """Results as they finish. Jobs are taken only as room appears, so memory stays flat."""
+        """Yield results as they finish. Jobs are taken as room appears, so memory stays flat."""
 
 
 @contextmanager
