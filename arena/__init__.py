@@ -18,8 +18,10 @@ from arena.api import (
 )
 from arena.bot import Bot, MatchInfo
 from arena.errors import ArenaError
-from arena.games.actions import CALL, FOLD, HIT, STAND, Action, Move, raise_to
+from arena.games.actions import CALL, FOLD, HIT, STAND, Action, Choice, Move, raise_to
 from arena.games.blackjack import BlackjackView, blackjack_total
+from arena.games.flop import FlopHand, flop_game
+from arena.games.game import Game
 from arena.games.views import Outcome, View
 from arena.protocols.pypokerengine.wrapper import as_player
 from arena.trainer import Gym, Trainer
@@ -34,6 +36,9 @@ __all__ = [
     "ArenaError",
     "BlackjackView",
     "Bot",
+    "Choice",
+    "FlopHand",
+    "Game",
     "Gym",
     "MatchInfo",
     "Move",
@@ -48,6 +53,7 @@ __all__ = [
     "exploit",
     "export_hands",
     "find_hands",
+    "flop_game",
     "import_hands",
     "load_weights",
     "raise_to",

@@ -1,16 +1,18 @@
 """What the arena needs from a game, whichever it is."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from arena.games.actions import BETTING_MOVES, Action, Move
 from arena.games.cards import DECK, Cards, draw
 from arena.games.hand_names import HandName, name_hand
 from arena.games.positions import position_names
+from arena.games.rankings import Rank, high_rank
 from arena.games.views import Outcome, Setup
 
 FLOP_STREETS = {"preflop": 0, "flop": 3, "turn": 4, "river": 5}
 
+Betting = Literal["no-limit", "pot-limit", "fixed-limit"]
 AnyView = Any  # of the type that its game has: `View` in poker, `BlackjackView` in blackjack
 
 
@@ -88,9 +90,11 @@ class Game(NamedTuple):
     table_sizes: range = range(2, 10)
     deck: Cards = DECK
     hole_cards: int = 2  # dealt to each player at the start
+    face_up: int = 0  # how many of those, from the first, everyone sees
     streets: Mapping[str, int] = FLOP_STREETS  # in order, each with the size of its board
     move_kinds: tuple[str, ...] = BETTING_MOVES
-    betting: str | None = "no-limit"  # or "pot-limit" or "fixed-limit"; None if nobody bets
+    betting: Betting | None = "no-limit"  # None if nobody bets
+    rank: Rank = high_rank  # from held cards and the board; the highest wins a showdown
     name_hand: Callable[[Cards, Cards], HandName] = name_hand  # from held cards and the board
     positions: tuple[str, ...] = ()  # their names, if they are not poker's
     fixed_stakes: FixedStakes | None = None

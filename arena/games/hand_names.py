@@ -5,6 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from arena.games.cards import RANKS, Cards, category_of, rank_of
+from arena.games.rankings import omaha_fives, rank_with_low_ace, short_deck_rank
 
 _WORDS = (
     *("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
@@ -32,22 +33,48 @@ class HandName(NamedTuple):
 
 def name_hand(hole: Cards, board: Cards) -> HandName:
     """Name the best five of a player's cards and the board."""
-    return HandName(*best_hand(hole + board))
+    five = max(combinations(hole + board, 5), key=rank_of)
+    return _name_five(five, rank_of(five))
 
 
-def best_hand(cards: Cards) -> tuple[str, Cards]:
-    """The name of the best five cards, and those cards with the ones that count most first."""
-    if len(cards) == 2:  # in Leduc: a player's card, and then the board
-        word = _WORDS[RANKS.index(cards[0][0])]
-        return f"a pair of {word}s" if cards[0][0] == cards[1][0] else f"a {word}", cards
-    five: Cards = max(combinations(cards, 5), key=rank_of)
-    category = category_of(rank_of(five))
+def name_omaha_hand(hole: Cards, board: Cards) -> HandName:
+    """Name the best hand of exactly two hole cards and three of the board."""
+    five = max(omaha_fives(hole, board), key=rank_of)
+    return _name_five(five, rank_of(five))
+
+
+def name_short_deck_hand(hole: Cards, board: Cards) -> HandName:
+    """Name the best five cards by the order of short deck."""
+    five = max(combinations(hole + board, 5), key=lambda cards: short_deck_rank(cards, ()))
+    return _name_five(five, rank_with_low_ace(five))
+
+
+def name_one_card(hole: Cards, board: Cards) -> HandName:
+    """Name a single hole card, which may pair the board."""
+    word = _WORDS[RANKS.index(hole[0][0])]
+    is_paired = any(card[0] == hole[0][0] for card in board)
+    return HandName(f"a pair of {word}s" if is_paired else f"a {word}", hole + board)
+
+
+def name_by_cards(hole: Cards, board: Cards) -> HandName:
+    """Call a hand by its hole cards, for a ranking that has no names of its own."""
+    return HandName(" ".join(hole), hole)
+
+
+def best_hand(cards: Cards) -> HandName:
+    """Name a hand of hold'em or Leduc."""
+    return (name_one_card if len(cards) == 2 else name_hand)(cards[:1], cards[1:])
+
+
+def _name_five(five: Cards, rank: int) -> HandName:
+    category = category_of(rank)
     counts = Counter(card[0] for card in five)
-    ace_is_low = "straight" in category and "2" in counts
+    ace_is_low = "straight" in category and "K" not in counts
     ranks = "A" + RANKS if ace_is_low else RANKS
     five = tuple(sorted(five, key=lambda card: (-counts[card[0]], -ranks.index(card[0]))))
     top, second, *_ = (_WORDS[RANKS.index(rank)] for rank in dict.fromkeys(c[0] for c in five))
-    return _PHRASES[category].format(top=top, first=_plural(top), second=_plural(second)), five
+    words = _PHRASES[category].format(top=top, first=_plural(top), second=_plural(second))
+    return HandName(words, five)
 
 
 def _plural(word: str) -> str:

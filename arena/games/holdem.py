@@ -1,23 +1,26 @@
-"""The Texas hold'em dealer, no-limit and fixed-limit.
+"""The dealer of Texas hold'em and its variants: no-limit, pot-limit and fixed-limit.
 
 The betting follows PokerKit in every corner (see docs/reference/rules.md), so that hands travel
 both ways in PHH. Every decision runs through here, so it makes few calls and few objects.
 """
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 from operator import sub
 
 from arena.games.actions import Action, IllegalActionError, Move
 from arena.games.blinds import posted
 from arena.games.cards import Cards
-from arena.games.game import FLOP_STREETS, Deal, Game, Result
+from arena.games.game import FLOP_STREETS, Betting, Deal, Game, Result
+from arena.games.rankings import Rank, high_rank
 from arena.games.showdown import settle
 from arena.games.views import Outcome, Setup, View, describe_choices
 
 STREETS = tuple(FLOP_STREETS)
 BOARD_SIZES = FLOP_STREETS
 LIMIT_RAISES = 4  # bets and raises on one street; blinds do not count
+LIMIT_MOST_WAGERED = 25  # big blinds: the blind, and every raise on every street
 
 Stakes = tuple[int, int, tuple[bool, ...]]  # the pot, what may still be bet, and who has folded
 
@@ -26,8 +29,9 @@ _record = tuple.__new__  # builds a NamedTuple in half the time of its construct
 
 
 class HoldemHand:
-    """One hand. The keyword arguments are for histories from tables with other house rules."""
+    """One hand. The last three arguments are for histories from tables with other house rules."""
 
+    held: Sequence[Cards]
     actor: int | None
     to_call: int
     min_raise_to: int
@@ -38,6 +42,8 @@ class HoldemHand:
         setup: Setup,
         deal: Deal,
         *,
+        betting: Betting = "no-limit",
+        rank: Rank = high_rank,
         big_bet: int = 0,
         dead_antes: bool = False,
         late_posts: tuple[int, ...] = (),
@@ -56,7 +62,9 @@ class HoldemHand:
         self._able = [*able]  # those with both cards and chips
         self._waiting = [*waiting]
         self._live = len(stacks)
-        self._fixed_limit = setup.game == "limit"
+        self._fixed_limit = betting == "fixed-limit"
+        self._no_limit = betting == "no-limit"
+        self._rank = rank
         self._bet_size = setup.big_blind
         self._big_bet = big_bet or 2 * setup.big_blind
         self._dead_antes = antes if dead_antes else ()  # they buy no share of a side pot
@@ -80,7 +88,7 @@ class HoldemHand:
             (
                 self.setup,
                 position,
-                self.holes[position],
+                self.held[position],
                 self.board,
                 self.street,
                 self.pot,
@@ -130,10 +138,12 @@ class HoldemHand:
         that count, if some that were dealt do not.
         """
         deal = shown or self.deal
-        return settle(self.paid, self.stacks, self.folded, deal, self._dead_antes, mucked)
+        return settle(
+            self.paid, self.stacks, self.folded, deal, self._rank, self._dead_antes, mucked
+        )
 
     def outcome(self, position: int, result: Result) -> Outcome:
-        holes = self.holes
+        holes = self.held
         shown = tuple(
             hole if result.showdown and not folded else ()
             for hole, folded in zip(holes, self.folded, strict=True)
@@ -165,7 +175,12 @@ class HoldemHand:
             all_in = stack + bet
             step = self._largest_raise if self._largest_raise > self._bet_size else self._bet_size
             self.min_raise_to = top_bet + step if top_bet + step < all_in else all_in
-            self.max_raise_to = self.min_raise_to if self._fixed_limit else all_in
+            if self._no_limit:
+                self.max_raise_to = all_in
+            elif self._fixed_limit:
+                self.max_raise_to = self.min_raise_to
+            else:  # a call, and then as much as is in the pot
+                self.max_raise_to = min(max(top_bet + owed + self.pot, self.min_raise_to), all_in)
         else:
             self.min_raise_to = self.max_raise_to = 0
 
@@ -236,7 +251,8 @@ FIXED_LIMIT = NO_LIMIT._replace(
     name="limit",
     title="fixed-limit hold'em",
     summary="Bets and raises of one size",
+    start=partial(HoldemHand, betting="fixed-limit"),
     betting="fixed-limit",
-    most_wagered=25,
+    most_wagered=LIMIT_MOST_WAGERED,
 )
 shuffle = NO_LIMIT.shuffle

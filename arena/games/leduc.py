@@ -1,9 +1,12 @@
-"""The Leduc dealer, with OpenSpiel's rules: six cards, one each and one on the board."""
+"""The dealer of Leduc and Kuhn poker, with OpenSpiel's rules: two players with one card each."""
+
+from collections.abc import Mapping
+from functools import partial
 
 from arena.games.actions import Action, IllegalActionError, Move
 from arena.games.cards import Cards
 from arena.games.game import Deal, FixedStakes, Game, Pot, Result
-from arena.games.hand_names import name_hand
+from arena.games.hand_names import name_one_card
 from arena.games.views import Outcome, Setup, View, describe_choices
 
 RANKS = "JQK"
@@ -15,11 +18,14 @@ STAKES = FixedStakes(stack=20, blind=0, ante=1)  # more than MOST_PAID, so nobod
 
 
 class LeducHand:
-    """Position 0 acts first in both rounds."""
+    """One hand, with a round for each size in `bets`. Position 0 acts first in every round."""
 
     has_all_in = False
 
-    def __init__(self, setup: Setup, deal: Deal) -> None:
+    def __init__(
+        self, setup: Setup, deal: Deal, bets: Mapping[str, int] = BETS, most_bets: int = MOST_BETS
+    ) -> None:
+        self._sizes, self._most_bets = bets, most_bets
         self.setup, self.holes, self._runout = setup, deal.holes, deal.runout
         self.held = self.holes
         self.actor: int | None = 0
@@ -32,8 +38,8 @@ class LeducHand:
     def view(self) -> View:
         position = self.actor
         assert position is not None, "the hand has ended"
-        highest, size, paid = max(self._bets), BETS[self.street], self._paid()
-        raised = highest + size if highest < MOST_BETS * size else 0
+        highest, size, paid = max(self._bets), self._sizes[self.street], self._paid()
+        raised = highest + size if highest < self._most_bets * size else 0
         return View(
             self.setup,
             position,
@@ -51,7 +57,7 @@ class LeducHand:
         )
 
     def apply(self, action: Action) -> None:
-        """Leduc has no fold without a bet to face, so that is played as a check."""
+        """Play the action. There is no fold without a bet to face, so that is played as a check."""
         if self.actor is None:
             raise IllegalActionError("the hand is over")
         view, position = self.view(), self.actor
@@ -68,7 +74,7 @@ class LeducHand:
         self.history += (move,)
         self._bets[position] = move.amount or self._bets[position]
         round_is_over = move.kind == "call" or (move.kind == "check" and position == 1)
-        if move.kind == "fold" or (round_is_over and self.board):
+        if move.kind == "fold" or (round_is_over and self.board == self._runout):
             self.actor = None
         elif round_is_over:
             self._earlier, self._bets = self._paid()[0], [0, 0]
@@ -79,7 +85,7 @@ class LeducHand:
     def result(self) -> Result:
         stake, last = min(self._paid()), self.history[-1]
         if showdown := last.kind != "fold":
-            first, second = (strength_of(hole + self.board) for hole in self.holes)
+            first, second = (rank(hole, self.board) for hole in self.holes)
             edge = (first > second) - (first < second)
         else:
             edge = 1 if last.position else -1
@@ -95,10 +101,10 @@ class LeducHand:
         return [self._earlier + bet for bet in self._bets]
 
 
-def strength_of(cards: Cards) -> int:
-    """Of a player's card and then the board."""
-    own, board = (card[0] for card in cards)
-    return len(RANKS) if own == board else RANKS.index(own)
+def rank(hole: Cards, board: Cards) -> int:
+    """Rank a player's card. One that pairs the board beats any other."""
+    own = hole[0][0]
+    return len(RANKS) if board and board[0][0] == own else RANKS.index(own)
 
 
 LEDUC = Game(
@@ -111,11 +117,23 @@ LEDUC = Game(
     hole_cards=1,
     streets={"preflop": 0, "flop": 1},
     betting="fixed-limit",
-    name_hand=name_hand,
+    rank=rank,
+    name_hand=name_one_card,
     positions=("first", "second"),
     fixed_stakes=STAKES,
     most_wagered=MOST_PAID - STAKES.ante,
     usual_opponents=("deepstack",),
     luck="arena.engine.matches.meter:LeducMeter",
+)
+KUHN = LEDUC._replace(
+    name="kuhn",
+    title="Kuhn poker",
+    summary="Three cards and one bet",
+    start=partial(LeducHand, bets={"preflop": 1}, most_bets=1),
+    deck=tuple(rank + "s" for rank in RANKS),
+    streets={"preflop": 0},
+    most_wagered=1,
+    usual_opponents=("cfr",),
+    luck=None,
 )
 shuffle = LEDUC.shuffle

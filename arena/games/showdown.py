@@ -1,4 +1,4 @@
-"""Who gets the pots at the end of a hold'em hand."""
+"""Who gets the pots at the end of a hand of a flop game."""
 
 from collections.abc import Sequence
 from operator import sub
@@ -7,8 +7,9 @@ from pypokerengine.engine.game_evaluator import GameEvaluator
 from pypokerengine.engine.pay_info import PayInfo
 from pypokerengine.engine.player import Player
 
-from arena.games.cards import UNKNOWN, rank_of
+from arena.games.cards import UNKNOWN
 from arena.games.game import Deal, Pot, Result
+from arena.games.rankings import Rank
 
 
 class UnknownCardsError(Exception):
@@ -20,10 +21,11 @@ def settle(
     stacks: Sequence[int],
     folded: Sequence[bool],
     deal: Deal,
+    rank: Rank,
     dead_antes: Sequence[int],
     mucked: Sequence[int],
 ) -> Result:
-    """`paid` includes any `dead_antes`, which go to the main pot."""
+    """Pay out the pots. `paid` includes any `dead_antes`, which go to the main pot."""
     wagers = list(map(sub, paid, dead_antes)) if dead_antes else paid
     called, top = sorted(wagers)[-2:]
     won = [-chips for chips in paid]
@@ -31,10 +33,10 @@ def settle(
 
     live = [position for position, out in enumerate(folded) if not out]
     if len(live) == 1 or min([wagers[position] for position in live]) >= called:
-        pots = [Pot(-sum(won), _best_of(live, deal, mucked))]
+        pots = [Pot(-sum(won), _best_of(live, deal, rank, mucked))]
     else:
         players = list(map(_player, wagers, stacks, folded))
-        pots = _side_pots(players, top - called, sum(dead_antes), deal, mucked)
+        pots = _side_pots(players, top - called, sum(dead_antes), deal, rank, mucked)
 
     for amount, winners in pots:
         share, odd_chips = divmod(amount, len(winners))
@@ -52,7 +54,12 @@ def _player(wager: int, stack: int, folded: bool) -> Player:
 
 
 def _side_pots(
-    players: list[Player], uncalled: int, dead_money: int, deal: Deal, mucked: Sequence[int]
+    players: list[Player],
+    uncalled: int,
+    dead_money: int,
+    deal: Deal,
+    rank: Rank,
+    mucked: Sequence[int],
 ) -> list[Pot]:
     layers = GameEvaluator.create_pot(players)
     next(layer for layer in reversed(layers) if layer["amount"])["amount"] -= uncalled
@@ -61,27 +68,31 @@ def _side_pots(
     for layer in layers:
         if amount := layer["amount"]:
             contenders = [players.index(each) for each in layer["eligibles"] if each.is_active()]
-            winners = _best_of(contenders, deal, mucked) if contenders else pots[-1].winners
+            winners = _best_of(contenders, deal, rank, mucked) if contenders else pots[-1].winners
             if pots and pots[-1].winners == winners:
                 amount += pots.pop().amount  # split once, so odd chips are counted once
             pots.append(Pot(amount, winners))
     return pots
 
 
-def _best_of(contenders: list[int], deal: Deal, mucked: Sequence[int]) -> tuple[int, ...]:
+def _best_of(
+    contenders: list[int], deal: Deal, rank: Rank, mucked: Sequence[int]
+) -> tuple[int, ...]:
     if mucked:
         staying = [position for position in contenders if position not in mucked]
         contenders = staying or [max(contenders, key=mucked.index)]
     if len(contenders) == 1:
         return (contenders[0],)
-    best, winners = 0, []
-    for position in contenders:
-        cards = deal.holes[position] + deal.runout
-        rank = 0 if UNKNOWN in cards else rank_of(cards)  # a hand that is not shown cannot win
-        if rank > best:
-            best, winners = rank, [position]
-        elif rank == best:
-            winners.append(position)
-    if not best:
+    holes, board = deal
+    best = 0
+    winners: list[int] = []
+    for position in () if UNKNOWN in board else contenders:
+        if UNKNOWN not in holes[position]:  # a hand that is not shown cannot win
+            strength = rank(holes[position], board)
+            if strength > best or not winners:
+                best, winners = strength, [position]
+            elif strength == best:
+                winners.append(position)
+    if not winners:
         raise UnknownCardsError
     return tuple(winners)

@@ -6,9 +6,9 @@ import pytest
 
 import arena
 from arena import CALL, FOLD, ArenaError, load_weights, raise_to
+from arena.games import GAMES
 from arena.games.cards import split_cards
 from arena.games.game import Deal
-from arena.games.holdem import HoldemHand
 from arena.games.rules import Rules
 from arena.weights import pack_weights
 from bots.qlambda.learner import Learner
@@ -26,7 +26,7 @@ TO_THE_RIVER = [CALL] * 6
 
 def dealt(button, *actions, big_blind="2c3d", board="KsQs7h4d9c", game="limit"):
     deal = Deal((split_cards(big_blind), split_cards(button)), split_cards(board))
-    hand = HoldemHand(Rules(game, 2, 1000, 5, 10, 0).setup((0, 1)), deal)
+    hand = GAMES[game].start(Rules(game, 2, 1000, 5, 10, 0).setup((0, 1)), deal)
     for action in actions:
         hand.apply(action)
     return hand

@@ -1,5 +1,6 @@
 """Stepping a recorded hand through the dealer."""
 
+from arena.games import GAMES
 from arena.games.actions import IllegalActionError, Move, action_of
 from arena.games.cards import UNKNOWN, Cards
 from arena.games.game import Deal
@@ -13,6 +14,7 @@ class Replay:
 
     def __init__(self, recorded: History) -> None:
         self.recorded = recorded
+        self.game = GAMES[recorded.setup.game]
         self._holes: list[Cards] = [()] * len(recorded.setup.seats)
         self.board: Cards = ()
         self.moves: list[Move] = []
@@ -21,6 +23,8 @@ class Replay:
         self.hand = HoldemHand(
             recorded.setup,
             self._deal(),
+            betting=self.game.betting or "no-limit",
+            rank=self.game.rank,
             big_bet=recorded.big_bet,
             dead_antes=recorded.dead_antes,
             late_posts=recorded.late_posts,

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+from arena.games import GAMES
 from arena.games.actions import CALL, FOLD, Action, IllegalActionError, raise_to
 from arena.games.cards import UNKNOWN, split_cards
 from arena.games.game import Deal
@@ -78,7 +79,7 @@ def parse_state(line: str, rules: Rules) -> State:
     board = split_cards("".join(streets))
     deal = Deal(tuple(hole or (UNKNOWN,) * 2 for hole in known), (board + (UNKNOWN,) * 5)[:5])
     seats = tuple((each - position) % rules.seats for each in range(rules.seats))  # we are seat 0
-    hand = HoldemHand(rules.setup(seats), deal)
+    hand = cast(HoldemHand, GAMES[rules.game].start(rules.setup(seats), deal))
     for token in re.findall(r"[fc]|r\d*", found[3]):
         try:
             if hand.actor is None:

@@ -10,10 +10,11 @@ from scipy.stats import chisquare
 
 from arena import CALL, FOLD, raise_to
 from arena.engine.matches.job import shuffled_run
+from arena.games import GAMES
 from arena.games.actions import IllegalActionError, action_of
 from arena.games.cards import DECK, split_cards
 from arena.games.game import Deal
-from arena.games.holdem import HoldemHand, shuffle
+from arena.games.holdem import shuffle
 from arena.games.rules import Rules
 from tests.support.hands import awkward_hand, play_out
 
@@ -24,7 +25,7 @@ seeds = st.integers(0, 2**32)
 def deal_in(stacks, game="holdem", blinds=(5, 10), ante=0, deal=None):
     rules = Rules(game, len(stacks), 100, *blinds, ante)
     setup = rules.setup(tuple(range(len(stacks))), tuple(stacks))
-    return HoldemHand(setup, deal or shuffle(1, len(stacks)))
+    return GAMES[game].start(setup, deal or shuffle(1, len(stacks)))
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
@@ -70,7 +71,9 @@ def test_a_view_never_depends_on_hidden_cards(seed):
         rng.shuffle(unseen)
         holes = [(unseen.pop(), unseen.pop()) for _ in view.stacks]
         holes[view.position] = view.hole
-        twin = HoldemHand(hand.setup, Deal(tuple(holes), (*view.board, *unseen)[:5]))
+        twin = GAMES[hand.setup.game].start(
+            hand.setup, Deal(tuple(holes), (*view.board, *unseen)[:5])
+        )
         for move in view.history:
             twin.apply(action_of(move.kind, move.amount))
         assert twin.view() == view
