@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Gym(Protocol):
-    """Lent to a trainer for one stage."""
+    """The matches, workers and log that a trainer is lent for one stage."""
 
     rules: Rules
     hands: int  # in the whole run
@@ -34,10 +34,10 @@ class Gym(Protocol):
     def play_copies(
         self, bot: Player, hands: int, *, twins: Sequence[Bot] = (), seats: int = 0
     ) -> list[Player]:
-        """The same on all cores. Copies of `bot` share the hands, and come back afterwards."""
+        """Do what `play` does on all cores. Copies of `bot` share the hands, and are returned."""
 
     def map(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
-        """`work` on each job, on all cores. The results come in the order of the jobs."""
+        """Run `work` on each job, on all cores, and yield the results in the order of the jobs."""
 
     def log(self, chart: str, values: float | Mapping[str, float]) -> None:
         """Add a point to a chart of the report, or one to each of its named lines."""
@@ -49,11 +49,11 @@ class Gym(Protocol):
         """Plot what a model predicted against the truth, in place of any with this title."""
 
     def advance(self, count: int) -> None:
-        """For a trainer that plays no hands: count this many of its `unit` as done."""
+        """Count this many of its `unit` as done, for a trainer that plays no hands."""
 
 
 class Trainer:
-    """Teaches a bot, whose class names it as `trainer`. It is built with the bot's options.
+    """The teacher of a bot, whose class names it as `trainer`. It gets the bot's options.
 
     The attributes are the defaults of `arena train`.
     """
@@ -71,7 +71,7 @@ class Trainer:
         return cls
 
     def train(self, gym: Gym, hands: int) -> None:
-        """One stage: play this many hands in the gym, and learn from them."""
+        """Train for one stage: play this many hands in the gym, and learn from them."""
         raise NotImplementedError(f"{type(self).__name__} has no train(self, gym, hands) method")
 
     def weights(self) -> Mapping[str, Any]:

@@ -24,7 +24,7 @@ class Weights(NamedTuple):
 
 @hiding_passwords()
 def load_weights(path: str | os.PathLike[str], bot: object) -> Weights:
-    """What `arena train` wrote for this bot. Raises `ArenaError` for any other file."""
+    """Load what `arena train` wrote for this bot. Raises `ArenaError` for any other file."""
     weights, kind = read_weights(path), bot if isinstance(bot, type) else type(bot)
     if weights.bot not in (each.__name__ for each in kind.__mro__):
         raise ArenaError(f"{path} holds weights for {weights.bot}, not {kind.__name__}.")

@@ -19,14 +19,14 @@ equity = lru_cache(maxsize=4096)(showdown_equity)
 
 
 class Standing(NamedTuple):
-    """Shares of the other two-card holdings, with no more cards to come."""
+    """The shares of other two-card holdings that are ahead and behind, with no cards to come."""
 
     ahead: float
     behind: float
 
     @property
     def percentile(self) -> float:
-        """Ties count half."""
+        """The share of holdings that this one beats. Ties count half."""
         return (1 + self.behind - self.ahead) / 2
 
 

@@ -19,7 +19,7 @@ Net = Sequence[np.ndarray]
 
 
 def import_keras() -> Any:
-    """Only trainers call this, as it takes seconds."""
+    """Import Keras. Only trainers call this, as it takes seconds."""
     os.environ.setdefault("KERAS_BACKEND", "jax")
     import keras
 
@@ -48,7 +48,7 @@ def keras_model(net: Net, leak: float = LEAK) -> Any:
 
 
 def forward(net: Net, values: np.ndarray, leak: float = LEAK) -> np.ndarray:
-    """From [inputs] to [outputs], or from [rows, inputs] to [rows, outputs]."""
+    """Run a net, from [inputs] to [outputs] or from [rows, inputs] to [rows, outputs]."""
     for layer in range(0, len(net) - 2, 2):
         values = leaky_relu(values @ net[layer] + net[layer + 1], leak)
     outputs: np.ndarray = values @ net[-2] + net[-1]
@@ -61,7 +61,7 @@ def leaky_relu(values: np.ndarray, leak: float = LEAK) -> np.ndarray:
 
 
 def numbered(name: str, arrays: Sequence[Any]) -> dict[str, np.ndarray]:
-    """A list of arrays, or of Keras variables, as entries for a weights file or a checkpoint."""
+    """Turn a list of arrays, or of Keras variables, into entries for a weights file."""
     return {f"{name}.{index}": np.asarray(array) for index, array in enumerate(arrays)}
 
 
@@ -74,7 +74,7 @@ def listed(name: str, arrays: Mapping[str, np.ndarray]) -> list[np.ndarray]:
 
 
 def check_net(net: Net, inputs: int, outputs: int, path: object) -> None:
-    """Raises `ArenaError` unless the layers read from `path` fit each other and these sizes."""
+    """Raise `ArenaError` unless the layers read from `path` fit each other and these sizes."""
     sizes = [inputs, *(bias.size for bias in net[1:-1:2]), outputs]
     shapes = [shape for layer in pairwise(sizes) for shape in (layer, layer[1:])]
     if [array.shape for array in net] != shapes:

@@ -21,7 +21,7 @@ def up_to(most: int, default: float) -> Any:
 
 
 def settings_of(presets: Mapping[str, Settings], preset: str, changes: dict[str, Any]) -> Settings:
-    """`changes` are the options of `arena train BOT,NAME=VALUE`."""
+    """Return a preset's settings, with the `changes` given as in `arena train BOT,NAME=VALUE`."""
     settings = presets[checked(preset)]
     known = {each.name: each for each in fields(settings)}
     for name, value in changes.items():
@@ -48,7 +48,7 @@ def checked(preset: str | None) -> str:
 
 
 def load_preset(path: str | Path, bot: Bot, preset: str | None) -> tuple[str, Weights]:
-    """With the preset that they were trained as, which must be `preset` if one is given."""
+    """Load weights and the preset that they were trained as, which must be any `preset` given."""
     weights = load_weights(path, bot)
     trained_as = checked(weights.options.get("preset"))
     if preset is not None and checked(preset) != trained_as:

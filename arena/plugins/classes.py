@@ -66,7 +66,7 @@ class Module(NamedTuple):
 
 
 class Hierarchy:
-    """Follows imports beside the importing file, then in `folders`, then in installed packages."""
+    """The classes in files, by imports beside each, then in `folders`, then in site packages."""
 
     def __init__(self, folders: Sequence[Path] = ()) -> None:
         self._folders = folders
@@ -84,7 +84,7 @@ class Hierarchy:
         return any(each.decides for each in self.ancestry(bot))
 
     def ancestry(self, start: Class) -> list[Class]:
-        """The class itself, and all that it extends."""
+        """List the class itself, and all that it extends."""
         found = [start]
         for each in found:
             if len(found) < MAX_ANCESTORS:
@@ -99,7 +99,10 @@ class Hierarchy:
         return [bot for bot in bots if bot not in extended]
 
     def _marks_a_bot(self, ancestor: Class) -> bool:
-        """A base that cannot be found goes by its name, so that its seat can report the cause."""
+        """Say whether a class makes its heirs bots.
+
+        A base that cannot be found goes by its name.
+        """
         missing = (name for name, base in self._bases(ancestor).items() if not base)
         return ancestor.is_root or any("Bot" in name or "Player" in name for name in missing)
 
@@ -147,7 +150,7 @@ class Hierarchy:
 
 
 def _splits(folder: Path, parts: list[str], level: int) -> Iterator[tuple[Path, str]]:
-    """Each way to read these as a module's file and a name inside it, the deepest file first."""
+    """Yield each way to read these as a module's file and a name in it, the deepest file first."""
     for depth in reversed(range(0 if level else 1, len(parts[:MAX_NESTING]))):
         stem = folder.joinpath(*parts[:depth])
         for file in filter(isfile, (stem / "__init__.py", Path(f"{stem}.py"))):
@@ -179,7 +182,7 @@ def _read(file: Path) -> Module:
 
 
 def _dotted(node: ast.expr) -> str:
-    """`agent.Base`, from that or from `agent.Base[T]`. Any other expression gives nothing."""
+    """Read `agent.Base` from that or from `agent.Base[T]`. Any other expression gives nothing."""
     node, parts = node.value if isinstance(node, ast.Subscript) else node, []
     while isinstance(node, ast.Attribute):
         parts.append(node.attr)

@@ -48,7 +48,7 @@ def syntax_of(path: Path) -> ast.Module | None:
 
 
 def files_used_by(starts: Collection[Path], root: Path) -> set[Path]:
-    """`starts`, and whatever in `root` they import or name in a string, and so on from those.
+    """Find `starts`, and whatever in `root` they import or name in a string, and so on.
 
     The search stops once it is past `MAX_FILES`.
     """
@@ -92,7 +92,7 @@ def _module_files(dotted: str) -> Iterator[str]:
 
 
 def version_of(spec: BotSpec, files: list[tuple[str, str]] | None = None) -> str:
-    """A hash of code, data and options. Moving or relabelling a bot does not change it.
+    """Hash a bot's code, data and options. Moving or relabelling it does not change the hash.
 
     `files` are names and digests that stand for the bot's own files, which are then not read.
     """
@@ -105,7 +105,7 @@ def version_of(spec: BotSpec, files: list[tuple[str, str]] | None = None) -> str
 
 
 def code_stamp(spec: BotSpec) -> list[str]:
-    """Changes when the bot's code is edited, and is cheap enough to ask for at every match."""
+    """Stamp a bot's code, to notice an edit. It is cheap enough to ask for at every match."""
     paths = [Path(spec.root, name) for name in spec.files if name.endswith(".py")]
     return [_content(path) if os.access(path, os.R_OK) else "" for path in paths]
 

@@ -29,7 +29,7 @@ DISTRIBUTION = "poker-arena"
 
 
 def installed_bots() -> dict[str, BotSpec]:
-    """Every entry point by name. Nobody can take a bundled bot's name."""
+    """List every installed bot by name. Nobody can take a bundled bot's name."""
     specs: dict[str, BotSpec] = {}
     for point in entry_points(group=ENTRY_POINT_GROUP):
         module, _, attribute = (part.strip() for part in point.value.partition(":"))
@@ -41,7 +41,7 @@ def installed_bots() -> dict[str, BotSpec]:
 
 
 def find_bots(texts: Sequence[str | BotText], folder: Path | None = None) -> list[BotSpec]:
-    """Relative paths start from `folder`, by default the current one."""
+    """Find the bots that were typed. Relative paths start from `folder`, or the current one."""
     folder, installed = folder or Path.cwd(), installed_bots()
     return with_distinct_labels([x for text in texts for x in _find(text, installed, folder)])
 
@@ -88,7 +88,7 @@ def _is_a_path(what: str, folder: Path) -> bool:
 
 
 def _without_class(what: str) -> tuple[str, str]:
-    """`bots.py` and `Tight`, from `bots.py:Tight`."""
+    """Split `bots.py:Tight` into `bots.py` and `Tight`."""
     named = re.fullmatch(r"(.+):([^\W\d]\w*)", what)
     return (named[1], named[2]) if named else (what, "")
 
@@ -137,7 +137,7 @@ def _command(line: str, folder: Path) -> BotSpec:
 
 
 def _absolute(value: OptionValue, folder: Path) -> OptionValue:
-    """An option that names a file must still find it from the bot's own folder."""
+    """Make absolute an option that names a file, to find it from the bot's own folder too."""
     if isinstance(value, str) and ("." in value or "/" in value):
         path = os.path.normpath(folder / value)
         return path if os.path.isfile(path) else value

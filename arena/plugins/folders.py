@@ -115,7 +115,7 @@ def _libraries(
 
 
 def _heirs(files: Iterable[Path], code: Hierarchy) -> Heirs:
-    """Only bots that nothing extends are heirs, so a chain of variants counts as one."""
+    """Map each class to the files of the bots that extend it and that nothing else extends."""
     lines = [code.ancestry(bot) for file in files for bot in code.bots_in(file)]
     extended = {ancestor for _, *ancestors in lines for ancestor in ancestors}
     heirs = defaultdict(set)
@@ -131,7 +131,7 @@ def _is_extended(file: Path, heirs: Heirs, code: Hierarchy) -> bool:
 
 
 def _is_a_shared_base(file: Path, heirs: Heirs, code: Hierarchy) -> bool:
-    """A whole bot still plays beside one variant, or beside several that each have an `act`."""
+    """Say whether a file is only a base. A whole bot plays beside variants that act themselves."""
     if not _is_extended(file, heirs, code):
         return False
     is_a_base = all(not x.decides or _share_an_act(heirs[x], code) for x in code.bots_in(file))

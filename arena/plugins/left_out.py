@@ -18,7 +18,7 @@ _BOT_FUNCTION = re.compile(rf"\bdef ({'|'.join(BOT_FUNCTIONS)})\(".encode())
 
 
 def explain(path: Path, code: Hierarchy, used: Collection[Path]) -> str:
-    """`used` are the files that the entries import or name."""
+    """Say why a path is no entry. `used` are the files that the entries import or name."""
     if is_clutter(path):
         is_hidden_bot = path.suffix == ".py" and code.looks_like_a_bot(path)
         return _because(path, "is hidden", "To enter it, rename it.") if is_hidden_bot else ""
@@ -56,7 +56,7 @@ def library(path: Path) -> str:
 
 
 def wrong_ending(path: Path, code: Hierarchy) -> str:
-    """For a bot that was saved as `mine.txt`, `mine.PY` or the like."""
+    """Warn of a bot that was saved as `mine.txt`, `mine.PY` or the like."""
     if path.suffix in (".py", ".ipynb", ".md") or is_clutter(path) or not os.path.isfile(path):
         return ""
     if path.suffix.lower() == ".py" or _has_a_bots_code(path, code):
@@ -84,7 +84,7 @@ def _explain_folder(folder: Path, code: Hierarchy, used: Collection[Path]) -> st
 
 
 def _has_a_bots_code(file: Path, code: Hierarchy) -> bool:
-    """A syntax error does not hide it, and data is not parsed."""
+    """Look for a bot in a file. A syntax error does not hide it, and data is not parsed."""
     if not os.access(file, os.R_OK) or file.stat().st_size > MAX_SOURCE_BYTES:
         return False
     text = file.read_bytes()

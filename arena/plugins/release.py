@@ -9,7 +9,7 @@ from arena.plugins.files import OUR_FOLDER, OUR_PACKAGES
 
 @cache
 def release() -> str:
-    """With a hash of the code and weights, since two checkouts can differ under one number."""
+    """Name the release, with a hash of its code and weights, since checkouts can share a number."""
     digest = hashlib.sha256()
     for package in (OUR_FOLDER / name for name in OUR_PACKAGES):
         for path in sorted(package.rglob("*")):

@@ -16,7 +16,7 @@ from arena.plugins.spec import BotSpec
 
 
 def with_version(spec: BotSpec, secrets: Collection[Path] = ()) -> BotSpec:
-    """`secrets` are never a bot's files. A submission that cannot be read gets a `defect`."""
+    """Give a bot its files, never `secrets`, and version. An unreadable entry gets a `defect`."""
     if is_bundled(spec):
         return spec._replace(version=bundled_versions(spec)[-1])
     try:
@@ -49,7 +49,7 @@ def is_bundled(spec: BotSpec) -> bool:
 
 
 def bundled_versions(spec: BotSpec) -> list[str]:
-    """Its version at each revision so far, with these options. Only a change of play adds one."""
+    """List a bundled bot's version at each revision so far. Only a change of play adds one."""
     record = _bundled()
     # Named by its class, it counts as any installed package does: with every file.
     names = record["files"].get(spec.target, []) if spec.kind == "bundled" else record["sha256"]

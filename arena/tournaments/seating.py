@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 
 def runs_of(deals: int, seats: int, longest: int = MAX_RUN) -> list[range]:
-    """Runs of nearly equal length; when there are enough deals, as many for each seat order."""
+    """Cut deals into nearly equal runs: if there are enough, as many for each seat order."""
     orders = len(seat_orders(seats))
     if deals >= orders * MIN_RUN:
         count = orders * ceil(deals / (orders * longest))
@@ -23,7 +23,7 @@ def runs_of(deals: int, seats: int, longest: int = MAX_RUN) -> list[range]:
 
 
 def growing_runs(deals: int, first: int, longest: int) -> list[range]:
-    """Each is as long as all before it, so that stopping early wastes little."""
+    """Cut deals into runs, each as long as all before it, so stopping early wastes little."""
     runs = [range(min(first, deals))]
     while (start := runs[-1].stop) < deals:
         runs.append(range(start, min(start + min(start, longest), deals)))
@@ -31,7 +31,7 @@ def growing_runs(deals: int, first: int, longest: int) -> list[range]:
 
 
 def seating(table: Sequence[T], run: int) -> list[T]:
-    """The order round the table, which rotations then keep."""
+    """Order a table's members for one run. Rotations then keep that order."""
     orders = seat_orders(len(table))
     return [table[member] for member in orders[run % len(orders)]]
 

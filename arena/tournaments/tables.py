@@ -14,7 +14,7 @@ SEARCH_STEPS = 4000
 
 
 def round_robin(bots: int, seats: int) -> list[Table]:
-    """Tables at which every bot has the same number of seats."""
+    """Make up tables at which every bot has the same number of seats."""
     if bots < seats:
         copies, spare = divmod(seats, bots)
         everyone = tuple(range(bots)) * copies
@@ -29,7 +29,7 @@ def round_robin(bots: int, seats: int) -> list[Table]:
 
 
 def gauntlet(bots: int, seats: int, challenger: int) -> list[Table]:
-    """The challenger against each other bot, whose copies fill the table."""
+    """Seat the challenger against each other bot, whose copies fill the table."""
     return [(challenger, *[other] * (seats - 1)) for other in range(bots) if other != challenger]
 
 

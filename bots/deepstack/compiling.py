@@ -21,6 +21,6 @@ class _Announcer(Listener):
 
 
 def announced() -> AbstractContextManager[object]:
-    """A kernel that comes from the cache is not compiled, so then nothing is said."""
+    """Announce any compiling. A kernel that comes from the cache is not compiled."""
     listening: AbstractContextManager[object] = install_listener("numba:compile", _Announcer())
     return listening

@@ -22,7 +22,7 @@ class Mind(Protocol):
     """How it plays one game."""
 
     def warm_up(self) -> None:
-        """Its kernels may have to be compiled, which no decision has time for."""
+        """Compile the kernels now, since no decision has time for that."""
 
     def strategy(self, view: View, holes: Holes) -> Mapping[Action, list[float]]: ...
 
@@ -48,7 +48,7 @@ class DeepStack(Bot):
         iterations: int = 0,
         gadget: bool = True,
     ) -> None:
-        """`strength` is for hold'em, and the options after it are for Leduc."""
+        """Choose how to play. `strength` is for hold'em, and the options after it are for Leduc."""
         if strength not in (None, *COSTS):
             raise ArenaError(f"There is no strength {strength!r}. Choose from: fast, strong.")
         if type(iterations) is not int or not 0 <= iterations <= MOST_ITERATIONS:

@@ -17,7 +17,7 @@ _OBTAINABLE = ("trips or less", "straight or flush", "full house or more")
 
 
 def river_values(table: Table, bucket: int) -> dict[str, float]:
-    """Facing a bet, averaged over the hands obtainable. An action never tried is left out."""
+    """Average each tried action's value against a river bet, over the hands obtainable."""
     row = ROUNDS.index("river"), LAST_BETS.index("bet"), bucket
     values, visits = table.values[row], table.visits[row]
     watched = {"fold": 0.0} if visits.any() else {}  # what an untried fold is held to be worth

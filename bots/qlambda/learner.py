@@ -9,7 +9,7 @@ from bots.qlambda.states import depth
 
 
 class Learner(Bot):
-    """A hand is an episode, with no discount. Its rewards add up to its winnings."""
+    """The bot in training. A hand is an undiscounted episode, whose rewards sum to its winnings."""
 
     def __init__(self, policy: Policy, settings: Settings) -> None:
         self.policy, self.settings = policy, settings

@@ -16,7 +16,7 @@ class QLambda(Bot):
     trainer = QLambdaTrainer
 
     def __init__(self, weights: str | None = None, preset: str | None = None) -> None:
-        """A file of `weights` is for one game, and knows its own preset."""
+        """Load the tables. A file of `weights` is for one game, and knows its own preset."""
         shipped = [Path(__file__).with_name(f"{checked(preset)}-{x}.npz") for x in self.games]
         files = shipped if weights is None else [Path(str(weights))]
         self._policies = dict(self._load(file, preset) for file in files)

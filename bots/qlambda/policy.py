@@ -34,7 +34,7 @@ class Spot(NamedTuple):
 
     @property
     def best(self) -> int:
-        """Among equals, as in a spot that it has never seen, it checks or calls."""
+        """Choose the best action. Among equals, as in a spot never seen, it checks or calls."""
         return max(self.values, key=self.values.__getitem__)
 
 
@@ -73,7 +73,7 @@ def blank_arrays(preset: str) -> Arrays:
 
 
 def _legal_actions(view: View, *sizes: int) -> dict[int, Action]:
-    """Sizes that come to the same amount, as all do in limit, are one action."""
+    """List the legal actions. Sizes that come to one amount, as all do in limit, are one."""
     actions = {CALLS: CALL, FOLDS: FOLD} if view.to_call else {CHECKS: CALL}
     if view.can_raise:
         for amount in dict.fromkeys(sizes):

@@ -7,7 +7,7 @@ from bots.presets import up_to
 
 @dataclass(frozen=True)
 class Settings:
-    """Each is an option of `arena train`, as in `qlambda,preset=classic,alpha=0.3`."""
+    """The hyperparameters. Each is an option of `arena train`, as in `qlambda,alpha=0.3`."""
 
     alpha: float = 0.0  # the step. 0 is 1/n on a cell's nth visit, which averages
     trace_decay: float = 0.95  # λ

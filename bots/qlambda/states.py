@@ -25,7 +25,7 @@ LIMIT_BETTING_LEFT = (24, 20, 16, 8)  # big blinds, as each round begins
 
 
 class State(NamedTuple):
-    """All that `classic` sees."""
+    """A state in four parts, which is all that `classic` sees."""
 
     round: int
     last_bet: int

@@ -7,7 +7,7 @@ from bots.sarsa.sight import HITTING, STANDING, Sight
 
 
 class Learner(Bot):
-    """Calling Keras for every decision would take a hundred times as long as the hand."""
+    """The bot in training. It learns in a table, since Keras takes 100 times as long as a hand."""
 
     games = ("blackjack",)
 
@@ -31,7 +31,7 @@ class Learner(Bot):
         self._last = None
 
     def _update(self, reward: float, following: float) -> None:
-        """`following` is Q of the next state and action."""
+        """Update the last action's value. `following` is Q of the next state and action."""
         if self._last:
             row, action = self._last
             error = reward + self._settings.gamma * following - self.table[row][action]

@@ -21,7 +21,7 @@ class Sarsa(Bot):
     trainer = SarsaTrainer
 
     def __init__(self, weights: str | None = None, preset: str | None = None) -> None:
-        """Shipped weights are chosen by the table's dealer. Any others know their own preset."""
+        """Load the shipped weights for each dealer, or else a file that knows its own preset."""
         shipped = checked(preset)
         files = {dealer: Path(__file__).with_name(f"{shipped}-{dealer}.npz") for dealer in DEALERS}
         self.hits = {

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Settings:
-    """Each is from 0 to 1, and is an option of `arena train`, as in `sarsa,alpha=0.2`."""
+    """The hyperparameters. Each is from 0 to 1, and an option, as in `sarsa,alpha=0.2`."""
 
     alpha: float = 0.1  # the step
     gamma: float = 1.0  # the discount

@@ -26,7 +26,7 @@ class Sight(NamedTuple):
 
 
 def _sight(cells: Callable[[State], tuple[int, ...]], ending: Ending) -> Sight:
-    """`cells` gives the inputs that are 1 in a state. The others are 0."""
+    """Encode every state. `cells` gives the inputs that are 1 in a state, and the others are 0."""
     rows = list(dict.fromkeys(map(cells, STATES)))
     inputs = np.zeros((len(rows), np.max(rows) + 1), np.float32)
     np.put_along_axis(inputs, np.array(rows), 1, axis=1)
@@ -42,7 +42,7 @@ def _holding_and_upcard(state: State) -> tuple[int, ...]:
 
 
 def _busts_and_wins(outcome: Outcome) -> tuple[float, float]:
-    """Losing to the dealer costs nothing here."""
+    """Reward a win and punish a bust. Losing to the dealer costs nothing here."""
     if (total := blackjack_total(outcome.hole)) > 21:
         return -1, -1
     return outcome.position in outcome.winners, total == 21

@@ -65,7 +65,7 @@ class SarsaTrainer(Trainer):
         return forward(self._model.get_weights(), self._sight.inputs)
 
     def _learn(self, gym: Gym, hands: int) -> float:
-        """Returns the loss."""
+        """Play some hands, fit the net to the values that they leave, and return the loss."""
         settings = self._settings
         left = 1 - settings.fade * gym.played / gym.hands
         settings = replace(settings, alpha=settings.alpha * left, epsilon=settings.epsilon * left)

@@ -31,7 +31,7 @@ _TOP_STRENGTH = STRAIGHT_FLUSH + 1 << CATEGORY_SHIFT
 
 
 def stages_of(view: View) -> np.ndarray:
-    """[5, 8]: the hand's start and its four streets. Those still to come are zeros.
+    """Encode the hand's start and its four streets as [5, 8]. Those still to come are zeros.
 
     A row has our stack and the next five to our left, in hundreds of big blinds, as its stage
     ended or as they are now. Then come our hand's strength and the best that the board allows.
@@ -56,7 +56,7 @@ def stages_of(view: View) -> np.ndarray:
 
 
 def action_for(output: float, view: View) -> Action:
-    """The output is in big blinds, so the minimum bet is 1."""
+    """Turn the net's output into an action. It is in big blinds, so the minimum bet is 1."""
     if output < 0 and view.to_call:
         return FOLD
     if output <= 1 or not view.can_raise:
@@ -96,7 +96,7 @@ class Recorder(Classic):
 
 
 def classic_model(net: Net) -> Any:
-    """From the stages and the summed sizes of the hand's earlier moves, to this move and that sum.
+    """Build a model from the stages and the sum of earlier moves' sizes, to this move and that sum.
 
     The second input goes round the net and into the loss, which a Sequential model cannot do.
     """
@@ -119,7 +119,7 @@ class ClassicDescent:
         self.fitter = Fitter(classic_model(net), classic_loss)
 
     def learn(self, gym: Gym, hands: int) -> None:
-        """One round."""
+        """Play one round, and update the net."""
         net, settings = self.net(), self.settings
         rate = settings.rate * (1 - gym.played / gym.hands)
         copies = gym.play_copies(Recorder(net), hands, twins=[Classic(net)])

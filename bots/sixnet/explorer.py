@@ -50,7 +50,7 @@ class Explorer(Policy):
 
 
 def expected_winnings(outcome: Outcome) -> float:
-    """An all-in is paid its equity, as the cards that follow teach nothing.
+    """Return a hand's winnings, with an all-in paid its equity: later cards teach nothing.
 
     Stacks are equal in training, so there are no side pots.
     """

@@ -20,7 +20,10 @@ class Fitter:
     def fit(
         self, inputs: Any, targets: np.ndarray, rate: float, epochs: int, rng: np.random.Generator
     ) -> float:
-        """The mean loss. Batches are topped up to one size, so that JAX compiles once."""
+        """Fit, and return the mean loss.
+
+        Batches are topped up to one size, so JAX compiles once.
+        """
         self.model.optimizer.learning_rate = rate
         order = np.concatenate([rng.permutation(len(targets)) for _ in range(epochs)])
         batches = np.resize(order, (-(-len(order) // BATCH), BATCH))

@@ -33,7 +33,7 @@ class PolicyGradient:
         self.earlier: list[list[np.ndarray]] = []
 
     def learn(self, gym: Gym, hands: int) -> None:
-        """One round."""
+        """Play one round, and update the nets."""
         settings, left = self.settings, 1 - gym.played / gym.hands
         net = self.net()
         if gym.played * EARLIER_VERSIONS >= len(self.earlier) * gym.hands:

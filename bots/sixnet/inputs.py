@@ -87,7 +87,7 @@ def _opponents(view: View, live: list[int], reads: Reads) -> list[float]:
 
 
 def _betting(view: View, live: list[int], reads: Reads) -> list[float]:
-    """A raise says as much as its maker is honest, and a call as much as its maker folds."""
+    """Encode the betting. A raise counts by its maker's honesty, a call by how much it folds."""
     seats = view.setup.seats
     raises, raises_now, calls = ([0] * len(seats) for _ in range(3))
     raiser = None

@@ -17,7 +17,7 @@ class SixNet(Bot):
     trainer = SixNetTrainer
 
     def __init__(self, weights: str | None = None, preset: str | None = None) -> None:
-        """With `weights` alone, the preset is the one that they were trained with."""
+        """Load the net. With `weights` alone, the preset is the one that they were trained with."""
         path = Path(__file__).with_name(f"{checked(preset)}.npz") if weights is None else weights
         trained_as, saved = load_preset(path, self, preset)
         net = listed("net", saved.arrays)

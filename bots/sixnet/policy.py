@@ -13,7 +13,7 @@ RULED_OUT = -1e4  # added to the score of a move that cannot be made
 
 
 def moves_of(view: View) -> list[Action | None]:
-    """In the order of `MOVES`. None stands for one that is illegal, pointless or an all-in."""
+    """List the actions of `MOVES`, with None for one that is illegal, pointless or an all-in."""
     sizes = [view.pot_raise(size) for size in RAISE_SIZES]
     return [
         FOLD if view.to_call else None,

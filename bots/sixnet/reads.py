@@ -29,7 +29,7 @@ class Read:
 
 
 class Reads(defaultdict[int, Read]):
-    """By seat."""
+    """What is known of each opponent, by seat."""
 
     def note(self, outcome: Outcome) -> None:
         seats, last_raises = outcome.setup.seats, {}

@@ -44,7 +44,7 @@ class SixNetTrainer(Trainer):
         self._built(np.random.default_rng(0)).restore(checkpoint)
 
     def _built(self, rng: np.random.Generator) -> PolicyGradient | ClassicDescent:
-        """Built late, as the first weights come from the run's seed."""
+        """Return the learner, built at first use since its weights come from the run's seed."""
         if not self._learner:
             self._learner = self._method(self._settings, rng)
         return self._learner

@@ -21,7 +21,7 @@ _RESULT = re.compile(r"[-+]?\d{1,15}(\.\d{1,20})?")
 
 
 def acpc_passages(source: Source, given: Rules | None) -> Iterator[Passage]:
-    """Stakes come from a comment above the hand, or else are `given`, or else are assumed."""
+    """Yield a log's hands. Stakes come from a comment above, or are `given`, or are assumed."""
     _check_is_holdem(source)
     assume = cache(lambda: assumed_rules(_bettings_and_results(source)))
     stated = None
@@ -88,7 +88,7 @@ def _bettings_and_results(source: Source) -> Iterator[tuple[str, list[str]]]:
 
 
 def _steps(betting: str, boards: list[str], rules: Rules) -> Iterator[Step]:
-    """A log's raises are totals for the hand, and ours are for the street."""
+    """Yield a hand's steps. A log's raises are totals for the hand, and ours for the street."""
     tokens = re.findall(r"r\d{0,15}|.", betting)
     if betting.count("/") != len(boards):
         raise BadHandError("its cards and its betting have different numbers of streets")

@@ -14,7 +14,7 @@ _ALL_IN = re.compile(r"r(\d+)[cf]+/+$")  # nobody acts on the streets after it
 
 
 def comment_of(rules: Rules) -> str:
-    """Our own logs state their stakes in this line, which other readers pass over."""
+    """Write the line in which our own logs state their stakes. Other readers pass over it."""
     return f"# arena: {describe(rules)}"
 
 
@@ -33,7 +33,7 @@ def rules_in(comment: str) -> Rules | None:
 
 
 def assumed_rules(hands: Iterable[tuple[str, list[str]]]) -> Rules:
-    """The competition's game, from each hand's betting and results.
+    """Work out which competition game this is, from each hand's betting and results.
 
     Most hands would fit the wrong stakes too, and be stored wrongly. So this refuses the whole log
     if it shows a blind or a stack that the game does not have, more often than damage explains.

@@ -28,7 +28,7 @@ _UNSAFE = re.compile(r"[:|]|%(?=(25)*(3A|7C))")
 
 
 def write_acpc(file: IO[str], hands: Iterable[StoredHand]) -> None:
-    """Raises `ArenaError` at a hand that a log cannot express."""
+    """Write hands as a log. Raises `ArenaError` at a hand that a log cannot express."""
     stated = None
     scores: dict[str, float] = defaultdict(float)
     for count, stored in enumerate(hands):
@@ -79,7 +79,7 @@ def _rules_of(stored: StoredHand) -> Rules:
 
 
 def _line(stored: StoredHand, rules: Rules, count: int) -> str:
-    """The last state of a player who is shown every card, with the results and names."""
+    """Write a hand as the last state of a player who sees every card, with results and names."""
     hand = stored.hand
     holes = tuple(() if cards == 2 * UNKNOWN else split_cards(cards) for cards in hand.cards)
     history = tuple(map(Move._make, unpack_moves(hand.moves)))

@@ -6,7 +6,7 @@ from storage.records import StoredHand
 
 
 def in_units(chips: float, stored: StoredHand) -> int | Decimal:
-    """Exact, and an int if it is whole."""
+    """Convert chips to the file's units exactly, as an int if the amount is whole."""
     if stored.details is None and isinstance(chips, int):
         return chips
     amount = Decimal(str(chips)) * Decimal((stored.details or {}).get("chip", 1))

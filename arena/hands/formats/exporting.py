@@ -28,7 +28,7 @@ def export_hands(
     format: str | None = None,
     **filters: Unpack[Filters],
 ) -> int:
-    """Returns how many it wrote. With no `out`, they go to standard output."""
+    """Write hands to `out`, or else to standard output, and return how many there were."""
     suffix = Path(out or "").suffix.lower()
     if suffix == ".json" and format is None:
         raise ArenaError(f"Hands are written as JSON Lines. Name {out} .jsonl, or give a format.")

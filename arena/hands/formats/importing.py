@@ -52,7 +52,7 @@ def import_hands(
     game_file: FileName | None = None,
     on_batch: Callable[[ImportSummary], object] = lambda summary: None,
 ) -> ImportSummary:
-    """Raises `ArenaError`, having stored nothing, if a file is missing or none can be read."""
+    """Store the files' hands. If one is missing or none can be read, raise and store nothing."""
     names = [files] if isinstance(files, str | os.PathLike) else files
     paths = list(map(_existing_file, names))
     rules = game_in(game_file)
@@ -80,7 +80,7 @@ def import_hands(
 
 
 def game_in(game_file: FileName | None) -> Rules | None:
-    """The rules in an ACPC game definition, if one is given."""
+    """Read the rules in an ACPC game definition, if one is given."""
     return None if game_file is None else read_definition(_existing_file(game_file))
 
 
@@ -93,7 +93,7 @@ def _existing_file(name: FileName) -> Path:
 
 
 def _hands_in(path: Path, rules: Rules | None, summary: ImportSummary) -> Iterator[ImportedHand]:
-    """The good ones. Those that look alike are numbered, so that each has its own fingerprint."""
+    """Yield a file's good hands, numbering any that look alike to give each its own fingerprint."""
     seen: Counter[bytes] = Counter()
     try:
         for line, section, read, note in passages_in(path, rules):
@@ -126,7 +126,7 @@ def _store(
 
 
 def _played_here(database: Database, batch: Sequence[ImportedHand]) -> set[bytes]:
-    """Played hands carry no fingerprint, so those that might be in the batch get one now."""
+    """Fingerprint the hands played here that might be in the batch, since they carry none."""
     counts = Counter(
         Recording(stored.game, stored.labels, stored.hand, None).identity()
         for stored in played_lookalikes(database, batch)

@@ -27,7 +27,7 @@ _NEXT_QUOTES = {
 
 
 def phh_passages(source: Source) -> Iterator[Passage]:
-    """A passage for each hand. Raises `ArenaError` if the file has none."""
+    """Yield a passage for each hand. Raises `ArenaError` if the file has none."""
     sections = _sections(source)
     _, _, opening = next(sections)
     first = next(sections, None)
@@ -62,7 +62,7 @@ def phh_passages(source: Source) -> Iterator[Passage]:
 
 
 def _hands_in(table: Table, line: int, name: str | None) -> Iterator[Passage]:
-    """The table itself if it is a hand, or else those that it holds inline or under dotted keys."""
+    """Yield the table if it is a hand, or else those that it holds inline or under dotted keys."""
     if "variant" in table or "actions" in table:
         yield Passage(line, name, partial(parse_hand, table))
         return
@@ -73,7 +73,7 @@ def _hands_in(table: Table, line: int, name: str | None) -> Iterator[Passage]:
 
 
 def _sections(source: Source) -> Iterator[tuple[int, str, str]]:
-    """The first line, name and text of each, after whatever opens the file."""
+    """Yield the first line, name and text of each section, after whatever opens the file."""
     start, name, text = 1, "", StringIO()
     header: tuple[int, str, int] | None = None  # its line, its name and where it is in the text
     quotes = ""
@@ -100,7 +100,7 @@ def _sections(source: Source) -> Iterator[tuple[int, str, str]]:
 
 
 def _quotes_left_open(line: str, quotes: str) -> str:
-    """The quotes of a multi-line string that is open after the line, given any open before it."""
+    """Return the quotes of a multi-line string still open after the line, given any before it."""
     position = 0
     if "'''" in line or '"""' in line:
         while found := _NEXT_QUOTES[quotes].match(line, position):

@@ -47,7 +47,7 @@ _TEXT_FILES = {
 
 
 def passages_in(path: Path, rules: Rules | None) -> Iterator[Passage]:
-    """The hands of a PHH file or an ACPC log, whose game is `rules` if they are given.
+    """Yield the hands of a PHH file or an ACPC log, whose game is `rules` if they are given.
 
     Raises `ArenaError`, saying what it is, for any other file.
     """

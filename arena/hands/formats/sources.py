@@ -36,7 +36,7 @@ class Source:
                 raise ArenaError(f"{path} is over {limit}. Save it as a file.")
 
     def opening(self) -> bytes:
-        """Enough of it to hold a hand."""
+        """Read enough of the file's start to hold a hand."""
         with self._open() as file:
             return file.read(MAX_HAND_LENGTH)
 
@@ -48,7 +48,7 @@ class Source:
             raise ArenaError(f"{self.path} is not UTF-8 text. Save it as UTF-8.") from None
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        """Each line with its number. One that is too long for a hand comes in pieces."""
+        """Yield each line with its number. One that is too long for a hand comes in pieces."""
         with io.TextIOWrapper(self._open(), encoding="utf-8") as text:
             lines = iter(partial(text.readline, MAX_HAND_LENGTH + 1), "")
             # Files that were joined may have a byte-order mark anywhere.

@@ -8,7 +8,7 @@ _FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
 def write_csv(file: IO[str], header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
-    """Numbers stay numbers, and None is an empty cell. Text like a formula gets an apostrophe."""
+    """Write rows as CSV. None is an empty cell, and text like a formula gets an apostrophe."""
     writer = csv.writer(file)
     writer.writerow(map(_cell, header))
     writer.writerows(map(_cell, row) for row in rows)

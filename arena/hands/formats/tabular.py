@@ -19,7 +19,7 @@ _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=fl
 
 
 def write_seats(file: IO[str], hands: Iterable[StoredHand]) -> None:
-    """A row has that player's own actions, with a slash between streets."""
+    """Write a row for each player, with its own actions and a slash between streets."""
 
     def rows() -> Iterator[tuple[Any, ...]]:
         for stored in hands:
@@ -60,7 +60,7 @@ def _of_seats(stored: StoredHand) -> Iterator[tuple[Any, ...]]:
 
 
 def _actions(stored: StoredHand) -> list[str]:
-    """By position, as in `call 10, call 30 / check, fold`."""
+    """Spell out each position's actions, as in `call 10, call 30 / check, fold`."""
     streets: list[dict[str, list[str]]] = [{} for _ in stored.labels]
     for street, position, kind, chips in unpack_moves(stored.hand.moves):
         action = f"{kind} {in_units(chips, stored)}" if chips else kind

@@ -60,7 +60,7 @@ def hand_filter(database: Database, options: Mapping[str, Any]) -> HandFilter:
 
 
 def _misfit(game: Game, given: Mapping[str, Any], position: str | None) -> str | None:
-    """Why these filters mean nothing in this game, if so."""
+    """Say why these filters mean nothing in this game, if so."""
     if game.is_banked and (name := min(given.keys() & {"cards", "street"}, default=None)):
         return f"The filter {name} is for poker, and means nothing in blackjack."
     if game is leduc.LEDUC and str(given.get("street")).lower() in STREETS[2:]:

@@ -19,7 +19,7 @@ def show_hand(hand_id: int, *, db: Location = None) -> str:
 
 
 def hand_text(database: Database, hand_id: int) -> str:
-    """Names and output in it are as their owners wrote them: escape it for where it is going."""
+    """Tell a hand. Names and output are as their owners wrote them, so escape the text."""
     stored = _stored(database, hand_id)
     return tell(stored, read_notes(database, stored.id))
 
@@ -30,7 +30,7 @@ def hand_data(database: Database, hand_id: int) -> dict[str, Any]:
 
 
 def as_data(stored: StoredHand, notes: HandNotes) -> dict[str, Any]:
-    """Ready for JSON. Amounts are chips, each worth `chip` in the file that it came from."""
+    """Turn a hand into data for JSON. Amounts are chips, each worth `chip` in its file."""
     hand = stored.hand
     names = positions_in(stored.game, len(stored.labels))
     seats = [

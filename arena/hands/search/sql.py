@@ -22,7 +22,7 @@ def run_sql(
 
 
 def _plain(value: Any) -> Any:
-    """SQLite would take a number out of numpy or pandas for a blob, and match nothing."""
+    """Unwrap a number out of numpy or pandas, which SQLite would take for a blob."""
     return value.item() if hasattr(value, "item") else value
 
 
@@ -30,7 +30,7 @@ def _plain(value: Any) -> Any:
 def streamed_sql(
     query: str, parameters: Parameters, db: Location
 ) -> Iterator[tuple[list[str], Iterator[tuple[Any, ...]]]]:
-    """Yields the columns' names, no two alike, and the rows."""
+    """Run a query, and yield the columns' names, no two alike, and the rows."""
     try:
         query.encode()
     except UnicodeEncodeError:
@@ -40,7 +40,7 @@ def streamed_sql(
 
 
 def _distinct(columns: Sequence[str]) -> list[str]:
-    """A second `id` becomes `id_2`, or it would replace the first in a dictionary."""
+    """Rename a second `id` to `id_2`, or it would replace the first in a dictionary."""
     names: list[str] = []
     for column in columns:
         name, number = column, 1

@@ -15,7 +15,7 @@ def moves_at(tree: Tree, spots: Sequence[Spot], node: int) -> list[str]:
 
 
 def node_after(tree: Tree, spots: Sequence[Spot], moves: Sequence[str]) -> tuple[int, list[str]]:
-    """With the moves' own names."""
+    """Find the node that the moves lead to, and return it with the moves' own names."""
     node, line = 0, list[str]()
     for move in moves:
         names = moves_at(tree, spots, node)

@@ -27,7 +27,7 @@ class Mix:
 
 @dataclass(frozen=True)
 class Strategy:
-    """At one node. `--json` prints these fields."""
+    """The solved strategy at one node. `--json` prints these fields."""
 
     board: Cards
     pot: int

@@ -39,7 +39,7 @@ class Bout(NamedTuple):
 
 
 class StageGym:
-    """See `arena.trainer.Gym`."""
+    """The `arena.trainer.Gym` for one stage of a run."""
 
     def __init__(self, run: Run) -> None:
         self.rules, self.hands = run.settings.rules, run.plan.training_hands
@@ -110,14 +110,14 @@ class StageGym:
             yield Bout(job._replace(measures_luck=False), live)
 
     def _opponents(self, count: int) -> list[str]:
-        """They take turns, so that each is met as often as it was named."""
+        """Choose opponents in turn, so that each is met as often as it was named."""
         named, progress = self._run.plan.opponents, self._run.progress
         labels = [named[(progress.turn + each) % len(named)] for each in range(count)]
         progress.turn += count
         return [labels[each] for each in self._draws.permutation(count)]
 
     def _twins(self, bot: Bot, twins: Sequence[Bot]) -> Iterator[Bot]:
-        """No object sits in two seats."""
+        """Yield opponents for self-play, copying them so that no object sits in two seats."""
         yield from (twins[each] for each in self._draws.permutation(len(twins)))
         while True:
             yield deepcopy(twins[int(self._draws.integers(len(twins)))] if twins else bot)

@@ -22,7 +22,7 @@ FIRST_TEST_DEAL = 10**12  # far past any in training, which tests therefore leav
 
 @dataclass
 class Progress:
-    """Saved with each checkpoint."""
+    """How far a run has come. It is saved with each checkpoint."""
 
     stage: int = 0
     hands: int = 0  # of training
@@ -76,11 +76,11 @@ class Run:
         return Job(key, rules, tuple(players), deals, seed, self._isolation)
 
     def store(self, match: MatchRecord) -> None:
-        """A stage that is played again after a break finds its first matches stored already."""
+        """Store a match. A stage that is played again after a break finds its first ones stored."""
         save_match(self.database, self.number, match)
 
     def count_faults(self, match: MatchRecord) -> None:
-        """The learner's own stop the run: with moves played as folds, it would learn nonsense."""
+        """Count opponents' faults. The learner's own stop the run, or it would learn nonsense."""
         for fault in match.faults:
             entry = match.seats[match.hands[fault.hand].seats[fault.position]].entry
             if (label := self._opponents.get(entry)) is None:

@@ -16,7 +16,7 @@ from arena.tournaments.seating import MAX_RUN, rotated
 
 
 def frozen_results(run: Run, weights: bytes) -> dict[str, Estimate]:
-    """bb/100 against each examiner, whose copies fill the table."""
+    """Measure a frozen copy's bb/100 against each examiner, whose copies fill the table."""
     entry, spec, *_ = run.players[run.plan.frozen]
     with TemporaryDirectory(prefix="arena-") as folder:
         (file := Path(folder, "frozen.npz")).write_bytes(weights)

@@ -24,7 +24,7 @@ def check_playable(rules: Rules, who: str) -> None:
 
 
 def within_acpc_rules(view: View) -> View:
-    """The view, without a raise that would make an ACPC player drop its connection."""
+    """Take out of a view any raise that would make an ACPC player drop its connection."""
     kinds = [move.kind for move in view.history if move.street == view.street]
     capped = view.setup.game == "limit" and not view.board
     if len(kinds) + len(view.stacks) > MAX_STREET_ACTIONS or (
@@ -41,7 +41,7 @@ def definition_of(rules: Rules) -> str:
 
 
 def read_definition(path: Path) -> Rules:
-    """Only hold'em as our dealer plays it, since the bot's views come from that dealer."""
+    """Read a game definition, which must be hold'em as our dealer plays it."""
     if path.stat().st_size > MAX_DEFINITION_BYTES:
         raise ArenaError(f"{path} is too large to be an ACPC game definition.")
     given: dict[str, list[int]] = {}

@@ -20,7 +20,7 @@ _BOARD_SIZES = list(BOARD_SIZES.values())
 
 
 def states_of(seen: View | Outcome, number: int, start: int) -> Iterator[str]:
-    """The state after each number of moves from `start` on, as this player is sent them."""
+    """Yield the state after each number of moves from `start` on, as this player is sent it."""
     setup, history = seen.setup, seen.history
     streets = [STREETS.index(move.street) for move in history]
     streets.append(_BOARD_SIZES.index(len(seen.board)))

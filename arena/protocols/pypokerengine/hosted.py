@@ -59,7 +59,7 @@ class HostedPlayer(Bot):
 
 
 class _OwnName(str):
-    """Equals every name by which a player may look for its own seat."""
+    """A name that equals every name by which a player may look for its own seat."""
 
     aliases: list[str]
 
@@ -115,7 +115,7 @@ def takes_notes(player: type[BasePokerPlayer]) -> bool:
 
 
 def _listens(player: BasePokerPlayer | type[BasePokerPlayer], callback: str) -> bool:
-    """Building messages is most of the cost, and most callbacks are `pass`."""
+    """Say whether a callback is more than `pass`. Building messages is most of the cost."""
 
     def code_of(method: str) -> Any:
         return getattr(getattr(player, method), "__code__", None)

@@ -28,7 +28,7 @@ _STREET_OF_BOARD = {size: street for street, size in BOARD_SIZES.items()}
 
 
 class Narrator:
-    """Collects in `unread` the notifications of the `wanted` types, and builds no others."""
+    """The maker of one seat's notifications. It builds only the `wanted` types, into `unread`."""
 
     def __init__(self, match: MatchInfo, names: Sequence[str], wanted: set[str]) -> None:
         self.unread: list[Message] = []

@@ -36,7 +36,7 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 
 
 def as_archive(filename: str, content: bytes) -> bytes:
-    """A zip file within the limits, from one of those or from a lone Python file."""
+    """Turn a zip file or a lone Python file into a zip file within the limits."""
     path = path_inside(filename)
     if path.suffix.lower() not in (".py", ".zip"):
         raise ArenaError(f"Upload a .py or a .zip file, not {path.name!r}.")
@@ -49,7 +49,7 @@ def as_archive(filename: str, content: bytes) -> bytes:
 
 
 def unpack(archive: bytes, folder: Path) -> None:
-    """Every member becomes a plain file, whatever it says of its own mode."""
+    """Unpack an archive. Every member becomes a plain file, whatever it says of its own mode."""
     with _opened(archive) as opened:
         for path, member in _members(opened).items():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)

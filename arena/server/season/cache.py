@@ -48,7 +48,7 @@ class Digests:
         self._lock = Lock()
 
     def of(self, digest: Digest[T], overview: Overview) -> Future[T]:
-        """Once an event has ended, nothing older than its last figures is given."""
+        """Get an event's figures. Once it has ended, nothing older than its last ones is given."""
         key, now = (digest, overview.id), monotonic()
         with self._lock:
             shown, latest = self._passes.get(key) or (self._begin(digest, overview),) * 2

@@ -47,7 +47,7 @@ def _curves(database: Database, event: EventRecord) -> dict[str, Curve]:
 
 
 def _outward_curves(database: Database, event: EventRecord) -> dict[str, Curve]:
-    """Luck is measured from cards that were never shown."""
+    """Return the curves without luck, which is measured from cards that were never shown."""
     return {
         bot: replace(curve, adjusted=None, adjusted_margins=None)
         for bot, curve in curves_of(database, event, OUTWARD_POINTS).items()

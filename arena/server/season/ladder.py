@@ -48,7 +48,7 @@ def update_field(database: Database, event: int, seats: int, wanted: Sequence[Bo
 
 
 def lineups_for(labels: Sequence[str], seated: set[str], seats: int) -> list[list[str]]:
-    """Tables for those who have none."""
+    """Make up tables for the bots that have none."""
     if seated:
         return late_lineups(labels, seated, seats)
     if len(labels) < min(seats, 2):

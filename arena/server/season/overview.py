@@ -70,7 +70,7 @@ class Overview:
 
     @property
     def stamp(self) -> object:
-        """Changes whenever a figure could."""
+        """A value that changes whenever a figure could."""
         return tuple(self.entries), self.matches_played, self.hands, self.event.finished
 
 

@@ -59,7 +59,7 @@ class Watch:
             return number in self._overviews
 
     def forget(self) -> None:
-        """After a change that must show at once."""
+        """Drop the cached overviews, after a change that must show at once."""
         self._overview.cache_clear()
 
     def close(self) -> None:
@@ -67,7 +67,7 @@ class Watch:
         self.hands.close()
 
     def events(self, viewer: Viewer) -> list[int]:
-        """The newest first."""
+        """List the events that the viewer may see, the newest first."""
         jobs = read_jobs(self._database)
         rows = ((row, kind_of_row(row, jobs.get(row.id))) for row in list_events(self._database))
         return [row.id for row, kind in rows if _is_listed(viewer, kind, is_open(row, kind))]
@@ -112,7 +112,7 @@ class Watch:
         return [x._asdict() | versions[x.id, x.bot] for x in rows], len(found) > limit * page
 
     def hand_for(self, viewer: Viewer, number: int) -> tuple[StoredHand, HandNotes]:
-        """With whatever the viewer may not see taken out."""
+        """Read a hand, with whatever the viewer may not see taken out."""
         for stored in hands_by_id(self._database, [number]):
             overview, notes = self._overview(stored.event), read_notes(self._database, number)
             if viewer.is_organiser:

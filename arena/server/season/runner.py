@@ -109,7 +109,7 @@ class _Loaded(NamedTuple):
 
 
 class _Matches:
-    """Tournaments take turns at the workers, a match at a time."""
+    """The matches being played. Tournaments take turns at the workers, a match at a time."""
 
     def __init__(self, season: Season, workers: Workers) -> None:
         self._season, self.pool = season, worker_pool(workers)
@@ -167,7 +167,7 @@ class _Matches:
 
     @contextmanager
     def _failing(self, event: int) -> Iterator[None]:
-        """After any failure the tournament is loaded afresh, which finds the match missing."""
+        """Catch a tournament's failure. It is then loaded afresh, which finds the match missing."""
         try:
             yield
         except Exception as error:

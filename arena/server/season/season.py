@@ -31,7 +31,7 @@ class Season(NamedTuple):
 
 @contextmanager
 def open_season(db: Location, bots: Sequence[str] = ()) -> Iterator[Season]:
-    """`bots` may be seated besides the installed ones and the teams'."""
+    """Open a season, in which `bots` may be seated besides the installed ones and the teams'."""
     named, secrets = find_bots(bots), database_files(db)
     make_private(db)  # it will hold the teams' code
     with (

@@ -73,7 +73,7 @@ def _packed(bot: str, tell: Callable[[str], object]) -> tuple[dict[str, str], by
 
 
 def _bot_at(bot: str) -> BotSpec:
-    """A folder with one bot goes whole, as its zip would, whatever its main file is called."""
+    """Find the bot to send. A folder with one goes whole, whatever its main file is called."""
     if Path(bot).is_dir() and len(main_files(folder := Path(bot).resolve())) == 1:
         return with_version(folder_as_one_bot(folder))
     return find_bot(bot)

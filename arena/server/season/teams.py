@@ -58,13 +58,13 @@ def viewer_of(database: Database, token: str) -> Viewer:
 
 
 def issue_token(database: Database, team: int | None) -> Token:
-    """Without a team, the organiser's. Only its digest is kept, so it is shown this once."""
+    """Make a team's token, or the organiser's. Only its hash is kept, so it is shown this once."""
     token = f"{'team' if team else 'organiser'}-{secrets.token_hex(20)}"
     return Token(teams.add_token(database, team, _digest(token)), token)
 
 
 def organiser_token(database: Database, renew: bool) -> str | None:
-    """A new one, if there is none yet or the old one is to be revoked."""
+    """Make the organiser a token, if there is none yet or the old one is to be revoked."""
     old = [token.id for token in teams.read_tokens(database) if token.team is None]
     if old and not renew:
         return None
@@ -100,5 +100,5 @@ def find_team(database: Database, number: int) -> TeamRecord:
 
 
 def _digest(token: str) -> bytes:
-    """A token is 160 random bits, so neither a salt nor a slow hash would add anything."""
+    """Hash a token. It is 160 random bits, so neither a salt nor a slow hash would add anything."""
     return hashlib.sha256(token.encode(errors="replace")).digest()

@@ -36,7 +36,7 @@ def check_may_upload(season: Season, team: int) -> None:
 
 
 def submit(season: Season, team: int, filename: str, main: str, content: bytes) -> int:
-    """It is stored as waiting. The runner checks it, and puts it on the ladder if it passes."""
+    """Store an upload as waiting. The runner checks it, and puts it on the ladder if it passes."""
     if main := main.strip():
         split_main(main)
     archive, name = as_archive(filename, content), path_inside(filename).name

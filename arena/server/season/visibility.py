@@ -21,7 +21,7 @@ def sees_everything(viewer: Viewer, overview: Overview) -> bool:
 
 
 def own_matches(database: Database, viewer: Viewer, overview: Overview) -> frozenset[int]:
-    """Of all the matches that had the same deals, a team sees one, once every one has ended.
+    """Choose the matches that a team sees: one of all with the same deals, once all have ended.
 
     In any other, it or a bot at a showdown would hold the cards that its opponents hid in this.
     """
@@ -46,7 +46,7 @@ def may_search(viewer: Viewer, overview: Overview) -> bool:
 def allowed_filter(
     database: Database, viewer: Viewer, overview: Overview, filters: Mapping[str, Any]
 ) -> HandFilter:
-    """A filter on cards is as good as a look at them, so a team's always describes its own seat."""
+    """Build a viewer's filter. A team's describes its own seat, or it could probe others' cards."""
     if not may_search(viewer, overview):
         raise NotAllowedError(
             "Until the organiser publishes these hands, a team sees only its own."
@@ -60,7 +60,7 @@ def allowed_filter(
 
 
 def from_own_seat(stored: StoredHand, notes: HandNotes, name: str) -> tuple[StoredHand, HandNotes]:
-    """What the team's bot was told, what it printed, and only the kinds of others' faults."""
+    """Cut a hand down to what the bot was told and printed, and the kinds of others' faults."""
     hand = stored.hand
     own = {position for position, label in enumerate(stored.labels) if label == name}
     folded = {position for _, position, kind, _ in unpack_moves(hand.moves) if kind == "fold"}

@@ -41,7 +41,10 @@ class Server:
 
     @property
     def cookie(self) -> str:
-        """Its name. Browsers share cookies among a host's ports, which may be other seasons."""
+        """The cookie's name.
+
+        Browsers share cookies among a host's ports, which may be other seasons.
+        """
         return f"arena-{self.address.local_url.rpartition(':')[2]}"
 
 
@@ -58,7 +61,7 @@ async def find_viewer(
     site: Site,
     bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
 ) -> Viewer:
-    """A browser whose token has stopped working is signed out. A withdrawn team can be told why."""
+    """Find who is asking. A browser whose token has stopped working is signed out."""
     viewer, request.state.withdrawal = Viewer(), None
     if token := bearer.credentials if bearer else request.cookies.get(site.cookie):
         try:
@@ -102,7 +105,7 @@ async def find_overview(site: Site, viewer: Who, tournament: Id) -> Overview:
 
 
 async def _turn_to_search(site: Site) -> AsyncIterator[None]:
-    """One search uses several cores. Many at once end no sooner, and hold up every other page."""
+    """Wait for a turn to search. One search uses several cores, so many at once end no sooner."""
     async with site.searching:
         yield
 
@@ -114,7 +117,7 @@ Event = Annotated[Overview, Depends(find_overview)]
 
 
 async def ready(result: Future[T]) -> T:
-    """Waits without holding a thread. A reader who leaves does not cancel it for the others."""
+    """Await a result with no thread. A reader who leaves does not cancel it for the others."""
     if result.done():
         return result.result()
     return await asyncio.shield(asyncio.wrap_future(result))

@@ -95,5 +95,5 @@ def _field_of(mistake: Mapping[str, Any]) -> str:
 
 
 def _printable(text: str) -> str:
-    """JSON can carry half of a surrogate pair, which UTF-8 cannot."""
+    """Replace half of a surrogate pair, which JSON can carry and UTF-8 cannot."""
     return text.encode(errors="replace").decode()

@@ -56,7 +56,7 @@ def seat_bots(season: Season, names: Sequence[str], settings: Settings, key: str
 
 
 def _numbered(specs: Sequence[BotSpec]) -> list[BotSpec]:
-    """A bot's second seat is `name-2`. Labels come from names alone, which say nothing of paths."""
+    """Label a bot's second seat `name-2`. Labels come from names alone, which hide paths."""
     labelled = {YOU.label: YOU}
     for spec in specs:
         labels = (f"{spec.label}-{use}" if use > 1 else spec.label for use in count(1))

@@ -22,14 +22,14 @@ class _Booking(NamedTuple):
 
 
 class LiveTables:
-    """Used only from the event loop."""
+    """The open tables, by token. It is used only from the event loop."""
 
     def __init__(self) -> None:
         self._bookings: dict[str, _Booking] = {}  # by token
         self._openings: deque[tuple[float, str]] = deque()  # when, and by which client
 
     async def open(self, client: str, most: int, seat_bots: SeatBots) -> str:
-        """The new table's token, once its first hand has reached the person."""
+        """Open a table, and return its token once its first hand has reached the person."""
         self._forget_the_past()
         self._check_room(client, most)
         self._openings.append((time.monotonic(), client))

@@ -9,7 +9,7 @@ _LISTED_AT_HOME = ("/tournaments", "/hands")  # what is left of an address witho
 
 
 class Redirects:
-    """Drops a page's trailing slash, and sends `/tournaments` to the home page, which lists them.
+    """Middleware that drops a trailing slash, and sends `/tournaments` to the home page.
 
     The answer holds only a path, so it is right behind a proxy and cannot name another site.
     """

@@ -17,14 +17,14 @@ from arena.server.season.visibility import may_search, sees_everything
 
 
 def page(request: Request, template: str, status: int = 200, **data: Any) -> HTMLResponse:
-    """Every template also gets `viewer`, `site` and `request`."""
+    """Render a page. Every template also gets `viewer`, `site` and `request`."""
     viewer = getattr(request.state, "viewer", Viewer())
     common = {"viewer": viewer, "site": request.app.state.server, "request": request}
     return HTMLResponse(_environment().get_template(template).render(common | data), status)
 
 
 def section(macro: str, /, **data: Any) -> Markup:
-    """One from sections.html. It is not told who asks, so it can be kept for the next reader."""
+    """Render a macro of sections.html. It is not told who asks, so it can be kept for others."""
     return Markup(getattr(_environment().get_template("sections.html").module, macro)(**data))
 
 

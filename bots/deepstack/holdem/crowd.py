@@ -25,7 +25,7 @@ _KINDS = {"check": CALLS, "call": CALLS, "bet": RAISES, "raise": RAISES}
 
 
 def ranges_after(tables: Sequence[Table], moves: Sequence[Move], own: int) -> np.ndarray:
-    """[positions, 1326]. Its own follows from how it plays, and the others' are guesses."""
+    """Return ranges [positions, 1326]: its own from how it plays, and the others' as guesses."""
     ranges = np.ones((len(tables[0].stacks), HANDS))
     for table, move in zip(tables, moves, strict=False):
         if move.kind == "fold":
@@ -41,7 +41,7 @@ def ranges_after(tables: Sequence[Table], moves: Sequence[Move], own: int) -> np
 
 
 def choices_at(table: Table, ranges: np.ndarray) -> np.ndarray:
-    """[1326], each `FOLDS`, `CALLS` or `RAISES`."""
+    """Choose `FOLDS`, `CALLS` or `RAISES` for each of the 1,326 hands."""
     rivals = [position for position in table.live if position != table.position]
     equities = _equities(table.cards, ranges[rivals].tobytes())
     fair_share = 1 / len(table.live)
@@ -61,7 +61,7 @@ def choices_at(table: Table, ranges: np.ndarray) -> np.ndarray:
 
 
 def _percentiles(cards: tuple[int, ...], held: np.ndarray) -> np.ndarray:
-    """Within this range, by equity against any one hand."""
+    """Rank each hand within this range, by equity against any one hand."""
     equities = _equities(cards, np.ones(HANDS).tobytes())
     _, levels = np.unique(equities, return_inverse=True)
     by_level = np.bincount(levels, held * (equities > 0))

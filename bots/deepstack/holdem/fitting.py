@@ -14,7 +14,7 @@ STEPS_AT_ONCE = 16
 
 
 def first_weights(buckets: int, rng: np.random.Generator) -> list[np.ndarray]:
-    """Its gains start near zero."""
+    """Draw a new net's weights, with gains that start near zero."""
     weights = [
         rng.normal(0, shape[0] ** -0.5, shape) * (len(shape) > 1) for shape in shapes_of(buckets)
     ]
@@ -35,7 +35,7 @@ class Pupil:
         return float(np.average(wrong_by, weights=features[..., JOINT])), predicted
 
     def fit(self, count: int, batch: int, rate: float, rng: np.random.Generator) -> None:
-        """To about `count` of its examples."""
+        """Fit the net to about `count` of its examples."""
         self.model.optimizer.learning_rate = rate
         chunk = batch * STEPS_AT_ONCE
         for left in range(-(-count // chunk), 0, -16):  # a few at a time, to bound the memory

@@ -12,7 +12,7 @@ from solvers.holdem.continual import Event, Opening, Plan, Resolver
 
 
 def plan_for(resolver: Resolver, view: View, tables: Sequence[Table]) -> Plan:
-    """After a bet of its own that it had not planned, it starts afresh from the next turn."""
+    """Plan the hand so far. After a bet of its own that it had not planned, it starts afresh."""
     for turn, table in enumerate(tables):
         if table.position == view.position and len(table.live) == 2:
             answers = bool(table.moves) and len(tables[turn - 1].live) == 2
@@ -51,5 +51,5 @@ def _events(tables: Sequence[Table], moves: Sequence[Move]) -> tuple[Event, ...]
 
 
 def _most(table: Table) -> int:
-    """That both can bet on this street."""
+    """Return the most that both can bet on this street."""
     return min(table.stacks[each] + table.bets[each] for each in table.live)

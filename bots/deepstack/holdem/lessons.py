@@ -28,7 +28,7 @@ Examples = dict[str, np.ndarray]  # by net. See `examples_of`
 
 
 def is_held_out(turn: Sequence[int]) -> bool:
-    """No turn is solved on a tenth of the boards, in any suits, so that the net can be tested."""
+    """Say whether a board is in the tenth, in any suits, that is kept to test the net."""
     return sum(card // 4 for card in turn) % 10 == 0
 
 
@@ -62,7 +62,7 @@ class Lesson(NamedTuple):
 
     @one_thread
     def before_the_flop(self) -> Examples:
-        """The mean of the flop net over `size` flops. Fitting many such evens out their luck."""
+        """Make examples from the flop net's mean over `size` flops. Fitting many evens out luck."""
         knowledge = Knowledge(self.arrays)
         preflop, count = knowledge.preflop, SITUATIONS_A_MEAN * self.size // FLOPS_A_MEAN
         ends = self.mixed(self.from_preflop(knowledge, solves=4), preflop, preflop.buckets, count)
@@ -74,7 +74,7 @@ class Lesson(NamedTuple):
         return bucketed(self.rng.choice(52, 3, replace=False).tolist())
 
     def from_preflop(self, knowledge: Knowledge, solves: int = 1) -> Watched:
-        """With stacks of about 100 big blinds, more often than not."""
+        """Solve before the flop and note what the net is asked, mostly at about 100 big blinds."""
         preflop = knowledge.preflop
         watched = Watched(knowledge.net("before_flop"), preflop, self.rng)
         for blinds in self.rng.lognormal(np.log(80), 0.6, solves).clip(8, 400):

@@ -23,7 +23,7 @@ class HoldemMind:
         self._resolver = Resolver(knowledge.preflop, knowledge.net, STRENGTHS[strength])
 
     def warm_up(self) -> None:
-        """Runs every kernel, in a hand that is checked down with no thought."""
+        """Run every kernel, in a hand that is checked down with no thought."""
         known = self._resolver
         hasty = {cards: effort._replace(iterations=1) for cards, effort in known.efforts.items()}
         opening = Opening(0, (), Spot(2, 10, 1))

@@ -8,7 +8,7 @@ from bots.cards import BOARD_SIZES, numbers
 
 
 class Table(NamedTuple):
-    """As a `View`, with the cards as numbers."""
+    """The table before one move. It is like a `View`, with the cards as numbers."""
 
     position: int  # whose turn it is
     cards: tuple[int, ...]
@@ -33,7 +33,7 @@ class Table(NamedTuple):
 
 
 def tables_of(view: View) -> list[Table]:
-    """One for each move in its history, and last the present one."""
+    """List the table before each move in a view's history, and last the present one."""
     setup, board = view.setup, tuple(numbers(view.board).tolist())
     stacks = [max(stack - ante, 0) for stack, ante in zip(setup.stacks, setup.antes, strict=True)]
     bets = [min(blind, stack) for blind, stack in zip(setup.blinds, stacks, strict=True)]

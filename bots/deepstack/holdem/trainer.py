@@ -76,7 +76,7 @@ class HoldemTrainer(Trainer):
         return {name: np.concatenate([each[name] for each in made]) for name in made[0]}
 
     def _teach(self, gym: Gym, name: str, fresh: np.ndarray, hands: int, rate: float) -> float:
-        """Its error on the fresh examples, before it has seen them."""
+        """Fit one net, and return its error on the fresh examples before it had seen them."""
         pupil, settings = self._pupils[name], self._settings
         error, predicted = pupil.errors(fresh)
         if name == "turn":

@@ -12,7 +12,7 @@ class LeducMind(LeducPlayer):
         self.net, self._resolver = net, resolver_with(net, iterations, gadget)
 
     def warm_up(self) -> None:
-        """Solves the first spot, and runs the second round's kernels with no thought."""
+        """Solve the first spot, and run the second round's kernels with no thought."""
         self.plan(Spot())
         resolver_with(self.net, iterations=1).strategy(Spot("cc/", board=0).path())
 

@@ -85,7 +85,7 @@ class LeducTrainer(Trainer):
         return float(fitted.history["loss"][0])
 
     def _resolve_everything(self) -> float:
-        """The exploitability of a player with the net as it is. What it asks the net is kept."""
+        """Measure exploitability with the net as it is, and keep what the player asks the net."""
         net, asked = self._net(), []
 
         def watched(situations: np.ndarray) -> np.ndarray:

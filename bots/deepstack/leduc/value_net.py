@@ -27,7 +27,7 @@ class ValueNet:
         return np.take_along_axis(self._values(renamed), places, axis=1)
 
     def examples(self, situations: np.ndarray, values: np.ndarray) -> np.ndarray:
-        """[n, inputs and outputs], as its Keras model is to see them."""
+        """Arrange examples as [n, inputs and outputs], as its Keras model is to see them."""
         if self.renames:
             situations, places = on_a_king(situations)
             values = np.take_along_axis(values, places.argsort(axis=1), axis=1)

@@ -65,7 +65,7 @@ def bot_learning_section(site: Site, viewer: Who, bot: str) -> str:
 
 
 def _runs_of(name: str, versions: list[Version]) -> list[EventRecord]:
-    """The latest in which it was the learner, oldest first."""
+    """List the latest runs in which a bot was the learner, oldest first."""
     events = {each.overview.id: each.overview.event for each in reversed(versions)}
     runs = [event for event in events.values() if kind_of(event).has_learner]
     return [run for run in runs if run.settings["plan"]["bot"] == name][-LATEST_RUNS:]

@@ -28,7 +28,7 @@ _drawings: LRUCache[tuple[Hashable, ...], Markup] = LRUCache(KEPT)
 
 
 async def drawn(draw: Callable[..., Markup], *given: Hashable) -> Markup:
-    """`draw` gets the result of each future among `given`, and the rest as they are."""
+    """Draw a section, giving `draw` the result of each future in `given`, and the rest as is."""
     for each in given:
         if isinstance(each, Future):
             await ready(each)
@@ -84,7 +84,7 @@ def winnings(whole: Leaderboard, curves: Mapping[str, Curve]) -> Markup:
 
 
 def styles(found: Sequence[Style], event: int) -> Markup:
-    """The map needs hold'em's statistics. A player of several games gets the one it played most."""
+    """Draw the styles, each player's in the game that it played most, with a map for hold'em."""
     from arena.analysis.reports.clusters import style_map  # scikit-learn takes seconds to import
 
     if not found:

@@ -112,7 +112,10 @@ def _type(schema: Schema) -> Markup:
 
 
 def _link(key: str) -> Markup:
-    """Pydantic calls `Page[Team]` Page_Team_, and a page of plain objects Page_dict_str__Any__."""
+    """Link to a model.
+
+    Pydantic calls `Page[Team]` Page_Team_, and a page of objects Page_dict_….
+    """
     if key.startswith("Page_"):
         item = key.removeprefix("Page_").removesuffix("_")
         return "page of " + (Markup("object") if item.startswith("dict_") else _link(item))
@@ -120,12 +123,12 @@ def _link(key: str) -> Markup:
 
 
 def _name(key: str) -> str:
-    """Where two models share a name, the key starts with the module."""
+    """Name a model. Where two share a name, the key starts with the module."""
     return key.rpartition("__")[2]
 
 
 def _prose(text: str) -> Markup:
-    """What is between backticks is code."""
+    """Mark up a description, in which what is between backticks is code."""
     return Markup().join(
         Markup("<code>{}</code>").format(part) if place % 2 else part
         for place, part in enumerate(text.split("`"))
