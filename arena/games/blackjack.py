@@ -137,4 +137,5 @@ BLACKJACK = Game(
     dealers=DEALERS,
     shuffler=shuffle,
     usual_opponents=("optimal",),
+    narrator="arena.games.blackjack_events:narrate",
 )

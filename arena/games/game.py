@@ -74,6 +74,7 @@ class FixedStakes(NamedTuple):
     stack: int
     blind: int
     ante: int
+    bets: str = ""  # their sizes in words, such as "one bet of 1"
 
 
 class Game(NamedTuple):
@@ -102,6 +103,7 @@ class Game(NamedTuple):
     dealers: tuple[str, ...] = ()  # the ways in which the house may play, the default first
     shuffler: Callable[[int, int], Deal] | None = None  # in place of one shuffled `deck`
     usual_opponents: tuple[str, ...] = ("bluffer", "caller", "random")
+    narrator: str = "arena.games.betting_events:narrate"  # yields a hand's events; imported late
     # Optional abilities, each named as "module:attribute" and imported when it is first needed.
     luck: str | None = None
     tracker: str | None = None
