@@ -27,7 +27,7 @@ class Bot:
     Each match gets a new instance, built with the bot's options as keyword arguments.
     """
 
-    games: tuple[str, ...] = ("holdem", "limit")
+    games: tuple[str, ...] = ("holdem", "limit")  # "poker" stands for every poker game, plugins too
     # Rough seconds a decision, or that for each game. It sizes a tournament that names no --hands.
     cost: float | Mapping[str, float] = 0.001
     adapts: bool | None = None  # whether a hand affects later ones; None is "if it has end_hand"

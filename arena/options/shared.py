@@ -1,10 +1,11 @@
 """The options that several commands take, in the smallest groups that they take them in."""
 
-from os import PathLike
+from os import PathLike, fspath
 from typing import Annotated, Literal, TypedDict
 
 from arena.engine.seats.seat import Limits
 from arena.games import GAMES
+from arena.games.registry import DEFAULT_GAME, names_a_file
 from arena.options import values
 from arena.options.option import Option
 from arena.options.values import seconds, text, whole_number, within, yes_or_no
@@ -17,15 +18,24 @@ _LIMITS = Limits()
 
 
 def _dealers() -> str:
-    ways = (f"{' or '.join(x.dealers)} in {x.name}" for x in GAMES.values() if x.dealers)
+    ways = (f"{' or '.join(x.dealers)} in {x.name}" for x in GAMES.bundled() if x.dealers)
     return f"How the house plays: {'; '.join(ways)}."
+
+
+def _game(name: str, value: object) -> str:
+    """A file is run here, and its game goes by its name from then on."""
+    given = text(name, fspath(value) if isinstance(value, PathLike) else value)
+    return GAMES.in_file(given).name if names_a_file(given) else given
 
 
 class GameOption(TypedDict, total=False):
     game: Annotated[
-        str | None,
+        File | None,
         Option(
-            "NAME", "A game from `arena games`, or a Python file that defines one.", text, "holdem"
+            "NAME",
+            "A game from `arena games`, or a Python file that defines one.",
+            _game,
+            DEFAULT_GAME,
         ),
     ]
 

@@ -13,6 +13,7 @@ from pypokerengine.players import BasePokerPlayer
 
 from arena.bot import Bot
 from arena.errors import ArenaError, did_you_mean
+from arena.games.registry import EVERY_POKER_GAME
 from arena.plugins.spec import BotSpec, Profile
 
 # Users' files load inside this package, so that one called random.py or arena.py shadows nothing.
@@ -62,8 +63,12 @@ def _games_of(bot: type[Bot] | Bot) -> tuple[str, ...]:
 
 
 def _costs_of(bot: type[Bot] | Bot) -> dict[str, float]:
-    cost = bot.cost
-    return {x: float(cost[x] if isinstance(cost, Mapping) else cost) for x in _games_of(bot)}
+    cost, games = bot.cost, _games_of(bot)
+    if not isinstance(cost, Mapping):
+        return dict.fromkeys(games, float(cost))
+    if EVERY_POKER_GAME in games:  # a game that it gives no cost for counts as its slowest
+        cost, games = {EVERY_POKER_GAME: max(cost.values()), **cost}, (*games, *cost)
+    return {game: float(cost[game]) for game in games}
 
 
 def _publishes(bot: type[Bot]) -> bool:

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from arena.games.registry import EVERY_POKER_GAME, plays, spelled_out
+
 OptionValue = str | int | float | bool
 
 
@@ -44,8 +46,20 @@ class BotSpec(NamedTuple):
 class Profile(NamedTuple):
     """What a bot declares about itself."""
 
-    games: tuple[str, ...]
-    costs: dict[str, float]  # by game
+    games: tuple[str, ...]  # their names, or the word for every poker game
+    costs: dict[str, float]  # for each of those
     summary: str
     adapts: bool = False
     publishes: bool = False
+
+    def plays(self, game: str) -> bool:
+        return plays(self.games, game)
+
+    def cost_in(self, game: str) -> float:
+        """Rough seconds a decision."""
+        return self.costs.get(game, self.costs.get(EVERY_POKER_GAME, 0))
+
+    def refusal(self, label: str, game: str) -> str:
+        """Say that it does not play a game, and which it does."""
+        played = ", ".join(spelled_out(self.games)) or "nothing"
+        return f"{label} does not play {game}. It plays {played}."

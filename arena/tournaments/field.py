@@ -35,7 +35,7 @@ class Entrant(NamedTuple):
     def cost(self, settings: Settings) -> float:
         """Seconds a decision."""
         asked_about_every_hand = settings.aivat and self.profile.publishes
-        return self.profile.costs.get(settings.game, 0) + PUBLISHING_COST * asked_about_every_hand
+        return self.profile.cost_in(settings.game) + PUBLISHING_COST * asked_about_every_hand
 
 
 class Field(NamedTuple):
@@ -82,10 +82,9 @@ def admit(named: Sequence[BotSpec], settings: Settings, secrets: Collection[Path
 def _named_entrant(spec: BotSpec, profile: Profile | FaultError | ArenaError, game: str) -> Entrant:
     """The user's own mistake stops everything. A broken bot, or a bad submission, only forfeits."""
     if isinstance(profile, Profile):
-        if game in profile.games:
+        if profile.plays(game):
             return Entrant(spec, profile)
-        played = ", ".join(profile.games) or "nothing"
-        profile = ArenaError(f"{spec.label} does not play {game}. It plays {played}.")
+        profile = ArenaError(profile.refusal(spec.label, game))
     if isinstance(profile, ArenaError):
         if not spec.is_submission:
             raise profile
@@ -98,7 +97,7 @@ def _installed_entrant(
     spec: BotSpec, profile: Profile | FaultError | ArenaError, game: str
 ) -> Entrant | None:
     if isinstance(profile, Profile):
-        return Entrant(spec, profile) if game in profile.games else None
+        return Entrant(spec, profile) if profile.plays(game) else None
     reason = indent(str(profile), "  ")
     log.warning("The plugin %s does not load, and is left out:\n%s", spec.label, reason)
     return None

@@ -16,9 +16,8 @@ def check_opponents(
     for spec, profile in zip(specs, isolation.profiles(specs), strict=True):
         if not isinstance(profile, Profile):
             raise ArenaError(f"{spec.label} cannot play: {profile}")
-        if settings.game not in profile.games:
-            games = ", ".join(profile.games)
-            raise ArenaError(f"{spec.label} does not play {settings.game}. It plays {games}.")
+        if not profile.plays(settings.game):
+            raise ArenaError(profile.refusal(spec.label, settings.game))
         if spec.kind == "command":
             check_playable(settings.rules, spec.label)
         profiles.append(profile)

@@ -48,14 +48,18 @@ class Settings:
     rank_by: str | None = None  # by default, real winnings
     match_deals: int | None = None  # on a ladder, or in a comparison of bots that adapt
     margin: float | None = None  # in a comparison
+    game_origin: str | None = None  # the file or module of a game that is not bundled
+    game_version: str | None = None  # and a hash of its code
 
     @classmethod
     def new(cls, options: Mapping[str, Any]) -> "Settings":
+        """Settle a new event's options. `game` is a name: they may be a stranger's, so no file."""
+        game = GAMES.to_play(values.text("game", options.get("game", _USUAL["game"])))
         defaults: dict[str, Any] = {"stack": _USUAL["stack"], "seed": secrets.token_hex(16)}
         if options.get("format") == "freezeout":
             defaults |= {"hands": FREEZEOUT_HANDS}
             defaults |= {} if "levels" in options else {"level_hands": _USUAL["level_hands"]}
-        if (game := GAMES.get(str(options.get("game")).strip())) and game.fixed_stakes:
+        if game.fixed_stakes:
             fixed = {
                 "stack": game.fixed_stakes.stack,
                 "blinds": (1, 1),
@@ -64,7 +68,11 @@ class Settings:
             if name := min(options.keys() & fixed, default=None):
                 raise ArenaError(f"{game.name} takes no {name}: its stakes are fixed.")
             defaults |= fixed | ({"dealer": game.dealers[0]} if game.is_banked else {})
-        return cls().updated(defaults | dict(options))
+        settings = cls().updated(defaults | dict(options))
+        if plugin := GAMES.plugin(game.name):
+            origin, version = str(plugin.source), plugin.source.version
+            return replace(settings, game_origin=origin, game_version=version)
+        return settings
 
     @classmethod
     def stored(cls, stored: Mapping[str, Any]) -> "Settings":
@@ -116,10 +124,12 @@ class Settings:
         return tuple(levels)
 
     def isolation_policy(self, hidden: Iterable[object] = ()) -> Isolation:
+        """How to seat bots for this event. It is refused if the game has changed or gone."""
         limits = Limits(self.time_limit, self.time_bank, self.load_time, self.memory_limit)
-        return Isolation(
-            self.isolation, limits, tuple(sorted({str(each) for each in hidden if each}))
-        )
+        paths = tuple(sorted({str(each) for each in hidden if each}))
+        if self.game_origin and self.game_version:
+            GAMES.as_it_was(self.game, self.game_origin, self.game_version)
+        return Isolation(self.isolation, limits, paths, GAMES.plugin(self.game))
 
     def _check_game(self) -> None:
         game = GAMES[self.game]

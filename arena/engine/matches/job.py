@@ -51,8 +51,13 @@ def shuffled(seed: str, game: str, players: int, deal: int) -> Deal:
     return GAMES[game].shuffle(int.from_bytes(entropy), players)
 
 
-@lru_cache(maxsize=1)  # every rotation and table of a run asks for the same ones
 def shuffled_run(seed: str, game: str, players: int, deals: range) -> list[Deal]:
+    return _shuffled_run(seed, game, players, deals, GAMES.plugin(game))
+
+
+# Every rotation and table of a run asks for the same ones. An edited game keeps its name.
+@lru_cache(maxsize=1)
+def _shuffled_run(seed: str, game: str, players: int, deals: range, _code: object) -> list[Deal]:
     return [shuffled(seed, game, players, deal) for deal in deals]
 
 

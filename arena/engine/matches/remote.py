@@ -38,7 +38,7 @@ def play_remotely(
     (profile,) = isolation.profiles([spec])
     if not isinstance(profile, Profile):
         raise ArenaError(f"{spec.label} cannot play: {profile}")
-    if rules.game not in profile.games:
+    if not profile.plays(rules.game):
         raise ArenaError(f"{spec.label} does not play {rules.game}.")
     score = Score(spec.label)
     with closing(AcpcRulesSeat(isolation.seat_for(spec))) as seat:

@@ -17,6 +17,7 @@ from arena.engine.seats.flat_views import unflattened
 from arena.engine.seats.randomness import seed_globals
 from arena.engine.seats.seat import FaultError
 from arena.errors import ArenaError
+from arena.games import GAMES
 from arena.plugins.spec import BotSpec
 
 # Made in advance: a bot that has filled its memory leaves none to make it with.
@@ -27,8 +28,11 @@ def serve(requests_fd: int, replies_fd: int) -> None:
     for descriptor in (requests_fd, replies_fd):
         os.set_inheritable(descriptor, False)
     requests = os.fdopen(requests_fd, "rb")
+    game, *seating = pickle.load(requests)
+    if game:  # its views may be of its own class
+        GAMES.to_play(game.name)
     os.write(replies_fd, b"ready\n")  # any failure until here is the arena's
-    seat = _seat(*pickle.load(requests))
+    seat = _seat(*seating)
     while True:
         method, *arguments = pickle.load(requests)
         reply: list[Any]

@@ -14,6 +14,7 @@ from arena.engine.seats.process import ProcessSeat
 from arena.engine.seats.sandbox import SandboxSeat, check_sandbox
 from arena.engine.seats.seat import FaultError, HostError, Limits, Seat
 from arena.errors import ArenaError
+from arena.games.registry import Plugin
 from arena.plugins.spec import BotSpec, Profile
 
 LEVELS = ("auto", "none", "process", "sandbox")
@@ -24,18 +25,19 @@ class Isolation(NamedTuple):
     level: str = "auto"
     limits: Limits = Limits()
     hidden: tuple[str, ...] = ()  # the database and every bot's home: no sandbox may show them
+    game: Plugin | None = None  # unless it is bundled. It goes to every process that this goes to
 
     def confines(self, spec: BotSpec) -> bool:
         return self.level == "sandbox" or bool(spec.upload)
 
     def seat_for(self, spec: BotSpec) -> Seat:
         if self.confines(spec):
-            return SandboxSeat(spec, self.limits, self.hidden)
+            return SandboxSeat(spec, self.limits, self.hidden, self.game)
         if spec.kind == "bundled" and self.level != "process":
             return DirectSeat(spec)
         if self.level == "none" and spec.kind != "command":
             return GuestSeat(spec)
-        return ProcessSeat(spec, self.limits)
+        return ProcessSeat(spec, self.limits, self.game)
 
     @contextmanager
     def table_for(

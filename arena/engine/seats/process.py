@@ -19,6 +19,7 @@ from arena.errors import ArenaError
 from arena.games.actions import CALL, FOLD, Action, IllegalActionError
 from arena.games.cards import Cards
 from arena.games.game import AnyView
+from arena.games.registry import Plugin
 from arena.games.views import Outcome, View
 from arena.plugins.spec import BotSpec, Profile
 
@@ -39,8 +40,9 @@ class ProcessSeat:
     isolation = "process"
     listens = False
 
-    def __init__(self, spec: BotSpec, limits: Limits) -> None:
+    def __init__(self, spec: BotSpec, limits: Limits, game: Plugin | None = None) -> None:
         self.spec = spec
+        self.game = game
         self.limits = limits
         self.channel: Channel | None = None
         self.neighbours: list[ProcessSeat] = []
@@ -62,9 +64,10 @@ class ProcessSeat:
     def profile(self) -> Profile:
         match self._load("profile", rehearse(self.spec, None)):
             case [list(games), dict(costs), str(summary), bool(adapts), bool(publishes)]:
-                costs = {game: costs.get(game) for game in map(str, games)}
+                games = tuple(dict.fromkeys(map(str, games)))
+                costs = dict.fromkeys(games) | costs
                 if all(type(x) is float and isfinite(x) and x >= 0 for x in costs.values()):
-                    return Profile(tuple(costs), costs, summary, adapts, publishes)
+                    return Profile(games, costs, summary, adapts, publishes)
         raise FaultError("illegal", "declares `games` or `cost` wrongly", fatal=True)
 
     def start(self, match: MatchInfo) -> None:
@@ -111,7 +114,7 @@ class ProcessSeat:
 
     def _connect(self, channel: Channel, spec: BotSpec, seed: int) -> None:
         self.channel, self._is_ready = channel, False
-        channel.send((spec, seed, self._resource_limits()))
+        channel.send((self.game, spec, seed, self._resource_limits()))
 
     def _resource_limits(self) -> dict[int, int]:
         # DATA, not AS: numerical libraries reserve far more addresses than they ever use.

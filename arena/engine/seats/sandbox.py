@@ -15,6 +15,7 @@ from subprocess import CompletedProcess
 from arena.engine.seats.channel import PYTHON, Channel, run_trial
 from arena.engine.seats.process import CHILD_ENVIRONMENT, ProcessSeat
 from arena.engine.seats.seat import HostError, Limits, last_line, on_the_host
+from arena.games.registry import Plugin
 from arena.plugins.files import OUR_PACKAGES, named_files
 from arena.plugins.spec import BotSpec
 
@@ -48,8 +49,10 @@ _ANY_ADVICE = "(It needs bubblewrap 0.8 or later, and the right to make user nam
 class SandboxSeat(ProcessSeat):
     isolation = "sandbox"
 
-    def __init__(self, spec: BotSpec, limits: Limits, hidden: Collection[str]) -> None:
-        super().__init__(spec, limits)
+    def __init__(
+        self, spec: BotSpec, limits: Limits, hidden: Collection[str], game: Plugin | None = None
+    ) -> None:
+        super().__init__(spec, limits, game)
         self._hidden = [Path(path).resolve() for path in hidden]
         self._staging: Path | None = None
 
@@ -57,7 +60,9 @@ class SandboxSeat(ProcessSeat):
         spec = self.spec
         with on_the_host("copy a bot's files to a temporary folder"):
             self._staging = staging = Path(tempfile.mkdtemp(prefix="arena-bot-"))
-            mounts = _shared_mounts(self._hidden_from_it()) + self._own_mounts(staging)
+            game_package = self.game.source.package if self.game else None
+            mounts = _shared_mounts(self._hidden_from_it(), game_package)
+            mounts += self._own_mounts(staging)
         self._connect(
             Channel(_bubblewrap(mounts), "/", _environment(), self._memory_bytes, str(staging)),
             spec if spec.kind in ("bundled", "module") else spec._replace(root=HOME),
@@ -179,14 +184,18 @@ def _bubblewrap(mounts: list[str]) -> list[str]:
     ]
 
 
-def _shared_mounts(hidden: Iterable[Path]) -> list[str]:
-    """The system, Python and the arena, read-only; and empty scratch space."""
+def _shared_mounts(hidden: Iterable[Path], game_package: Path | None = None) -> list[str]:
+    """The system, Python, the arena and an installed game, read-only; and empty scratch space."""
+    shown = _shared_paths()
+    if game_package:
+        hidden = [path for path in hidden if path != game_package.resolve()]  # it may have a bot
+        shown += [] if _is_shared(game_package) else [game_package]
     scratch = ("--perms", "1777", "--size", str(SCRATCH_BYTES), "--tmpfs")
     mounts = ["--proc", "/proc", "--dev", "/dev", *scratch, "/dev/shm", *scratch, "/tmp"]
-    for path in _shared_paths():
+    for path in shown:
         mounts += _bind(path, path)
     for path in hidden:  # in case they are kept somewhere like /usr/src
-        for shared in _shared_paths():
+        for shared in shown:
             if path.exists() and path.is_relative_to(real := shared.resolve()) and path != real:
                 inside = str(shared / path.relative_to(real))
                 cover = (

@@ -21,6 +21,8 @@ from arena.engine.matches.job import Job, Player
 from arena.engine.seats.isolation import Isolation
 from arena.engine.seats.sandbox import check_sandbox, own_named_files, shown_to
 from arena.errors import ArenaError
+from arena.games.registry import Plugin
+from arena.games.sources import installed_version
 from arena.plugins.spec import BotSpec
 from arena.plugins.versions import with_version
 
@@ -54,6 +56,8 @@ def unpickled(call: bytes, folders: Sequence[Path]) -> Any:
     class Unpacker(pickle.Unpickler):
         def persistent_load(self, packed: Any) -> Job:
             job, players = Job(*packed[0]), []
+            if game := job.isolation.game:
+                _check_installed(game)
             for player, bundle in zip(job.players, packed[1], strict=True):
                 if bundle and job.isolation.confines(player.spec):
                     _check_sandbox_once()
@@ -83,6 +87,13 @@ def unpack(bundle: bytes, scratch: Path) -> Path:
             archive.extractall(unfinished := mkdtemp(dir=scratch), filter="data")
         Path(unfinished).rename(folder)
     return folder
+
+
+def _check_installed(game: Plugin) -> None:
+    """A game's file travels with the match, but an installed game must be here already."""
+    source = game.source
+    if not source.is_file and installed_version(source.place) != source.version:
+        raise ArenaError(f"The game {game.name} is not installed as on the coordinator.")
 
 
 def _name_of(bundle: bytes) -> str:

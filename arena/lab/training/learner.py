@@ -9,6 +9,7 @@ from typing import NamedTuple
 from arena.bot import Bot
 from arena.engine.seats.direct import traceback_of
 from arena.errors import ArenaError
+from arena.games.registry import spelled_out
 from arena.plugins.loading import PACKAGE, check_options, load, profile_of
 from arena.plugins.spec import BotSpec
 from arena.trainer import Trainer
@@ -22,11 +23,10 @@ class Learner(NamedTuple):
     trainer: Trainer
 
     def game(self, asked: str | None) -> str:
-        games = profile_of(self.bot).games
-        if (game := asked or self.trainer.game or games[0]) not in games:
-            raise ArenaError(
-                f"{self.spec.label} does not play {game}. It plays {', '.join(games)}."
-            )
+        profile = profile_of(self.bot)
+        game = asked or self.trainer.game or spelled_out(profile.games)[0]
+        if not profile.plays(game):
+            raise ArenaError(profile.refusal(self.spec.label, game))
         return game
 
     def restore(self, checkpoint: bytes) -> None:

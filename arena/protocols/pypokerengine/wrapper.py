@@ -8,6 +8,7 @@ from arena.bot import Bot, MatchInfo
 from arena.errors import ArenaError
 from arena.games.actions import Move
 from arena.games.cards import Cards
+from arena.games.registry import plays
 from arena.games.rules import Rules
 from arena.games.views import Outcome, Setup, View
 
@@ -16,7 +17,7 @@ Message = dict[str, Any]
 
 def as_player(bot: Bot) -> BasePokerPlayer:
     """Wrap a hold'em bot for `start_poker`, where the stock engine's own rules apply."""
-    if not ("holdem" in bot.games or "limit" in bot.games):
+    if not (plays(bot.games, "holdem") or plays(bot.games, "limit")):
         raise ArenaError(f"{type(bot).__name__} does not play hold'em, as PyPokerEngine needs.")
     return _WrappedBot(bot)
 

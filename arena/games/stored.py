@@ -1,0 +1,41 @@
+"""What a database remembers of a game, and the stand-in that is made from that when it is gone."""
+
+from collections.abc import Mapping
+from typing import Any, NoReturn
+
+from arena.errors import ArenaError
+from arena.games.game import FixedStakes, Game
+
+_AS_THEY_ARE = ("title", "summary", "hole_cards", "betting", "most_wagered")
+_TUPLES = ("deck", "move_kinds", "positions", "dealers")
+
+
+def describe(game: Game) -> dict[str, Any]:
+    """Everything about a game that is data and not code, as JSON."""
+    return {field: getattr(game, field) for field in (*_AS_THEY_ARE, *_TUPLES)} | {
+        "table_sizes": [game.table_sizes[0], game.table_sizes[-1]],
+        "streets": list(game.streets.items()),
+        "fixed_stakes": game.fixed_stakes,
+        "has_luck_terms": game.has_luck_terms,
+    }
+
+
+def stand_in(name: str, description: Mapping[str, Any], why: str) -> Game:
+    """A game that is enough to rank, list and export its hands. Its rules only say `why` not."""
+
+    def refuse(*_: object) -> NoReturn:
+        raise ArenaError(why)
+
+    fewest, most = description["table_sizes"]
+    stakes = description["fixed_stakes"]
+    return Game(
+        name=name,
+        start=refuse,
+        name_hand=refuse,
+        table_sizes=range(fewest, most + 1),
+        streets=dict(description["streets"]),
+        fixed_stakes=FixedStakes(*stakes) if stakes else None,
+        luck="" if description["has_luck_terms"] else None,  # the terms are stored with the hands
+        **{field: description[field] for field in _AS_THEY_ARE},
+        **{field: tuple(description[field]) for field in _TUPLES},
+    )
