@@ -21,7 +21,10 @@ EVERY_POKER_GAME = "poker"  # as a bot says it in `games`, so no game may have t
 BUNDLED = {
     "holdem": "arena.games.holdem:NO_LIMIT",
     "limit": "arena.games.holdem:FIXED_LIMIT",
+    "omaha": "arena.games.variants:OMAHA",
+    "short-deck": "arena.games.variants:SHORT_DECK",
     "leduc": "arena.games.leduc:LEDUC",
+    "kuhn": "arena.games.leduc:KUHN",
     "blackjack": "arena.games.blackjack:BLACKJACK",
 }
 DEFAULT_GAME = next(iter(BUNDLED))

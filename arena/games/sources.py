@@ -14,6 +14,7 @@ from arena.errors import ArenaError, did_you_mean
 from arena.games.game import Game
 
 MAX_FILE_BYTES = 2**20
+MAX_NAME_LENGTH = 40
 
 
 class GameSource(NamedTuple):
@@ -89,10 +90,11 @@ def run(source: GameSource) -> dict[str, Game]:
 
 def check_name(name: object) -> None:
     """A name goes into commands, addresses and forms as it is."""
-    if not (isinstance(name, str) and re.fullmatch(r"[a-z][a-z0-9_-]{0,39}", name)):
+    is_plain = isinstance(name, str) and re.fullmatch(r"[a-z][a-z0-9_-]*", name)
+    if not is_plain or len(str(name)) > MAX_NAME_LENGTH:
         raise ArenaError(
             f"{name!r} cannot name a game: start with a small letter, "
-            "then use at most 39 of a–z, digits, - and _."
+            f"then use a–z, digits, - and _, and at most {MAX_NAME_LENGTH} in all."
         )
 
 

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from arena.errors import ArenaError
 from arena.games.game import FixedStakes, Game
 
-_AS_THEY_ARE = ("title", "summary", "hole_cards", "betting", "most_wagered")
+_AS_THEY_ARE = ("title", "summary", "hole_cards", "face_up", "betting", "most_wagered")
 _TUPLES = ("deck", "move_kinds", "positions", "dealers")
 
 
@@ -31,6 +31,7 @@ def stand_in(name: str, description: Mapping[str, Any], why: str) -> Game:
     return Game(
         name=name,
         start=refuse,
+        rank=refuse,
         name_hand=refuse,
         table_sizes=range(fewest, most + 1),
         streets=dict(description["streets"]),

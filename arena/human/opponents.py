@@ -3,17 +3,11 @@
 from itertools import cycle, islice
 
 from arena.errors import ArenaError
+from arena.games import GAMES
 from arena.human.person import YOU
 from arena.plugins.finding import find_bots, with_distinct_labels
 from arena.plugins.spec import BotSpec
 from arena.tournaments.settings import Settings
-
-HOLDEM_FIELD = ("equity", "bluffer", "caller", "random")
-OTHER_FIELDS = {"leduc": ("deepstack",), "blackjack": ("optimal",)}
-
-
-def usual_opponents(game: str) -> tuple[str, ...]:
-    return OTHER_FIELDS.get(game, HOLDEM_FIELD)
 
 
 def fill_seats(named: list[BotSpec], settings: Settings) -> list[BotSpec]:
@@ -21,7 +15,7 @@ def fill_seats(named: list[BotSpec], settings: Settings) -> list[BotSpec]:
     free = settings.seats - 1
     if len(named) > free:
         raise ArenaError(f"With you, that takes {len(named) + 1} seats, not {settings.seats}.")
-    specs = named or find_bots(usual_opponents(settings.game)[:free])
+    specs = named or find_bots(GAMES[settings.game].usual_opponents[:free])
     again = [
         spec._replace(label_is_given=False) for spec in islice(cycle(specs), free - len(specs))
     ]

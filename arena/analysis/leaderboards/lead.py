@@ -11,11 +11,9 @@ from arena.analysis.leaderboards.sequences import ConfidenceSequence
 from arena.analysis.leaderboards.standings import Finding
 from arena.engine.luck.fitting import Fit
 from arena.games import GAMES
-from arena.games.leduc import LEDUC, MOST_PAID
 from arena.games.rules import Rules
 
 TYPICAL_DEALS, TYPICAL_MATCHES = 100, 2
-LIMIT_STACK_IN_BIG_BLINDS = 25  # all that the betting in a hand of fixed-limit can cost
 
 
 class Lead:
@@ -28,11 +26,7 @@ class Lead:
         self._fit = Fit()
         self._real_sum = 0.0
         self.deals = 0
-        at_risk = rules.stack / rules.big_blind
-        if rules.game == "limit":
-            at_risk = min(at_risk, LIMIT_STACK_IN_BIG_BLINDS + rules.ante / rules.big_blind)
-        if rules.game == LEDUC.name:
-            at_risk = MOST_PAID
+        at_risk = self._game.most_at_risk(rules.stack, rules.big_blind, rules.ante)
         if self._game.is_banked:  # one bot may win its stake where the other loses its own
             at_risk *= 2
         self._swing = 100 * at_risk / rules.seats / (match_deals or 1)  # all of it, in one rotation

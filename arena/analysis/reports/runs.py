@@ -61,7 +61,7 @@ def _table(event: EventRecord) -> dict[str, str]:
     words = {"seats": f"{seats} seats" if seats > 1 else "alone"}
     if seats > 1:
         words["against"] = f"against {' + '.join(map(public_text, plan['opponents']))}"
-    if event.game == "blackjack":
+    if GAMES[event.game].dealers:
         words["dealer"] = f"{settings['dealer']} dealer"
     elif not GAMES[event.game].fixed_stakes:
         words |= {"blinds": f"blinds {small:,}/{big:,}", "stack": f"stacks {settings['stack']:,}"}

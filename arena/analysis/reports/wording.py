@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from arena.games import GAMES
+from arena.games.registry import DEFAULT_GAME
 
 
 class Terms(NamedTuple):
@@ -17,7 +18,7 @@ class Terms(NamedTuple):
 def terms_of(name: str | None) -> Terms:
     """The words for a game. An import may mix games, and then names none."""
     if not name:
-        return terms_of("holdem")._replace(game="poker")
+        return terms_of(DEFAULT_GAME)._replace(game="poker")
     game = GAMES[name]
     units = (game.unit, game.short_unit, game.rate_unit)
     return Terms(game.title, game.is_banked, bool(game.fixed_stakes), *units)

@@ -8,13 +8,15 @@ from typing import NamedTuple
 from arena.engine.seats.isolation import Isolation
 from arena.engine.seats.seat import HostError
 from arena.errors import ArenaError
-from arena.games import GAMES
+from arena.games.sources import MAX_NAME_LENGTH
 from arena.lab.authoring.check import Problem, Report, check_spec
 from arena.plugins.folders import main_files
 from arena.plugins.spec import BotSpec, Profile
 from arena.plugins.versions import with_version
 from arena.server.season.archives import path_inside, unpack
 from storage.submissions import SubmissionRecord
+
+MAX_GAMES = 100  # that are kept of those which a bot declares
 
 
 class Verdict(NamedTuple):
@@ -50,9 +52,14 @@ def examine(
 
 
 def declared_games(specs: Sequence[BotSpec], isolation: Isolation) -> list[list[str]]:
-    """Ask each bot, in its seat, which games it plays. One that does not load names none."""
+    """Ask each bot, in its seat, which games it plays. One that does not load names none.
+
+    Names that mean nothing here are kept too, since the organiser may yet add such a game.
+    """
     return [
-        [game for game in GAMES if game in profile.games] if isinstance(profile, Profile) else []
+        [game[:MAX_NAME_LENGTH] for game in profile.games[:MAX_GAMES] if game.isprintable()]
+        if isinstance(profile, Profile)
+        else []
         for profile in isolation.profiles(specs)
     ]
 

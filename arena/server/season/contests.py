@@ -10,7 +10,7 @@ from arena._support.words import counted
 from arena.engine.seats.seat import Limits
 from arena.errors import ArenaError
 from arena.games import GAMES
-from arena.human.opponents import usual_opponents
+from arena.games.registry import plays
 from arena.plugins.spec import BotSpec
 from arena.plugins.versions import with_version
 from arena.server.season import ladder
@@ -52,7 +52,7 @@ def start(
         uploads = season.roster.asked_about(settings.game, uploads)
     teams = [each.name for each in uploads]
     if is_ladder:  # the teams join it as it plays
-        house = usual_opponents(settings.game) if names is None else names
+        house = GAMES[settings.game].usual_opponents if names is None else names
         names = [name for name in house if name not in teams]
     elif is_final or names is None:
         if teams and season.roster.without_sandbox:
@@ -103,7 +103,7 @@ def load(season: Season, event: int, uploads: Sequence[SubmissionRecord]) -> Tou
     if KINDS[settings.format].is_open_ended:
         specs = [_spec_of(season, entry) for entry in entries if not entry.submission]
         uploads = season.roster.asked_about(settings.game, uploads)
-        specs += [season.roster.uploaded(x) for x in uploads if settings.game in x.games]
+        specs += [season.roster.uploaded(x) for x in uploads if plays(x.games, settings.game)]
     else:
         teams = {upload.name for upload in uploads}
         entries += read_departed(database, event)
@@ -119,7 +119,7 @@ def load(season: Season, event: int, uploads: Sequence[SubmissionRecord]) -> Tou
 
 def _check_that_all_play(uploads: Sequence[SubmissionRecord], game: str) -> None:
     """To leave a team out is the organiser's decision."""
-    if unable := [each.name for each in uploads if game not in each.games]:
+    if unable := [each.name for each in uploads if not plays(each.games, game)]:
         raise NotNowError(
             f"These teams' bots do not play {GAMES[game].title}: {', '.join(unable)}. "
             "Wait for new uploads, withdraw the teams, or choose another game."

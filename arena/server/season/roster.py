@@ -8,6 +8,8 @@ from typing import NamedTuple
 from arena.engine.seats.isolation import Isolation
 from arena.engine.seats.sandbox import check_sandbox
 from arena.errors import ArenaError, did_you_mean
+from arena.games import GAMES
+from arena.games.registry import spelled_out
 from arena.plugins.finding import installed_bots
 from arena.plugins.spec import BotSpec, Profile
 from arena.plugins.versions import with_version
@@ -39,10 +41,16 @@ class Roster:
         self.copies = Copies(database)
 
     def opponents(self) -> list[Opponent]:
-        return self._house_opponents + [
+        """List the bots that can be seated, each with the games here that it plays."""
+        teams = [
             Opponent(upload.name, upload.games, "", is_team=True)
             for upload in current_submissions(self._database)
             if not self.without_sandbox
+        ]
+        offered = [game.name for game in GAMES.playable()]
+        return [
+            bot._replace(games=[game for game in spelled_out(bot.games) if game in offered])
+            for bot in self._house_opponents + teams
         ]
 
     def specs_of(self, names: Sequence[str], game: str) -> list[BotSpec]:

@@ -1,6 +1,7 @@
 """What is allowed but may not be meant, as sentences for the organiser or for a team."""
 
 from arena.games import GAMES
+from arena.games.registry import plays
 from arena.server.season.ladder import ladder_settings, latest_ladder
 from storage.database import Database
 from storage.events import read_field, replaced_house_bots
@@ -21,7 +22,7 @@ def event_warnings(database: Database, event: EventRecord, job: JobRecord | None
         if event.published:
             warnings.append("It is published, so teams that play on can study every bot's cards.")
         uploads = current_submissions(database)
-        if left_off := [upload.name for upload in uploads if event.game not in upload.games]:
+        if left_off := [each.name for each in uploads if not plays(each.games, event.game)]:
             warnings.append(
                 f"These teams are left off, since their bots do not play "
                 f"{GAMES[event.game].title}: {', '.join(left_off)}."
@@ -39,7 +40,7 @@ def upload_warnings(database: Database, upload: SubmissionRecord) -> list[str]:
     ladder, settings = latest_ladder(database), ladder_settings(database)
     if not ladder or ladder.cancelled or ladder.error:
         return ["No ladder is running, so this bot waits until the organiser starts one."]
-    if settings.game not in upload.games:
+    if not plays(upload.games, settings.game):
         return [f"This bot is not on the ladder: it does not play {GAMES[settings.game].title}."]
     others = {entry.label for entry in read_field(database, ladder.event)[0].values()}
     if settings.seats > 1 and others <= {upload.name}:

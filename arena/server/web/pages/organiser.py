@@ -40,7 +40,7 @@ def organiser_page(
         events=events,
         sessions=latest_events(site.database, SESSION.family, LATEST_SESSIONS),
         bots=site.season.roster.opponents(),
-        games=GAMES.values(),
+        games=GAMES.playable(),
         usual=site.season.ladder_settings(),
         hands=HANDS,
         freezeouts=FREEZEOUTS,
