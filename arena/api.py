@@ -7,7 +7,7 @@ and should not wait for a database driver.
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from arena.errors import hiding_passwords
 
@@ -22,6 +22,10 @@ if TYPE_CHECKING:
     from arena.lab.exploit.leduc import Exploitability
     from arena.lab.solve.strategy import Strategy
     from arena.lab.training.training import Trained
+    from arena.options.events import CompareOptions, TournamentOptions
+    from arena.options.hands import ExportOptions, Filters, SearchOptions
+    from arena.options.lab import CheckOptions, ExploitOptions, SolveOptions, TrainOptions
+    from arena.options.shared import Ranking
     from arena.tournaments.comparison import Comparison
 
 
@@ -31,7 +35,7 @@ def run_tournament(
     *,
     config: str | Path | None = None,
     resume: bool | int = False,
-    **options: Any,
+    **options: Unpack[TournamentOptions],
 ) -> Leaderboard:
     """Do what `arena tournament` does, with its bots and options, and return the leaderboard.
 
@@ -47,21 +51,21 @@ def run_tournament(
 
 @hiding_passwords()
 def read_leaderboard(
-    db: str | Path | None = None, *, tournament: int | None = None, rank_by: str | None = None
+    db: str | Path | None = None, *, tournament: int | None = None, rank_by: Ranking | None = None
 ) -> Leaderboard:
     """The standings of a stored tournament, by default the latest, whether or not it has ended."""
     from arena._support.database import find_event, open_database
     from arena.analysis.leaderboards.leaderboard import leaderboard_of
-    from arena.analysis.leaderboards.standings import RANKINGS
-    from arena.tournaments.values import one_of
+    from arena.options.option import Given
+    from arena.options.shared import RankOption
 
-    ranking = one_of("rank_by", rank_by, RANKINGS) if rank_by is not None else ""
+    ranking = Given(RankOption, {"rank_by": rank_by}).get("rank_by", "")
     with open_database(db) as database:
         return leaderboard_of(database, find_event(database, tournament), ranking)
 
 
 @hiding_passwords()
-def compare(a: str, b: str, **options: Any) -> Comparison:
+def compare(a: str, b: str, **options: Unpack[CompareOptions]) -> Comparison:
     """Do what `arena compare` does, with its options."""
     from arena.tournaments import comparison
 
@@ -69,7 +73,9 @@ def compare(a: str, b: str, **options: Any) -> Comparison:
 
 
 @hiding_passwords()
-def train(bot: str | None = None, *, resume: bool | int = False, **options: Any) -> Trained:
+def train(
+    bot: str | None = None, *, resume: bool | int = False, **options: Unpack[TrainOptions]
+) -> Trained:
     """Do what `arena train` does, with its options. `resume` is True or a run's number."""
     from arena.lab.training.training import prepared
 
@@ -78,7 +84,7 @@ def train(bot: str | None = None, *, resume: bool | int = False, **options: Any)
 
 
 @hiding_passwords()
-def exploit(bot: str, **options: Any) -> Exploitability | LowerBound:
+def exploit(bot: str, **options: Unpack[ExploitOptions]) -> Exploitability | LowerBound:
     """Do what `arena exploit` does, with its options."""
     from arena.lab.exploit import exploit as exploiting
 
@@ -86,7 +92,7 @@ def exploit(bot: str, **options: Any) -> Exploitability | LowerBound:
 
 
 @hiding_passwords()
-def solve(board: str, **options: Any) -> Strategy:
+def solve(board: str | Sequence[str], **options: Unpack[SolveOptions]) -> Strategy:
     """Do what `arena solve` does, with its options."""
     from arena.lab.solve.problem import read_problem
     from arena.lab.solve.strategy import solved
@@ -95,15 +101,15 @@ def solve(board: str, **options: Any) -> Strategy:
 
 
 @hiding_passwords()
-def check_bot(bot: str, **options: Any) -> Report:
+def check_bot(bot: str, **options: Unpack[CheckOptions]) -> Report:
     """Do what `arena check` does, with its options. The bot passes if there are no `problems`."""
     from arena.lab.authoring.check import check
 
-    return check(str(bot), {name: value for name, value in options.items() if value is not None})
+    return check(str(bot), options)
 
 
 @hiding_passwords()
-def find_hands(db: str | Path | None = None, **options: Any) -> list[HandRow]:
+def find_hands(db: str | Path | None = None, **options: Unpack[SearchOptions]) -> list[HandRow]:
     """The rows of `arena hands`, with its filters, `sort`, `reverse`, `limit` and `page`."""
     from arena.hands.search import finding
 
@@ -129,7 +135,7 @@ def run_sql(
 
 
 @hiding_passwords()
-def read_stats(db: str | Path | None = None, **filters: Any) -> list[dict[str, Any]]:
+def read_stats(db: str | Path | None = None, **filters: Unpack[Filters]) -> list[dict[str, Any]]:
     """A row for each bot from `arena stats`, with its filters."""
     from arena.analysis.tracker import reading
 
@@ -150,7 +156,9 @@ def import_hands(
 
 
 @hiding_passwords()
-def export_hands(out: str | Path, *, db: str | Path | None = None, **options: Any) -> int:
+def export_hands(
+    out: str | Path, *, db: str | Path | None = None, **options: Unpack[ExportOptions]
+) -> int:
     """Do what `arena export` does, with its `format` and filters, and count the hands written."""
     from arena.hands.formats import exporting
 

@@ -9,10 +9,16 @@ import click
 
 from arena._support.words import counted
 from arena.api import check_bot
-from arena.cli.common import isolation_option, json_option, plain, print_json, time_limit_option
+from arena.cli.common import json_option, plain, print_json
+from arena.cli.flags import flags
+from arena.options.lab import CheckOptions
+from arena.options.option import without_nones
+from arena.options.playing import AcpcOptions
 
 if TYPE_CHECKING:
     from arena.lab.authoring.check import Report
+
+ACPC_STACK, ACPC_BLINDS, ACPC_LIMIT_BLINDS = "200bb", "50/100", "5/10"  # the competition's own
 
 
 @click.command(short_help="List the installed bots.")
@@ -62,12 +68,9 @@ def new(name: str, package: bool) -> None:
 
 @click.command(short_help="Try a bot in awkward spots.")
 @click.argument("bot")
-@click.option("--game", metavar="NAME", help="[default: all that it plays]")
-@click.option("--seats", type=int, metavar="N", help="[default: every size of table]")
-@isolation_option
-@time_limit_option
-@click.option("--load-time", type=float, metavar="SECONDS", help="For starting.  [default: 20]")
-@click.option("--memory-limit", type=int, metavar="MB", help="[default: 1024]")
+@flags(
+    CheckOptions, game={"usually": "all that it plays"}, seats={"usually": "every size of table"}
+)
 @json_option
 def check(bot: str, as_json: bool, **options: Any) -> None:
     """Play BOT through short stacks, side pots and every table size, and exit 1 on any fault."""
@@ -107,13 +110,14 @@ def _explained(report: "Report") -> list[str]:
 @click.argument("host")
 @click.argument("port", type=click.IntRange(1, 65535))
 @click.option("--game-file", type=click.Path(path_type=Path), help="The dealer's game definition.")
-@click.option("--game", metavar="NAME", help="holdem (no-limit) or limit.  [default: holdem]")
-@click.option("--seats", type=int, metavar="N", help="[default: 2]")
-@click.option("--stack", metavar="CHIPS", help="[default: 200bb]")
-@click.option("--blinds", metavar="SMALL/BIG", help="[default: 50/100, or 5/10 for limit]")
-@click.option("--seed", help="For the bot's own randomness.  [default: random]")
-@isolation_option
-@time_limit_option
+@flags(
+    AcpcOptions,
+    without=("ante",),
+    game={"help": "ACPC's are no-limit and fixed-limit hold'em."},
+    stack={"usually": ACPC_STACK},
+    blinds={"usually": f"{ACPC_BLINDS}, or {ACPC_LIMIT_BLINDS} with fixed limits"},
+    seed={"help": "For the bot's own randomness."},
+)
 @json_option
 def acpc(
     bot: str, host: str, port: int, game_file: Path | None, as_json: bool, **given: Any
@@ -127,13 +131,13 @@ def acpc(
     from arena.protocols.acpc.games import check_playable, read_definition
     from arena.tournaments.settings import Settings
 
-    options = {name: value for name, value in given.items() if value is not None}
+    options = without_nones(given)
     if game_file and options.keys() & {"game", "seats", "stack", "blinds"}:
         raise click.UsageError("--game-file already gives the game, seats, stack and blinds.")
     if given["game"] not in (None, "holdem", "limit"):
         raise click.UsageError(f"An ACPC dealer plays holdem or limit, not {given['game']}.")
-    blinds = "5/10" if given["game"] == "limit" else "50/100"
-    settings = Settings.new({"stack": "200bb", "blinds": blinds} | options)
+    blinds = ACPC_LIMIT_BLINDS if given["game"] == "limit" else ACPC_BLINDS
+    settings = Settings.new({"stack": ACPC_STACK, "blinds": blinds} | options)
     rules = read_definition(game_file) if game_file else settings.rules
     check_playable(rules, "The dealer")
     isolation = settings.isolation_policy()

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from arena.analysis.leaderboards.verdicts import finding_in_words, lead_in_words, lead_with_interval
-from arena.cli.common import db_option, json_option, plain, print_json
-from arena.cli.tables import play_options, table_options
+from arena.cli.common import json_option, plain, print_json
+from arena.cli.flags import flags
+from arena.options.events import CompareOptions
 
 if TYPE_CHECKING:
     from arena.tournaments.comparison import Comparison
@@ -16,28 +17,7 @@ if TYPE_CHECKING:
 @click.command(short_help="Play two bots until it is clear which is better.")
 @click.argument("a")
 @click.argument("b")
-@click.option("--against", metavar="BOT", multiple=True, help="Both play it, not each other.")
-@click.option(
-    "--margin",
-    type=float,
-    metavar="BB/100",
-    help="A lead too small to matter: chips in Leduc, stakes in blackjack.  [default: 0]",
-)
-@click.option(
-    "--hands",
-    type=int,
-    metavar="N",
-    help="The most to play, at all tables together.  [default: from the bots' declared costs]",
-)
-@click.option(
-    "--adapts/--no-adapts",
-    default=None,
-    help="Judge whole matches, not deals.  [default: if a bot adapts]",
-)
-@click.option("--match-deals", type=int, metavar="N", help="For bots that adapt.  [default: 200]")
-@table_options
-@play_options
-@db_option
+@flags(CompareOptions)
 @json_option
 def compare(a: str, b: str, as_json: bool, **options: Any) -> None:
     """Play A and B on the same cards, and stop as soon as the answer is sure.

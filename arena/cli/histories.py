@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from arena.cli.common import db_option, json_option, plain, print_json
-from arena.cli.filters import filter_options
+from arena.cli.flags import flags
+from arena.options.hands import ExportOptions
 
 FAILURES_SHOWN = 50
 
@@ -87,22 +88,16 @@ def import_(files: tuple[Path, ...], game_file: str | None, db: str | None, as_j
 
 
 @click.command(short_help="Write stored hands to a file.")
-@click.option(
-    "--format",
-    "form",
-    metavar="FORMAT",
-    help="phh, acpc, csv or jsonl.  [default: by the suffix of --out, else phh]",
-)
 @click.option("--out", metavar="FILE", help="[default: standard output]")
-@filter_options
+@flags(ExportOptions)
 @db_option
-def export(form: str | None, out: str | None, db: str | None, **filters: Any) -> None:
+def export(format: str | None, out: str | None, db: str | None, **filters: Any) -> None:
     """Write stored hands, with everyone's cards: the whole database, unless it is filtered."""
     from arena.hands.formats.exporting import export_hands
 
-    count = export_hands(out, db, format=form, **filters)
+    count = export_hands(out, db, format=format, **filters)
     click.echo(f"Wrote {_hands(count)}.", err=True)
-    if count > 1 and out and out.lower().endswith(".phh") and (form or "phh").lower() == "phh":
+    if count > 1 and out and out.lower().endswith(".phh") and (format or "phh").lower() == "phh":
         click.echo("Other tools expect one hand in a .phh file. Name this one .phhs.", err=True)
 
 

@@ -11,21 +11,21 @@ import click
 
 from arena.cli.columns import print_columns
 from arena.cli.common import db_option, json_option, plain, print_json
-from arena.cli.filters import filter_options
+from arena.cli.flags import flags
+from arena.options.hands import SearchOptions
+from arena.options.option import Given, without_nones
 
 if TYPE_CHECKING:
     from arena.hands.search.finding import HandRow
 
+PAGE_SIZE = 20
+
 
 @click.command(short_help="Find stored hands.")
-@filter_options
-@click.option("--sort", default="id", metavar="KEY", help="id, pot or result.  [default: id]")
-@click.option("--reverse", is_flag=True, help="The latest, smallest pot or biggest loss first.")
-@click.option("--limit", default=20, metavar="N", help="Rows on a page.  [default: 20]")
-@click.option("--page", default=1, metavar="N", help="[default: 1]")
+@flags(SearchOptions, limit={"usually": str(PAGE_SIZE)})
 @db_option
 @json_option
-def hands(as_json: bool, **options: Any) -> None:
+def hands(db: str | None, as_json: bool, **options: Any) -> None:
     """List the hands that pass every filter.
 
     The bot, opponent, position, cards, result and fault describe one seat. With any of them, a row
@@ -39,16 +39,17 @@ def hands(as_json: bool, **options: Any) -> None:
     from arena._support.database import db_flag
     from arena.hands.search.finding import find_hands
 
-    rows = find_hands(**options)
+    given = Given(SearchOptions, {"limit": PAGE_SIZE} | without_nones(options))
+    rows = find_hands(db, **given)
     if as_json:
         _print_json_rows(row._asdict() for row in rows)
         return
     if not rows:
-        click.echo("No hands match." if options["page"] == 1 else "No more hands match.", err=True)
+        click.echo("No hands match." if given["page"] == 1 else "No more hands match.", err=True)
         return
     _print_hands(rows)
-    more = f" Next: --page {options['page'] + 1}." if len(rows) == options["limit"] else ""
-    show = f"arena show {rows[0].id}{db_flag(options['db'])}"
+    more = f" Next: --page {given['page'] + 1}." if len(rows) == given["limit"] else ""
+    show = f"arena show {rows[0].id}{db_flag(db)}"
     click.echo(f"Read one with `{show}`.{more}", err=True)
 
 

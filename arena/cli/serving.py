@@ -7,7 +7,9 @@ import click
 
 from arena._support.listening import LOOPBACK, Address, listen
 from arena.cli.bots import print_check
-from arena.cli.common import db_option, json_option, plain, scheduler_option
+from arena.cli.common import db_option, json_option, plain
+from arena.cli.flags import flags
+from arena.options.shared import ClusterOptions
 
 PORT = 8000
 
@@ -37,8 +39,7 @@ _port_option = click.option(
     metavar="N",
     help="For people, at once.",
 )
-@click.option("--workers", type=int, metavar="N", help="For matches.  [default: all cores but one]")
-@scheduler_option
+@flags(ClusterOptions, workers={"help": "For matches.", "usually": "all cores but one"})
 @click.option("--new-token", is_flag=True, help="Revoke the organiser's token, and print another.")
 @db_option
 def serve(

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from arena.cli.common import json_option, print_json
+from arena.cli.flags import flags
+from arena.options.lab import SolveOptions
 
 if TYPE_CHECKING:
     from arena.lab.solve.strategy import Mix, Strategy
@@ -24,19 +26,7 @@ _COLOURS = {"f": "blue", "x": "green", "c": "green", "!": "magenta", "1": "yello
 
 @click.command(short_help="Solve a turn or river spot in heads-up no-limit hold'em.")
 @click.argument("board", nargs=-1, required=True)
-@click.option("--oop", metavar="RANGE", help="Of the player who acts first.  [default: any]")
-@click.option("--ip", metavar="RANGE", help="Of the other player.  [default: any]")
-@click.option("--pot", metavar="CHIPS", help="[default: 100]")
-@click.option("--stack", metavar="CHIPS", help="Behind: 400, or 400/650.  [default: four pots]")
-@click.option("--bets", metavar="SIZES", help="In pots, beside all-in, or none.  [default: 0.5,1]")
-@click.option("--raises", metavar="SIZES", help="Likewise, for a first raise.  [default: 1]")
-@click.option("--after", metavar="MOVES", help="Show a later node, as in 'check, bet 50'.")
-@click.option(
-    "--target",
-    metavar="PERCENT",
-    help="The exploitability to stop at.  [default: 0.5 on the river, 1.5 on the turn]",
-)
-@click.option("--iterations", metavar="N", help="The most to run.  [default: 1000]")
+@flags(SolveOptions)
 @json_option
 def solve(board: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Find the equilibrium on a BOARD of four or five cards, and print it as a 13×13 grid.

@@ -5,11 +5,12 @@ from typing import Any
 import click
 
 from arena.cli.common import db_option, json_option, print_json
-from arena.cli.filters import filter_options
+from arena.cli.flags import flags
+from arena.options.hands import Filters
 
 
 @click.command(short_help="Show how each bot plays, and where it loses.")
-@filter_options
+@flags(Filters)
 @db_option
 @json_option
 def stats(db: str | None, as_json: bool, **options: Any) -> None:

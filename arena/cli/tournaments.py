@@ -7,8 +7,10 @@ import click
 from arena._support.words import counted
 from arena.api import read_leaderboard
 from arena.cli.common import db_option, json_option, plain, print_json
-from arena.cli.tables import play_options, table_options
+from arena.cli.flags import flags
 from arena.games import GAMES
+from arena.options.events import TournamentOptions
+from arena.options.shared import Ranking, RankOption
 
 if TYPE_CHECKING:
     from arena.analysis.leaderboards.standings import Leaderboard
@@ -19,47 +21,13 @@ SANDBOX_HINT = (
     "Unless you trust them, add --isolation sandbox."
 )
 
-rank_by_option = click.option(
-    "--rank-by",
-    metavar="FIGURE",
-    help="winnings, or adjusted (with the luck taken out).  [default: winnings]",
-)
-
 
 @click.command(short_help="Play a tournament and rank the bots.")
 @click.argument("bots", metavar="[BOT]...", nargs=-1)
 @click.option("--config", metavar="FILE", help="The whole event, in TOML or PyPokerGUI's YAML.")
-@click.option(
-    "--format",
-    metavar="NAME",
-    help="round-robin, gauntlet (the first bot against each other) or freezeout.  "
-    "[default: round-robin]",
-)
-@table_options
-@click.option(
-    "--hands",
-    type=int,
-    metavar="N",
-    help="For each table, all rotations together.  [default: from the bots' declared costs] "
-    "In a freezeout, the most in one game.  [default: 1000]",
-)
-@click.option(
-    "--games", type=int, metavar="N", help="Freezeouts for each table.  [default: from costs]"
-)
-@click.option(
-    "--level-hands",
-    type=int,
-    metavar="N",
-    help="A freezeout's blinds double this often; 0 for never.  [default: 20]",
-)
-@play_options
-@rank_by_option
+@flags(TournamentOptions, without=("challenger", "levels"))
 @click.option("--resume", is_flag=True, help="Go on with the latest unfinished tournament.")
 @click.option("--tournament", "number", type=int, metavar="N", help="With --resume: which one.")
-@click.option(
-    "--withdraw", metavar="LABEL", multiple=True, help="With --resume: go on without this entry."
-)
-@db_option
 @json_option
 def tournament(
     bots: tuple[str, ...],
@@ -97,10 +65,10 @@ def tournament(
 
 @click.command(short_help="Show a stored tournament's standings.")
 @click.option("--tournament", "number", type=int, metavar="N", help="[default: the latest]")
-@rank_by_option
+@flags(RankOption)
 @db_option
 @json_option
-def leaderboard(number: int | None, rank_by: str | None, db: str | None, as_json: bool) -> None:
+def leaderboard(number: int | None, rank_by: Ranking | None, db: str | None, as_json: bool) -> None:
     """Show a tournament's standings and crosstable, even while it runs."""
     _show(read_leaderboard(db, tournament=number, rank_by=rank_by), as_json)
 

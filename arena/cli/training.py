@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from arena._support.words import counted
-from arena.cli.common import db_option, json_option, plain, print_json
-from arena.cli.tables import seat_options, table_options
+from arena.cli.common import json_option, plain, print_json
+from arena.cli.flags import flags
+from arena.options.lab import TrainOptions
 
 if TYPE_CHECKING:
     from arena.lab.training.training import Trained
@@ -16,30 +17,9 @@ if TYPE_CHECKING:
 
 @click.command(short_help="Train a bot that can learn.")
 @click.argument("bot", required=False)
-@click.option(
-    "--against", metavar="BOT", multiple=True, help="An opponent, or self.  [default: the bot's]"
-)
-@click.option("--hands", type=int, metavar="N", help="To train on.  [default: the bot's]")
-@click.option(
-    "--every", type=int, metavar="N", help="Hands between checkpoints.  [default: a tenth of them]"
-)
-@click.option(
-    "--test-hands",
-    type=int,
-    metavar="N",
-    help="For a frozen copy against each opponent, at each checkpoint.  [default: the bot's]",
-)
-@click.option(
-    "--keep-hands/--no-keep-hands",
-    default=None,
-    help="Store the training hands, as well as the tests'.  [default: keep]",
-)
-@click.option("--out", metavar="FILE", help="For the weights.  [default: LABEL.npz]")
-@table_options
-@seat_options
+@flags(TrainOptions, game={"usually": "the bot's"}, seats={"usually": "the bot's"})
 @click.option("--resume", is_flag=True, help="Go on with the latest unfinished run.")
 @click.option("--tournament", "number", type=int, metavar="N", help="With --resume: which one.")
-@db_option
 @json_option
 def train(bot: str | None, resume: bool, number: int | None, as_json: bool, **options: Any) -> None:
     """Train BOT, and write weights that play as BOT,weights=FILE.

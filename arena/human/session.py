@@ -18,6 +18,7 @@ from arena.games.actions import Action
 from arena.games.game import AnyView
 from arena.games.views import Outcome, Setup
 from arena.human.person import YOU, PersonLeftError
+from arena.options.playing import MAX_SESSION_HANDS
 from arena.plugins.spec import BotSpec
 from arena.tournaments.field import entry_of
 from arena.tournaments.opponents import check_opponents
@@ -26,8 +27,6 @@ from storage.database import Database
 from storage.events import create_event, finish_event, read_field
 from storage.matches import save_match
 from storage.records import MatchKey
-
-MOST_HANDS = 100_000
 
 
 class Person(Protocol):
@@ -70,7 +69,7 @@ class Session:
         self,
         database: Database,
         table: Table,
-        hands: int = MOST_HANDS,
+        hands: int = MAX_SESSION_HANDS,
         person: BotSpec = YOU,
         also_stored: Mapping[str, str] | None = None,  # with the event's settings
     ) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from click import echo, secho, style
 
-from arena._support.database import Location, database_files, db_flag, open_database
+from arena._support.database import database_files, db_flag, open_database
 from arena._support.words import counted
 from arena.games import GAMES
 from arena.games.actions import Action, IllegalActionError
@@ -16,19 +16,20 @@ from arena.human.blackjack import BlackjackNarrator
 from arena.human.opponents import fill_seats
 from arena.human.person import Narrator, PersonLeftError
 from arena.human.poker import PokerNarrator
-from arena.human.session import MOST_HANDS, Session, Table
+from arena.human.session import Session, Table
+from arena.options.option import Given
+from arena.options.playing import PlayOptions
+from arena.options.shared import MatchOptions
 from arena.plugins.finding import find_bots
 from arena.plugins.versions import with_version
-from arena.tournaments import values
 from arena.tournaments.settings import Settings
 
 
 def play(bots: Sequence[str], given: Mapping[str, Any]) -> None:
-    options = {name: value for name, value in given.items() if value is not None}
-    db: Location = options.pop("db", None)
-    hands = values.whole_number("hands", options.pop("hands", MOST_HANDS), range(1, MOST_HANDS + 1))
+    options = Given(PlayOptions, given)
+    db, hands = options["db"], options["hands"]
     named = find_bots(bots)
-    settings = Settings.new({"seats": max(len(named), 1) + 1} | options)
+    settings = Settings.new({"seats": max(len(named), 1) + 1} | options.among(MatchOptions))
     secrets = database_files(db)
     opponents = [with_version(spec, secrets) for spec in fill_seats(named, settings)]
     table = Table.checked(opponents, settings, secrets)

@@ -8,7 +8,7 @@ from arena.options.option import Option
 from arena.options.values import several, text, within, yes_or_no
 
 FREEZEOUT_HANDS = 1000
-MOST_HANDS = 10**9
+MAX_HANDS = 10**9
 
 _FROM_COSTS = "from the bots' declared costs"
 
@@ -27,7 +27,7 @@ class FormatOptions(TypedDict, total=False):
         Option(
             "N",
             "For each table, all rotations together. In a freezeout, the most in one game.",
-            within(1, MOST_HANDS),
+            within(1, MAX_HANDS),
             usually=f"{_FROM_COSTS}; {FREEZEOUT_HANDS} in a freezeout",
         ),
     ]
@@ -39,7 +39,7 @@ class FormatOptions(TypedDict, total=False):
         Option(
             "N",
             "A freezeout's blinds double this often; 0 for never.",
-            within(0, MOST_HANDS - 1),
+            within(0, MAX_HANDS - 1),
             20,
         ),
     ]
@@ -90,7 +90,7 @@ class _ComparisonOptions(TypedDict, total=False):
         Option(
             "N",
             "The most to play, at all tables together.",
-            within(1, MOST_HANDS),
+            within(1, MAX_HANDS),
             usually=_FROM_COSTS,
         ),
     ]

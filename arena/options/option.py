@@ -29,6 +29,13 @@ class Option(NamedTuple):
         return self.help if isinstance(self.help, str) else self.help()
 
     @property
+    def usual(self) -> str:
+        """The default as help shows it, if there is one to show."""
+        if self.usually or self.default is False or self.default in (None, ()):
+            return self.usually
+        return str(self.default).removesuffix(".0")
+
+    @property
     def types(self) -> tuple[Any, ...]:
         """The types that it takes, besides None."""
         is_union = get_origin(self.type) in (Union, UnionType)
@@ -76,7 +83,7 @@ class Given(dict[str, Any]):
 
     def among(self, *groups: type) -> dict[str, Any]:
         """Pick the given options that belong to these groups."""
-        return {name: self[name] for name in self if any(name in declared(x) for x in groups)}
+        return {name: self[name] for group in groups for name in declared(group) if name in self}
 
 
 def without_nones(options: Mapping[str, Any]) -> dict[str, Any]:

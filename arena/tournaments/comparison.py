@@ -11,11 +11,14 @@ from arena._support.kinds import COMPARISON
 from arena.analysis.leaderboards.lead import Trial
 from arena.analysis.leaderboards.runs import TableRun
 from arena.analysis.leaderboards.standings import Finding
-from arena.errors import ArenaError, did_you_mean
+from arena.errors import ArenaError
 from arena.games import GAMES
+from arena.options import values
+from arena.options.events import CompareOptions
+from arena.options.option import Given
+from arena.options.shared import AivatOption, MatchOptions
 from arena.plugins.finding import find_bot, find_bots, with_distinct_labels
 from arena.plugins.spec import BotSpec
-from arena.tournaments import values
 from arena.tournaments.budget import affordable_cap
 from arena.tournaments.field import Field, admit, entry_of
 from arena.tournaments.seating import MAX_RUN
@@ -23,14 +26,6 @@ from arena.tournaments.settings import Settings
 from arena.tournaments.tournament import Tournament, check_workers
 from storage.events import create_event
 from storage.records import MatchRecord, SeatTotals
-
-MATCH_DEALS = 200  # for bots that adapt
-
-_OWN_OPTIONS = ("against", "margin", "adapts", "match_deals", "workers", "scheduler", "db")
-_SETTINGS = (
-    *("game", "seats", "hands", "stack", "blinds", "ante", "dealer", "seed", "aivat"),
-    *("isolation", "time_limit", "time_bank", "load_time", "memory_limit"),
-)
 
 
 @dataclass(frozen=True)
@@ -48,18 +43,12 @@ class Comparison(Finding):
 def compare(
     a: str, b: str, given: Mapping[str, Any], on_run: Callable[[Comparison], object] = id
 ) -> Comparison:
-    options = {name: value for name, value in given.items() if value is not None}
-    if name := min(options.keys() - {*_OWN_OPTIONS, *_SETTINGS}, default=None):
-        hint = did_you_mean(name, _OWN_OPTIONS + _SETTINGS)
-        raise ArenaError(f"A comparison has no option {name!r}. {hint}")
-    workers, db = check_workers(options.get("workers"), options.get("scheduler")), options.get("db")
-    against = options.get("against", ())
-    opponents = find_bots(
-        list(map(str, against if isinstance(against, list | tuple) else [against]))
-    )
+    options = Given(CompareOptions, given, "A comparison has no option")
+    workers, db = check_workers(options["workers"], options["scheduler"]), options["db"]
+    opponents = find_bots(options["against"])
     specs = with_distinct_labels([find_bot(str(a)), find_bot(str(b)), *opponents])
     settings, field, lineups = _plan(specs, options, database_files(db))
-    margin = values.rate("margin", options.get("margin", 0), GAMES[settings.game].rate_unit)
+    margin = values.rate("margin", options["margin"], GAMES[settings.game].rate_unit)
     settings = replace(settings, margin=margin)
 
     with open_database(db, create=True) as database:
@@ -86,9 +75,9 @@ def compare(
 
 
 def _plan(
-    specs: list[BotSpec], options: Mapping[str, Any], secrets: Collection[Path]
+    specs: list[BotSpec], options: Given, secrets: Collection[Path]
 ) -> tuple[Settings, Field, list[list[str]]]:
-    settings = Settings.new({name: options[name] for name in _SETTINGS if name in options})
+    settings = Settings.new(options.among(MatchOptions, AivatOption))
     lineups = _lineups([spec.label for spec in specs], settings.seats)
     field = admit(specs, settings, secrets)
     entrants = {entrant.spec.label: entrant for entrant in field.entrants}
@@ -97,9 +86,9 @@ def _plan(
 
     adapts = any(entrant.profile.adapts for entrant in field.entrants) or "match_deals" in options
     match_deals = None
-    if values.yes_or_no("adapts", options.get("adapts", adapts)):
-        length = options.get("match_deals", MATCH_DEALS)
-        match_deals = values.whole_number("match_deals", length, range(1, MAX_RUN + 1))
+    if options.get("adapts", adapts):
+        lengths = range(1, MAX_RUN + 1)
+        match_deals = values.whole_number("match_deals", options["match_deals"], lengths)
     elif "match_deals" in options:
         raise ArenaError("match_deals is only for bots that adapt.")
 
@@ -107,7 +96,7 @@ def _plan(
     step = settings.seats * (match_deals or 1)  # hands in one sample, at one table
     if "hands" not in options:
         samples = max(1, affordable_cap(costs) // step)
-    elif not (samples := values.whole_number("hands", options["hands"]) // len(lineups) // step):
+    elif not (samples := options["hands"] // len(lineups) // step):
         raise ArenaError(f"hands must be at least {step * len(lineups):,} for this comparison.")
     settings = replace(
         settings, format=COMPARISON.name, rank_by="adjusted", match_deals=match_deals

@@ -9,10 +9,10 @@ import yaml
 
 from arena._support.kinds import FREEZEOUT
 from arena.errors import ArenaError, did_you_mean
+from arena.options import values
 from arena.plugins.finding import find_bots
 from arena.plugins.spec import BotSpec
 from arena.plugins.syntax import BotText, check_label
-from arena.tournaments import values
 
 MAX_CONFIG_BYTES = 2**20
 NO_BREAK_SPACE = "\xa0"

@@ -7,15 +7,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from arena._support.database import Location, database_files, open_database
+from arena._support.database import database_files, open_database
 from arena._support.kinds import KINDS
 from arena.analysis.leaderboards.standings import FEW_DEALS
 from arena.engine.workers.pool import Workers
 from arena.errors import ArenaError, did_you_mean
+from arena.options import values
+from arena.options.events import ConfigOptions, SettingOptions
+from arena.options.option import Given, without_nones
 from arena.plugins.finding import find_bots, installed_bots, with_distinct_labels
 from arena.plugins.loading import load, profile_of
 from arena.plugins.spec import BotSpec
-from arena.tournaments import resuming, tables, values
+from arena.tournaments import resuming, tables
 from arena.tournaments.budget import Costs, affordable_games, affordable_hands
 from arena.tournaments.config import read_config
 from arena.tournaments.field import Field, admit, entry_of
@@ -32,7 +35,7 @@ def prepared(
 ) -> Iterator[tuple[Tournament, Workers | None]]:
     """A tournament that is checked and stored, with no hand dealt yet, and who is to play it."""
     specs = find_bots([bots] if isinstance(bots, str) else [str(bot) for bot in bots])
-    options = {name: value for name, value in given.items() if value is not None}
+    options = without_nones(given)
     withdrawn = _labels(options.pop("withdraw", ()))
     if withdrawn and resume is False:
         raise ArenaError("--withdraw goes with --resume.")
@@ -46,8 +49,9 @@ def prepared(
             from_file.options.pop("scheduler", None)
         specs, options = with_distinct_labels(from_file.bots + specs), from_file.options | options
         secrets.add(Path(config).resolve())  # it may hold the seed
-    db: Location = options.pop("db", None)
-    workers = check_workers(options.pop("workers", None), options.pop("scheduler", None))
+    checked = Given(ConfigOptions, options, "There is no setting")
+    db, options = checked["db"], checked.among(SettingOptions)
+    workers = check_workers(checked["workers"], checked["scheduler"])
     secrets |= database_files(db)
 
     if resume is not False:

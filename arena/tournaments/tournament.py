@@ -15,11 +15,11 @@ from arena.engine.matches.play import play_match
 from arena.engine.workers.local import all_cores
 from arena.engine.workers.pool import Workers, pool_of, worker_pool
 from arena.errors import ArenaError
+from arena.options.values import text, whole_number
 from arena.plugins.files import code_stamp
 from arena.tournaments.field import Field
 from arena.tournaments.seating import rotated, seating
 from arena.tournaments.settings import Settings
-from arena.tournaments.values import text, whole_number
 from storage.database import Database
 from storage.events import finish_event, read_field
 from storage.matches import forfeits, played_matches, save_match

@@ -9,16 +9,17 @@ from arena._support.database import Location, database_files
 from arena._support.kinds import FREEZEOUT, ROUND_ROBIN
 from arena.errors import ArenaError
 from arena.human.opponents import fill_seats
-from arena.human.session import MOST_HANDS, Table
+from arena.human.session import Table
+from arena.options import values
+from arena.options.option import Given
+from arena.options.playing import MAX_SESSION_HANDS, GuiOptions
 from arena.plugins.finding import find_bots, with_distinct_labels
 from arena.plugins.spec import BotSpec
 from arena.plugins.versions import with_version
-from arena.tournaments import values
 from arena.tournaments.config import read_config
 from arena.tournaments.settings import Settings
 
 HOLDEM_GAMES = ("holdem", "limit")
-USUAL_HANDS = 100
 MOST_BOTS = 8
 
 
@@ -40,11 +41,10 @@ def agree_terms(
     named = with_distinct_labels(named + find_bots(bots))
     if len(named) > MOST_BOTS:
         raise ArenaError(f"The table seats you and at most {MOST_BOTS} bots, not {len(named)}.")
-    options = from_file | {"seats": max(len(named), 1) + 1}
-    options |= {name: value for name, value in given.items() if value is not None}
-    hands = values.whole_number(
-        "hands (max_round)", options.pop("hands", USUAL_HANDS), range(1, MOST_HANDS + 1)
-    )
+    typed = Given(GuiOptions, given)
+    options = {"hands": typed["hands"]} | from_file | {"seats": max(len(named), 1) + 1} | typed
+    lengths = range(1, MAX_SESSION_HANDS + 1)
+    hands = values.whole_number("hands (max_round)", options.pop("hands"), lengths)
     settings = _settings(named, hands, options)
     secrets = database_files(db)
     opponents = [with_version(spec, secrets) for spec in fill_seats(named, settings)]

@@ -14,7 +14,7 @@ from arena.engine.matches.job import shuffled
 from arena.engine.matches.referee import Referee
 from arena.engine.seats.isolation import Isolation
 from arena.engine.seats.seat import MAX_OUTPUT, FaultError, Seat
-from arena.errors import ArenaError, did_you_mean
+from arena.errors import ArenaError
 from arena.games import GAMES
 from arena.games.actions import Action
 from arena.games.blackjack import BlackjackView
@@ -23,14 +23,14 @@ from arena.games.leduc import LEDUC
 from arena.games.rules import Rules
 from arena.games.views import View
 from arena.lab.authoring.spots import BLACKJACK_SPOTS, EVEN_SPOTS, LEDUC_SPOTS, UNEVEN_SPOTS, Spot
+from arena.options.lab import CheckOptions
+from arena.options.option import Given
 from arena.plugins.finding import find_bot
 from arena.plugins.spec import BotSpec
 from arena.protocols.acpc.games import within_acpc_rules
 from arena.tournaments.settings import Settings
 
 BUTTONS_A_SPOT = 2
-
-_OPTIONS = {"game", "seats", "isolation", "time_limit", "load_time", "memory_limit"}
 
 
 @dataclass
@@ -55,9 +55,8 @@ class Report:
     problems: list[Problem] = field(default_factory=list)
 
 
-def check(bot: str, options: Mapping[str, Any]) -> Report:
-    if name := min(options.keys() - _OPTIONS, default=None):
-        raise ArenaError(f"A check has no option {name!r}. {did_you_mean(name, _OPTIONS)}")
+def check(bot: str, given: Mapping[str, Any]) -> Report:
+    options = Given(CheckOptions, given, "A check has no option")
     policy = Settings.new(options).isolation_policy()
     return check_spec(find_bot(bot), policy, options.get("game"), options.get("seats"))
 

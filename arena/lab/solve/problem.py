@@ -4,20 +4,18 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from arena.errors import ArenaError, did_you_mean
+from arena.errors import ArenaError
 from arena.games.cards import CARD_NUMBERS, Cards, split_cards
 from arena.games.ranges import Combo, parse_weights
-from arena.tournaments import values
+from arena.options import values
+from arena.options.lab import SOLVER_TARGETS, SolveOptions
+from arena.options.option import Given
 
 PLAYERS = ("oop", "ip")  # out of position, who acts first, and in position
 CHIPS = range(1, 10**9 + 1)
-ITERATIONS = range(1, 100_001)
 MOST_SIZES = 9  # each is a digit in the grid
 LARGEST_BARE_SIZE = 10  # in pots. A larger number was surely meant as a percentage
-TARGETS = {4: 1.5, 5: 0.5}  # percent of the pot, by the size of the board
 
-_DEFAULTS = {"oop": "any", "ip": "any", "pot": 100, "stack": None, "bets": "0.5,1", "raises": "1"}
-_DEFAULTS |= {"after": "", "target": None, "iterations": 1000}
 _NUMBER = r"(\d{1,6}(?:\.\d*)?|\.\d+)"
 
 
@@ -33,20 +31,17 @@ class Problem(NamedTuple):
 
 
 def read_problem(board: object, given: Mapping[str, Any]) -> Problem:
-    if name := min(given.keys() - _DEFAULTS.keys(), default=None):
-        raise ArenaError(f"solve has no option {name!r}. {did_you_mean(name, sorted(_DEFAULTS))}")
-    options = _DEFAULTS | {name: value for name, value in given.items() if value is not None}
+    options = Given(SolveOptions, given, "solve has no option")
     cards = _board(board)
     oop, ip = (_range(player, options[player], cards) for player in PLAYERS)
     if not any({*ours}.isdisjoint(theirs) for ours in oop for theirs in ip):
         raise ArenaError("The ranges cannot meet: every two of their hands share a card.")
-    pot = values.whole_number("pot", options["pot"], CHIPS)
+    pot = options["pot"]
     stack = 4 * pot if options["stack"] is None else _smaller_stack(options["stack"])
     sizes = _sizes("bets", options["bets"]), _sizes("raises", options["raises"])
     after = [move for move in map(str.strip, _joined(options["after"]).split(",")) if move]
-    target = TARGETS[len(cards)] if options["target"] is None else _target(options["target"])
-    iterations = values.whole_number("iterations", options["iterations"], ITERATIONS)
-    return Problem(cards, (oop, ip), pot, stack, sizes, after, target, iterations)
+    target = _target(options.get("target", SOLVER_TARGETS[len(cards)]))
+    return Problem(cards, (oop, ip), pot, stack, sizes, after, target, options["iterations"])
 
 
 def _joined(value: object) -> str:
@@ -61,7 +56,7 @@ def _board(value: object) -> Cards:
             raise ArenaError(f"{card!r} is not a card. Write the board like 'Ks 9d 7d 2c'.")
         if cards.count(card) > 1:
             raise ArenaError(f"{card} is on the board twice.")
-    if len(cards) not in TARGETS:
+    if len(cards) not in SOLVER_TARGETS:
         raise ArenaError(f"The board must be a turn or a river, of 4 or 5 cards, not {len(cards)}.")
     return cards
 

@@ -1,27 +1,24 @@
 """What a training run is to do: from what was asked, or from what was stored."""
 
 import shlex
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
 from arena._support.kinds import TRAINING
-from arena.errors import ArenaError, did_you_mean
+from arena.errors import ArenaError
 from arena.games import GAMES
+from arena.options import values
+from arena.options.option import Given
+from arena.options.shared import DealerOption, MatchOptions, StakeOptions
 from arena.plugins.finding import find_bots, with_distinct_labels
 from arena.plugins.spec import BotSpec
-from arena.tournaments import values
 from arena.tournaments.settings import Settings
 from arena.trainer import Trainer
 
 SELF = "self"
 STAGES, MAX_STAGES = 10, 10_000
-
-_OWN_OPTIONS = ("against", "hands", "every", "test_hands", "keep_hands", "out")
-_STAKES = ("stack", "blinds", "ante", "dealer")
-_SETTINGS = ("game", "seats", "seed", *_STAKES)
-_SEATING = ("isolation", "time_limit", "time_bank", "load_time", "memory_limit")
 
 
 @dataclass(frozen=True)
@@ -64,22 +61,15 @@ def stored_plan(stored: Mapping[str, Any]) -> tuple[Plan, Settings]:
     )
 
 
-def check_names(options: Collection[str]) -> None:
-    known = (*_OWN_OPTIONS, *_SETTINGS, *_SEATING)
-    if name := min({*options} - {*known}, default=None):
-        raise ArenaError(f"Training has no option {name!r}. {did_you_mean(name, known)}")
-
-
 def new_plan(
-    typed: str, learner: BotSpec, trainer: Trainer, game: str, options: Mapping[str, Any]
+    typed: str, learner: BotSpec, trainer: Trainer, game: str, options: Given
 ) -> tuple[Plan, Settings, list[BotSpec]]:
     """With the opponents that it names. What was not given, the trainer chooses."""
-    table = {name: value for name, value in options.items() if name not in _OWN_OPTIONS}
-    settings = Settings.new({"game": game, "seats": trainer.seats} | table)
+    settings = Settings.new({"game": game, "seats": trainer.seats} | options.among(MatchOptions))
     if "against" in options and settings.seats == 1:
         raise ArenaError("With one seat there is no opponent, so leave out --against.")
-    usual = _listed(trainer.against)
-    against = _listed(options.get("against") or usual)
+    usual = values.several("against", trainer.against)
+    against = options["against"] or usual
     if not against:
         raise ArenaError(f"The trainer of {learner.label} names no opponent. Give --against.")
     # Against itself alone it would break even however it played, so it is tested on others.
@@ -100,7 +90,7 @@ def new_plan(
     hands = count("hands", trainer.hands)
     every = count("every", -(-hands // STAGES), least=-(-hands // MAX_STAGES))
     flags = {"game": settings.game, "seats": settings.seats, "hands": hands, "every": every}
-    flags |= {name: options[name] for name in _STAKES if name in options} | {"seed": settings.seed}
+    flags |= options.among(StakeOptions, DealerOption) | {"seed": settings.seed}
     words = [f"--{name}={_typed(value)}" for name, value in flags.items()]
     rivals = [f"--against={text}" for text in against if settings.seats > 1]
     plan = Plan(
@@ -110,16 +100,12 @@ def new_plan(
         training_hands=hands,
         every=every,
         test_hands=count("test_hands", trainer.test_hands, least=0),
-        keep_hands=values.yes_or_no("keep_hands", options.get("keep_hands", True)),
+        keep_hands=options["keep_hands"],
         out=str(Path(f"{learner.label.replace('/', '-')}.npz").absolute()),
         command=shlex.join(["arena", "train", typed, *rivals, *words]),
         unit=str(trainer.unit),
     )
     return plan, settings, specs
-
-
-def _listed(bots: str | Iterable[object]) -> list[str]:
-    return [bots] if isinstance(bots, str) else list(map(str, bots))
 
 
 def _typed(value: object) -> object:

@@ -20,9 +20,11 @@ from arena.errors import ArenaError
 from arena.lab.training.gym import StageGym
 from arena.lab.training.learner import Learner, its_own_code, load_learner
 from arena.lab.training.output import check_weights_file, named_output
-from arena.lab.training.plan import check_names, new_plan, stored_plan
+from arena.lab.training.plan import new_plan, stored_plan
 from arena.lab.training.run import Progress, Run
 from arena.lab.training.testing import frozen_results
+from arena.options.lab import TrainOptions
+from arena.options.option import Given
 from arena.plugins.finding import find_bot
 from arena.plugins.spec import BotSpec
 from arena.plugins.versions import with_version
@@ -117,10 +119,9 @@ class Training:
 @contextmanager
 def prepared(bot: str | None, resume: bool | int, given: Mapping[str, Any]) -> Iterator[Training]:
     """A run that is checked and stored, with no hand dealt yet."""
-    options = {name: value for name, value in given.items() if value not in (None, ())}
+    options = Given(TrainOptions, given, "Training has no option")
     db: Location = options.pop("db", None)
     workers = check_workers(options.pop("workers", None), options.pop("scheduler", None))
-    check_names(options)
     out = named_output(options.pop("out")) if "out" in options else None
     if resume is False and bot is None:
         raise ArenaError("Name the bot to train, or go on with --resume.")

@@ -1,0 +1,112 @@
+"""The options of the commands that work on one bot or one spot."""
+
+from collections.abc import Collection, Sequence
+from typing import Annotated, Literal, TypedDict
+
+from arena.options import shared
+from arena.options.option import Option
+from arena.options.values import several, within, yes_or_no
+
+SAMPLED_HANDS = 100_000  # of a bot that does not publish its strategy
+SOLVER_TARGETS = {4: 1.5, 5: 0.5}  # percent of the pot, by the size of the board
+
+Listed = str | Sequence[str]  # a text with commas, or its parts
+Sizes = str | float | Sequence[str | float]
+
+_BOTS_OWN = "the bot's"
+
+
+class CheckOptions(
+    shared.GameOption, shared.SeatsOption, shared.IsolationOption, shared.LimitOptions
+):
+    """The options of `arena check`."""
+
+
+class _PlanOptions(TypedDict, total=False):
+    against: Annotated[
+        str | Collection[str] | None,
+        Option("BOT", "An opponent, or self.", several, usually=_BOTS_OWN, repeats=True),
+    ]
+    hands: Annotated[int | None, Option("N", "To train on.", usually=_BOTS_OWN)]
+    every: Annotated[
+        int | None, Option("N", "Hands between checkpoints.", usually="a tenth of them")
+    ]
+    test_hands: Annotated[
+        int | None,
+        Option(
+            "N", "For a frozen copy against each opponent, at each checkpoint.", usually=_BOTS_OWN
+        ),
+    ]
+    keep_hands: Annotated[
+        bool | None,
+        Option("", "Store the training hands, as well as the tests'.", yes_or_no, True, "keep"),
+    ]
+    out: Annotated[shared.File | None, Option("FILE", "For the weights.", usually="LABEL.npz")]
+
+
+class TrainOptions(_PlanOptions, shared.MatchOptions, shared.ClusterOptions, shared.DatabaseOption):
+    """The options of `arena train`."""
+
+
+class ResponseOptions(TypedDict, total=False):
+    """The options of `arena exploit` that only some of its methods take."""
+
+    hands: Annotated[
+        int | None,
+        Option(
+            "N",
+            "For local best response, or in a small game to sample a bot that does not publish.",
+            usually=f"from the bot's declared cost; {SAMPLED_HANDS} for a sample",
+        ),
+    ]
+    first_street: Annotated[
+        Literal["flop", "turn", "river"] | None,
+        Option(
+            "NAME",
+            "The response only checks and calls until the flop, turn or river.",
+            default="flop",
+        ),
+    ]
+    policy_out: Annotated[
+        shared.File | None, Option("FILE", "In a small game, write its strategy as JSON.")
+    ]
+
+
+class ExploitOptions(
+    shared.GameOption,
+    ResponseOptions,
+    shared.StakeOptions,
+    shared.SeedOption,
+    shared.WorkersOption,
+    shared.IsolationOption,
+    shared.LimitOptions,
+):
+    """The options of `arena exploit`."""
+
+
+class SolveOptions(TypedDict, total=False):
+    oop: Annotated[Listed | None, Option("RANGE", "Of the player who acts first.", default="any")]
+    ip: Annotated[Listed | None, Option("RANGE", "Of the other player.", default="any")]
+    pot: Annotated[int | str | None, Option("CHIPS", "", within(1, 10**9), 100)]
+    stack: Annotated[
+        int | str | Sequence[int] | None,
+        Option("CHIPS", "Behind: 400, or 400/650.", usually="four pots"),
+    ]
+    bets: Annotated[
+        Sizes | None, Option("SIZES", "In pots, beside all-in, or none.", default="0.5,1")
+    ]
+    raises: Annotated[Sizes | None, Option("SIZES", "Likewise, for a first raise.", default="1")]
+    after: Annotated[
+        Listed | None, Option("MOVES", "Show a later node, as in 'check, bet 50'.", default="")
+    ]
+    target: Annotated[
+        float | str | None,
+        Option(
+            "PERCENT",
+            "The exploitability to stop at.",
+            usually=f"{SOLVER_TARGETS[5]} on the river, {SOLVER_TARGETS[4]} on the turn",
+        ),
+    ]
+    iterations: Annotated[
+        int | str | None, Option("N", "The most to run.", within(1, 100_000), 1000)
+    ]
