@@ -54,27 +54,27 @@ def speed() -> None:
 
 
 def net() -> None:
-    from bots.deepstack.holdem.knowledge import Knowledge
-    from bots.deepstack.holdem.lessons import Lesson, is_held_out
+    from bots.deepstack.holdem.examples import ExampleJob, is_held_out
     from bots.deepstack.holdem.settings import STRENGTHS, TEACHING
+    from bots.deepstack.holdem.value_nets import ValueNets
     from solvers.holdem.buckets import bucketed
     from solvers.holdem.lookahead import Estimate
     from solvers.holdem.situations import Watched, solved_gains
 
     path = Path(player.__file__).with_name("default-holdem.npz")
-    knowledge, errors = Knowledge(load_weights(path, player.DeepStack).arrays), []
-    lesson = Lesson(knowledge.arrays, 0.5, np.random.default_rng(1), 1)
-    preflop = lesson.from_preflop(knowledge, solves=4)
+    nets, errors = ValueNets(load_weights(path, player.DeepStack).arrays), []
+    job = ExampleJob(nets.arrays, 0.5, np.random.default_rng(1), 1)
+    preflop = job.from_preflop(nets, solves=4)
     while len(errors) < TEST_SITUATIONS:
-        flop, buckets = lesson.random_flop()
-        watched = Watched(knowledge.net("before_turn"), flop, lesson.rng)
-        start = lesson.mixed(preflop, flop, buckets, 2)
+        flop, buckets = job.random_flop()
+        watched = Watched(nets.net("before_turn"), flop, job.rng)
+        start = job.mixed(preflop, flop, buckets, 2)
         solved_gains(flop, start, TEACHING[3], Estimate(watched, buckets))
         for cards in filter(is_held_out, ((*flop.cards, card) for card in flop.unseen)):
             turn, buckets = bucketed(cards)
-            start = lesson.mixed(watched, turn, buckets, 1)
+            start = job.mixed(watched, turn, buckets, 1)
             truth, ranges = solved_gains(turn, start, STRENGTHS["strong"][4]), start.on(turn)
-            wrong_by = abs(knowledge.net("turn")(buckets, ranges, start.depths) - truth)
+            wrong_by = abs(nets.net("turn")(buckets, ranges, start.depths) - truth)
             by = (np.average(x, weights=w) for x in (wrong_by, abs(truth)) for w in (ranges, None))
             errors.append([*by])
     means, margins = np.mean(errors, axis=0), 1.96 * np.std(errors, axis=0) / len(errors) ** 0.5

@@ -64,7 +64,7 @@ def re_solvers() -> None:
     truth = exact_values(FRESH)
 
     def figures(**options: object) -> list[str]:
-        error = np.mean((DeepStack(**options).mind("leduc").net(FRESH) - truth) ** 2)
+        error = np.mean((DeepStack(**options).strategy_for("leduc").net(FRESH) - truth) ** 2)
         bot = ",".join(["deepstack", *(f"{name}={value}" for name, value in options.items())])
         return [f"{error:.3f}", f"{exploit(bot, game='leduc').exploitability:.4f}"]
 

@@ -18,7 +18,7 @@ _NUMBERS = {r + s: 4 * RANKS.index(r) + SUITS.index(s) for r in RANKS for s in S
 equity = lru_cache(maxsize=4096)(showdown_equity)
 
 
-class Standing(NamedTuple):
+class HandStanding(NamedTuple):
     """The shares of other two-card holdings that are ahead and behind, with no cards to come."""
 
     ahead: float
@@ -35,5 +35,5 @@ def numbers(cards: Iterable[str]) -> np.ndarray:
 
 
 @lru_cache(maxsize=4096)
-def standing(hole: Cards, board: Cards) -> Standing:
-    return Standing(*shares_ahead_and_behind(numbers(hole), numbers(board)))
+def standing(hole: Cards, board: Cards) -> HandStanding:
+    return HandStanding(*shares_ahead_and_behind(numbers(hole), numbers(board)))

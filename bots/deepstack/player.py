@@ -12,13 +12,13 @@ from bots.deepstack.trainer import DeepStackTrainer
 from bots.nets import check_net, listed
 from bots.presets import checked, load_preset
 
-MOST_ITERATIONS = 100_000
+MAX_ITERATIONS = 100_000
 COSTS = {"fast": {"holdem": 0.07, "leduc": 0.001}, "strong": {"holdem": 0.2}}  # by strength
 
 Holes = Sequence[tuple[str, ...]]
 
 
-class Mind(Protocol):
+class GameStrategy(Protocol):
     """How it plays one game."""
 
     def warm_up(self) -> None:
@@ -30,7 +30,7 @@ class Mind(Protocol):
 
 
 # A solve depends only on what is public, so one process's matches can share them.
-_minds = LRUCache[object, Mind](maxsize=4)
+_strategies = LRUCache[object, GameStrategy](maxsize=4)
 
 
 class DeepStack(Bot):
@@ -51,8 +51,8 @@ class DeepStack(Bot):
         """Choose how to play. `strength` is for hold'em, and the options after it are for Leduc."""
         if strength not in (None, *COSTS):
             raise ArenaError(f"There is no strength {strength!r}. Choose from: fast, strong.")
-        if type(iterations) is not int or not 0 <= iterations <= MOST_ITERATIONS:
-            raise ArenaError(f"iterations must be from 1 to {MOST_ITERATIONS:,}, not {iterations}.")
+        if type(iterations) is not int or not 0 <= iterations <= MAX_ITERATIONS:
+            raise ArenaError(f"iterations must be from 1 to {MAX_ITERATIONS:,}, not {iterations}.")
         for_leduc = checked(preset) != "default" or iterations or not gadget
         if strength and for_leduc:
             raise ArenaError(
@@ -60,7 +60,7 @@ class DeepStack(Bot):
             )
         games = ("leduc",) if for_leduc else ("holdem",) if strength else self.games
         shipped = [Path(__file__).with_name(f"{checked(preset)}-{game}.npz") for game in games]
-        self._makers: dict[str, tuple[object, Callable[[], Mind]]] = {}
+        self._makers: dict[str, tuple[object, Callable[[], GameStrategy]]] = {}
         for path in [weights] if weights else shipped:
             trained_as, saved = load_preset(path, self, preset)
             if saved.game not in games:
@@ -70,50 +70,55 @@ class DeepStack(Bot):
                 if saved.game == "holdem"
                 else (trained_as, iterations, gadget)
             )
-            make = partial(_MINDS[saved.game], saved, path, *options)
+            make = partial(_STRATEGY_MAKERS[saved.game], saved, path, *options)
             key = (*(array.tobytes() for array in saved.arrays.values()), *options)
             self._makers[saved.game] = key, make
         self.games, self.cost = tuple(self._makers), COSTS[strength or "fast"]
         if weights:
-            self.mind(*self.games)  # so that a bad file is refused before any hand is dealt
+            self.strategy_for(*self.games)  # so that a bad file is refused before any hand is dealt
 
-    def mind(self, game: str) -> Mind:
+    def strategy_for(self, game: str) -> GameStrategy:
         key, make = self._makers[game]
-        if key not in _minds:
-            _minds[key] = make()
-        return _minds[key]
+        if key not in _strategies:
+            _strategies[key] = make()
+        return _strategies[key]
 
     def start_match(self, match: MatchInfo) -> None:
         from bots.deepstack.compiling import announced
 
         with announced():
-            self.mind(match.rules.game).warm_up()
+            self.strategy_for(match.rules.game).warm_up()
 
     def act(self, view: View) -> Action:
         strategy = self.strategy(view, [view.hole])
         return self.rng.choices([*strategy], [chance for (chance,) in strategy.values()])[0]
 
     def strategy(self, view: View, holes: Holes) -> Mapping[Action, list[float]]:
-        return self.mind(view.setup.game).strategy(view, holes)
+        return self.strategy_for(view.setup.game).strategy(view, holes)
 
     def values(self, view: View, holes: Holes) -> Mapping[Action, Sequence[float]] | None:
-        return self.mind(view.setup.game).values(view, holes)
+        return self.strategy_for(view.setup.game).values(view, holes)
 
 
-def _for_holdem(saved: Weights, path: object, strength: str) -> Mind:
-    from bots.deepstack.holdem.knowledge import Knowledge
-    from bots.deepstack.holdem.mind import HoldemMind
+def _for_holdem(saved: Weights, path: object, strength: str) -> GameStrategy:
+    from bots.deepstack.holdem.strategy import HoldemStrategy
+    from bots.deepstack.holdem.value_nets import ValueNets
 
-    (knowledge := Knowledge(saved.arrays)).check(path)
-    return HoldemMind(knowledge, strength)
+    (nets := ValueNets(saved.arrays)).check(path)
+    return HoldemStrategy(nets, strength)
 
 
-def _for_leduc(saved: Weights, path: object, preset: str, iterations: int, gadget: bool) -> Mind:
-    from bots.deepstack.leduc.mind import LeducMind
+def _for_leduc(
+    saved: Weights, path: object, preset: str, iterations: int, gadget: bool
+) -> GameStrategy:
+    from bots.deepstack.leduc.strategy import LeducStrategy
     from bots.deepstack.leduc.value_net import INPUTS, ITERATIONS, OUTPUTS, ValueNet
 
     check_net(layers := listed("net", saved.arrays), INPUTS, OUTPUTS, path)
-    return LeducMind(ValueNet(layers, preset != "classic"), iterations or ITERATIONS, gadget)
+    return LeducStrategy(ValueNet(layers, preset != "classic"), iterations or ITERATIONS, gadget)
 
 
-_MINDS: dict[str, Callable[..., Mind]] = {"holdem": _for_holdem, "leduc": _for_leduc}
+_STRATEGY_MAKERS: dict[str, Callable[..., GameStrategy]] = {
+    "holdem": _for_holdem,
+    "leduc": _for_leduc,
+}

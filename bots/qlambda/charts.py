@@ -5,7 +5,7 @@ import numpy as np
 from arena import Gym
 from bots.qlambda.policy import ACTIONS, CALLS, FOLDS, RAISES
 from bots.qlambda.states import BUCKETS, LAST_BETS, ROUNDS, STATES
-from bots.qlambda.table import Table
+from bots.qlambda.table import QTable
 
 WATCHED = {
     "Q facing a river bet, best bucket (bb)": 0,
@@ -16,7 +16,7 @@ HEAT_MAP = "Q-table (bb), by best obtainable hand and share of better holdings"
 _OBTAINABLE = ("trips or less", "straight or flush", "full house or more")
 
 
-def river_values(table: Table, bucket: int) -> dict[str, float]:
+def river_values(table: QTable, bucket: int) -> dict[str, float]:
     """Average each tried action's value against a river bet, over the hands obtainable."""
     row = ROUNDS.index("river"), LAST_BETS.index("bet"), bucket
     values, visits = table.values[row], table.visits[row]
@@ -27,12 +27,12 @@ def river_values(table: Table, bucket: int) -> dict[str, float]:
     return watched
 
 
-def log_watched_values(gym: Gym, table: Table) -> None:
+def log_watched_values(gym: Gym, table: QTable) -> None:
     for chart, bucket in WATCHED.items():
         gym.log(chart, river_values(table, bucket))
 
 
-def log_heat_map(gym: Gym, table: Table) -> None:
+def log_heat_map(gym: Gym, table: QTable) -> None:
     tried = np.where(table.visits, table.values, np.nan)
     rows = {
         f"{ROUNDS[street]}, {LAST_BETS[last_bet]}: {name}": tried[street, last_bet, ..., action].T

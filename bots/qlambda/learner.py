@@ -3,7 +3,7 @@
 from math import sqrt
 
 from arena import Action, Bot, Outcome, View
-from bots.qlambda.policy import FOLDS, Policy, Spot
+from bots.qlambda.policy import FOLDS, ActionValues, Policy
 from bots.qlambda.settings import Settings
 from bots.qlambda.states import depth
 
@@ -35,7 +35,7 @@ class Learner(Bot):
             table.update(reward / outcome.setup.big_blind, 0)
         self._charged = 0
 
-    def _explore(self, view: View, spot: Spot) -> int:
+    def _explore(self, view: View, spot: ActionValues) -> int:
         if self.rng.random() < self.settings.epsilon:
             return self.rng.choice(list(spot.actions))
         # Results swing with the pot and with what may still be bet, except those of a fold.

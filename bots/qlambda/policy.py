@@ -7,7 +7,7 @@ import numpy as np
 
 from arena import CALL, FOLD, Action, View, raise_to
 from bots.qlambda.states import DETAILS, STATES, detail_of, state_of
-from bots.qlambda.table import Cell, Table
+from bots.qlambda.table import Cell, QTable
 
 ACTIONS = ("fold", "check", "call", "raise", "overbet", "all-in")
 FOLDS, CHECKS, CALLS, RAISES = range(4)
@@ -24,7 +24,7 @@ _PARTS = {"values": np.float32, "visits": np.int32}
 Arrays = dict[str, np.ndarray]
 
 
-class Spot(NamedTuple):
+class ActionValues(NamedTuple):
     """A decision, as the tables see it. The dictionaries are keyed by legal action."""
 
     rows: tuple[Cell, ...]  # one in each table
@@ -43,15 +43,15 @@ class Policy:
 
     def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
         names = [name for name in _SHAPES["default"] if f"{name}_values" in arrays]
-        self.tables = [Table(*(arrays[f"{name}_{part}"] for part in _PARTS)) for name in names]
+        self.tables = [QTable(*(arrays[f"{name}_{part}"] for part in _PARTS)) for name in names]
 
-    def spot(self, view: View) -> Spot:
+    def spot(self, view: View) -> ActionValues:
         state = state_of(view)
         broad = self.tables[0].values[state].tolist()
         if len(self.tables) == 1:
             actions = _legal_actions(view, view.min_raise_to)
             values = {action: broad[action] for action in actions}
-            return Spot((state,), actions, values, self.tables[0].visits[state].tolist())
+            return ActionValues((state,), actions, values, self.tables[0].visits[state].tolist())
 
         sizes = view.pot_raise(RAISE_IN_POTS), view.pot_raise(OVERBET_IN_POTS), view.max_raise_to
         actions, detail = _legal_actions(view, *sizes), detail_of(view, state)
@@ -61,7 +61,7 @@ class Policy:
         for action in actions:
             trust = visits[action] / (visits[action] + PRIOR_VISITS)
             values[action] = trust * close[action] + (1 - trust) * broad[action]
-        return Spot((state, detail), actions, values, visits)
+        return ActionValues((state, detail), actions, values, visits)
 
 
 def blank_arrays(preset: str) -> Arrays:

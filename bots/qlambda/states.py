@@ -24,7 +24,7 @@ EARLIER_RAISES = (1,)
 LIMIT_BETTING_LEFT = (24, 20, 16, 8)  # big blinds, as each round begins
 
 
-class State(NamedTuple):
+class FourPartState(NamedTuple):
     """A state in four parts, which is all that `classic` sees."""
 
     round: int
@@ -46,7 +46,7 @@ class Detail(NamedTuple):
     acts_last: int = 0
 
 
-STATES = State(len(ROUNDS), len(LAST_BETS), BUCKETS, len(OBTAINABLE) + 1)
+STATES = FourPartState(len(ROUNDS), len(LAST_BETS), BUCKETS, len(OBTAINABLE) + 1)
 DETAILS = Detail._make(
     (
         *STATES[:2],
@@ -56,11 +56,13 @@ DETAILS = Detail._make(
 )
 
 
-def state_of(view: View) -> State:
-    return State(ROUNDS.index(view.street), _last_bet(view), *_buckets(view.hole, view.board))
+def state_of(view: View) -> FourPartState:
+    return FourPartState(
+        ROUNDS.index(view.street), _last_bet(view), *_buckets(view.hole, view.board)
+    )
 
 
-def detail_of(view: View, state: State) -> Detail:
+def detail_of(view: View, state: FourPartState) -> Detail:
     detail = Detail(
         state.round,
         state.last_bet,

@@ -5,7 +5,7 @@ import numpy as np
 Cell = tuple[int, ...]  # a state, then an action
 
 
-class Table:
+class QTable:
     """Values and visits [*state, action], with the eligibility traces of the current episode."""
 
     def __init__(self, values: np.ndarray, visits: np.ndarray) -> None:

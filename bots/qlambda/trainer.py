@@ -10,7 +10,7 @@ from bots.qlambda.learner import Learner
 from bots.qlambda.policy import Arrays, Policy, blank_arrays
 from bots.qlambda.settings import PRESETS
 
-LESSON_HANDS = 250  # between points on the charts, and between changes of table
+ROUND_HANDS = 250  # between points on the charts, and between changes of table
 MAX_POINTS = 200
 MIXED_TABLES = (2, 2, 2, 2, 2, 2, 3, 4, 6, 6, 6, 9)
 
@@ -26,11 +26,11 @@ class QLambdaTrainer(Trainer):
     def train(self, gym: Gym, hands: int) -> None:
         learner = Learner(Policy(self._arrays), self._settings)
         states = learner.policy.tables[0]
-        lessons_a_point = 1 + gym.hands // (LESSON_HANDS * MAX_POINTS)
-        for lesson, left in enumerate(range(hands, 0, -LESSON_HANDS), 1):
+        rounds_a_point = 1 + gym.hands // (ROUND_HANDS * MAX_POINTS)
+        for rounds, left in enumerate(range(hands, 0, -ROUND_HANDS), 1):
             seats = gym.rng.choice(MIXED_TABLES) if self._settings.mix_tables else gym.rules.seats
-            gym.play(learner, min(left, LESSON_HANDS), seats=int(seats))
-            if lesson % lessons_a_point == 0 or left <= LESSON_HANDS:
+            gym.play(learner, min(left, ROUND_HANDS), seats=int(seats))
+            if rounds % rounds_a_point == 0 or left <= ROUND_HANDS:
                 log_watched_values(gym, states)
         log_heat_map(gym, states)
 

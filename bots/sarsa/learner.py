@@ -2,8 +2,8 @@
 
 from arena import HIT, STAND, Action, BlackjackView, Bot, Outcome
 from bots.optimal import state_of
+from bots.sarsa.encoding import HITTING, STANDING, Encoding
 from bots.sarsa.settings import Settings
-from bots.sarsa.sight import HITTING, STANDING, Sight
 
 
 class Learner(Bot):
@@ -11,13 +11,13 @@ class Learner(Bot):
 
     games = ("blackjack",)
 
-    def __init__(self, values: list[list[float]], sight: Sight, settings: Settings) -> None:
-        self.table = values  # by the sight's row, then the action
-        self._sight, self._settings = sight, settings
+    def __init__(self, values: list[list[float]], encoding: Encoding, settings: Settings) -> None:
+        self.table = values  # by the encoding's row, then the action
+        self._encoding, self._settings = encoding, settings
         self._last: tuple[int, int] | None = None  # the row and action that await their update
 
     def act(self, view: BlackjackView) -> Action:
-        values = self.table[row := self._sight.row_of[state_of(view)]]
+        values = self.table[row := self._encoding.row_of[state_of(view)]]
         if self.rng.random() < self._settings.epsilon:
             action = self.rng.choice((STANDING, HITTING))
         else:
@@ -27,7 +27,7 @@ class Learner(Bot):
         return HIT if action == HITTING else STAND
 
     def end_hand(self, outcome: Outcome) -> None:
-        self._update(*self._sight.ending(outcome))
+        self._update(*self._encoding.ending(outcome))
         self._last = None
 
     def _update(self, reward: float, following: float) -> None:

@@ -6,7 +6,7 @@ from arena import HIT, STAND, Action, BlackjackView, Bot
 from bots.nets import check_net, listed
 from bots.optimal import state_of
 from bots.presets import checked, load_preset
-from bots.sarsa.sight import SIGHTS
+from bots.sarsa.encoding import ENCODINGS
 from bots.sarsa.trainer import SarsaTrainer
 from solvers.blackjack import State
 
@@ -35,5 +35,5 @@ class Sarsa(Bot):
     def _load(self, path: str | Path, preset: str | None) -> set[State]:
         trained_as, saved = load_preset(path, self, preset)
         net = listed("net", saved.arrays)
-        check_net(net, SIGHTS[trained_as].inputs.shape[1], 2, path)
-        return SIGHTS[trained_as].hits(net)
+        check_net(net, ENCODINGS[trained_as].inputs.shape[1], 2, path)
+        return ENCODINGS[trained_as].hits(net)

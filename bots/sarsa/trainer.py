@@ -8,9 +8,9 @@ import numpy as np
 from arena import Gym, Trainer
 from bots.nets import forward, import_keras, keras_model, listed, new_net, numbered
 from bots.presets import settings_of
+from bots.sarsa.encoding import ENCODINGS, HITTING, STANDING
 from bots.sarsa.learner import Learner
 from bots.sarsa.settings import PRESETS
-from bots.sarsa.sight import HITTING, SIGHTS, STANDING
 from solvers.blackjack import HOLDINGS, UPCARDS, State, exact_return
 
 HANDS = {"default": 400_000, "classic": 50_000}
@@ -29,13 +29,13 @@ class SarsaTrainer(Trainer):
 
     def __init__(self, preset: str = "default", **changes: float) -> None:
         self._settings = settings_of(PRESETS, preset, changes)
-        self._sight = SIGHTS[preset]
+        self._encoding = ENCODINGS[preset]
         self.hands = HANDS[preset]
         self._model: Any = None
 
     def train(self, gym: Gym, hands: int) -> None:
         if self._model is None:
-            self._build(new_net((self._sight.inputs.shape[1], HIDDEN, 2), gym.rng))
+            self._build(new_net((self._encoding.inputs.shape[1], HIDDEN, 2), gym.rng))
         stride = max(gym.hands // LOGGED_POINTS, 1)
         for start in range(0, hands, BATCH_HANDS):
             before = gym.played
@@ -62,24 +62,24 @@ class SarsaTrainer(Trainer):
         optimizer.build(self._model.trainable_variables)
 
     def _values(self) -> np.ndarray:
-        return forward(self._model.get_weights(), self._sight.inputs)
+        return forward(self._model.get_weights(), self._encoding.inputs)
 
     def _learn(self, gym: Gym, hands: int) -> float:
         """Play some hands, fit the net to the values that they leave, and return the loss."""
         settings = self._settings
         left = 1 - settings.fade * gym.played / gym.hands
         settings = replace(settings, alpha=settings.alpha * left, epsilon=settings.epsilon * left)
-        gym.play(learner := Learner(self._values().tolist(), self._sight, settings), hands)
+        gym.play(learner := Learner(self._values().tolist(), self._encoding, settings), hands)
         targets = np.array(learner.table, np.float32)
         for _ in range(FITTING_STEPS):
-            loss = self._model.train_on_batch(self._sight.inputs, targets)
+            loss = self._model.train_on_batch(self._encoding.inputs, targets)
         return float(loss)
 
     def _log(self, gym: Gym, loss: float) -> None:
-        values, hits = self._values(), self._sight.hits(self._model.get_weights())
+        values, hits = self._values(), self._encoding.hits(self._model.get_weights())
         gym.log("Loss", loss)
         watched = {
-            f"{verb} {name}": values[self._sight.row_of[state], action]
+            f"{verb} {name}": values[self._encoding.row_of[state], action]
             for name, state in WATCHED.items()
             for verb, action in (("hit", HITTING), ("stand on", STANDING))
         }
@@ -91,7 +91,7 @@ class SarsaTrainer(Trainer):
         values = self._values()
         gains = values[:, HITTING] - values[:, STANDING]
         cells = [
-            [gains[self._sight.row_of[State(*holding, upcard)]] for upcard in UPCARDS]
+            [gains[self._encoding.row_of[State(*holding, upcard)]] for upcard in UPCARDS]
             for holding in HOLDINGS
         ]
         rows = [f"{'soft' if soft else 'hard'} {total}" for total, soft in HOLDINGS]

@@ -76,7 +76,7 @@ class Classic(Bot):
         return float(leaky_relu(forward(self.net, stages.ravel()))[0])
 
 
-class Recorder(Classic):
+class ClassicExplorer(Classic):
     def __init__(self, net: Net) -> None:
         super().__init__(net)
         self.rows: list[tuple[np.ndarray, float, float]] = []  # stages, earlier, won
@@ -122,7 +122,7 @@ class ClassicDescent:
         """Play one round, and update the net."""
         net, settings = self.net(), self.settings
         rate = settings.rate * (1 - gym.played / gym.hands)
-        copies = gym.play_copies(Recorder(net), hands, twins=[Classic(net)])
+        copies = gym.play_copies(ClassicExplorer(net), hands, twins=[Classic(net)])
         if not (rows := [row for copy in copies for row in copy.rows]):
             return
         stages, earlier, won = (np.array(column, np.float32) for column in zip(*rows, strict=True))

@@ -46,7 +46,7 @@ class PolicyGradient:
         advantage = advantages(decisions, value * stakes, settings.trace_decay) / stakes
         log_chances = log_softmax(forward(net, inputs) + barred)
         chosen = np.eye(len(MOVES))[move.astype(int)]
-        lessons = np.column_stack(
+        targets = np.column_stack(
             [
                 barred,
                 chosen,
@@ -57,7 +57,7 @@ class PolicyGradient:
         )
         rate, epochs = settings.rate * left, settings.epochs
         losses = {
-            "policy": self.actor.fit(inputs, lessons, rate, epochs, gym.rng),
+            "policy": self.actor.fit(inputs, targets, rate, epochs, gym.rng),
             "critic": self.critic.fit(inputs, (value + advantage)[:, None], rate, epochs, gym.rng),
         }
         gym.log("Loss", losses)
@@ -108,11 +108,11 @@ def log_softmax(scores: np.ndarray) -> np.ndarray:
     return result
 
 
-def policy_loss(lessons: Any, scores: Any) -> Any:
+def policy_loss(targets: Any, scores: Any) -> Any:
     """The clipped objective, less a bonus for keeping options open."""
     ops, moves = import_keras().ops, len(MOVES)
-    barred, chosen = lessons[:, :moves], lessons[:, moves : 2 * moves]
-    log_chance_then, advantage, bonus = ops.unstack(lessons[:, 2 * moves :], axis=1)
+    barred, chosen = targets[:, :moves], targets[:, moves : 2 * moves]
+    log_chance_then, advantage, bonus = ops.unstack(targets[:, 2 * moves :], axis=1)
     log_chances = ops.log_softmax(scores + barred)
     ratio = ops.exp(ops.sum(log_chances * chosen, axis=1) - log_chance_then)
     gain = ops.minimum(ratio * advantage, ops.clip(ratio, 1 - CLIP, 1 + CLIP) * advantage)

@@ -10,7 +10,7 @@ RAISES = ("bet", "raise")
 
 
 @dataclass(slots=True)
-class Rate:
+class RunningMean:
     """A running mean. It starts from a guess that weighs as much as two sightings."""
 
     mean: float
@@ -23,9 +23,11 @@ class Rate:
 
 class Read:
     def __init__(self) -> None:
-        self.folds = Rate(0.4)  # when it faces a bet
-        self.raises = Rate(0.25)  # of all its moves
-        self.honesty = Rate(0.7)  # the standing of the hands that it raised with and then showed
+        self.folds = RunningMean(0.4)  # when it faces a bet
+        self.raises = RunningMean(0.25)  # of all its moves
+        self.honesty = RunningMean(
+            0.7
+        )  # the standing of the hands that it raised with and then showed
 
 
 class Reads(defaultdict[int, Read]):

@@ -12,12 +12,12 @@ from arena.games.holdem import HoldemHand
 from arena.games.rules import Rules
 from arena.weights import pack_weights
 from bots.deepstack import player
-from bots.deepstack.holdem.fitting import Pupil
-from bots.deepstack.holdem.knowledge import Knowledge
-from bots.deepstack.holdem.lessons import is_held_out
+from bots.deepstack.holdem.examples import is_held_out
+from bots.deepstack.holdem.fitting import NetFitter
 from bots.deepstack.holdem.settings import TEACHING
 from bots.deepstack.holdem.table import tables_of
 from bots.deepstack.holdem.trainer import HoldemTrainer
+from bots.deepstack.holdem.value_nets import ValueNets
 from bots.deepstack.player import DeepStack
 from bots.nets import listed
 from solvers.holdem.buckets import bucketed
@@ -70,7 +70,7 @@ def test_the_turn_net_predicts_the_solver_on_a_board_that_it_never_saw():
     board, buckets = bucketed(cards)
     situations = random_situations(board, buckets, 6, np.random.default_rng(1))
     ranges, truth = situations.on(board), solved_gains(board, situations, TEACHING[4])
-    predicted = Knowledge(SHIPPED.arrays).net("turn")(buckets, ranges, situations.depths)
+    predicted = ValueNets(SHIPPED.arrays).net("turn")(buckets, ranges, situations.depths)
     error = np.average(abs(predicted - truth), weights=ranges)
     assert error <= min(0.06, np.average(abs(truth), weights=ranges) / 2)
 
@@ -79,7 +79,7 @@ def test_the_turn_net_predicts_the_solver_on_a_board_that_it_never_saw():
 
     features = examples_of(board, buckets, situations, truth)[..., :FEATURES].astype(np.float32)
     weights = listed("turn", SHIPPED.arrays)
-    in_keras = Pupil("turn", weights).model(features)
+    in_keras = NetFitter("turn", weights).model(features)
     assert np.asarray(in_keras) == pytest.approx(gains_of(weights, features), abs=1e-3)
 
 
@@ -119,7 +119,7 @@ def test_it_answers_the_bet_that_was_made_and_not_a_size_near_it():
 def test_its_strategy_does_not_depend_on_what_it_remembers(monkeypatch):
     view, holes = view_after(CALL, CALL, raise_to(13), CALL, CALL), [("As", "Qs"), ("8s", "8h")]
     first = DeepStack().strategy(view, holes)
-    monkeypatch.setattr(player, "_minds", {})
+    monkeypatch.setattr(player, "_strategies", {})
     DeepStack().strategy(view_after(CALL, CALL, raise_to(20)), holes)
     assert DeepStack().strategy(view, holes) == first
 

@@ -24,14 +24,14 @@ FRESH = random_situations(1000, np.random.default_rng(1))
 
 @pytest.mark.parametrize(("preset", "most"), [("classic", 0.3), ("default", 0.05)])
 def test_the_shipped_nets_predict_the_solver_and_play_as_in_keras(preset, most):
-    net = DeepStack(preset=preset).mind("leduc").net
+    net = DeepStack(preset=preset).strategy_for("leduc").net
     assert np.mean((net(FRESH) - exact_values(FRESH)) ** 2) <= most
     inputs, outputs = np.hsplit(net.examples(FRESH, net(FRESH)), [10])
     assert np.asarray(net.in_keras()(inputs)) == pytest.approx(outputs, abs=1e-3)
 
 
 def test_the_classic_net_has_its_published_shape():
-    layers = DeepStack(preset="classic").mind("leduc").net.layers
+    layers = DeepStack(preset="classic").strategy_for("leduc").net.layers
     shapes = [kernel.shape for kernel in layers[::2]]
     assert shapes == [(10, 64), (64, 32), (32, 6)]
 

@@ -16,7 +16,7 @@ from bots.qlambda.player import QLambda
 from bots.qlambda.policy import CALLS, CHECKS, FOLDS, RAISES, Policy, blank_arrays
 from bots.qlambda.settings import PRESETS
 from bots.qlambda.states import STATES, state_of
-from bots.qlambda.table import Table
+from bots.qlambda.table import QTable
 from bots.qlambda.trainer import QLambdaTrainer
 from tests.support.commands import sql
 
@@ -33,7 +33,7 @@ def dealt(button, *actions, big_blind="2c3d", board="KsQs7h4d9c", game="limit"):
 
 
 def test_an_error_is_shared_among_earlier_steps_by_lambda():
-    table = Table(np.zeros((3, 1)), np.zeros((3, 1), int))
+    table = QTable(np.zeros((3, 1)), np.zeros((3, 1), int))
     for state in range(3):
         table.update(0, decay=0.5)
         table.visit((state, 0), alpha=0.1)
@@ -44,7 +44,7 @@ def test_an_error_is_shared_among_earlier_steps_by_lambda():
 
 
 def test_a_step_of_one_over_n_gives_the_mean():
-    table = Table(np.zeros((1, 1)), np.zeros((1, 1), int))
+    table = QTable(np.zeros((1, 1)), np.zeros((1, 1), int))
     for reward in (3, -12, 30):
         table.visit((0, 0), alpha=0)
         table.update(reward, decay=0)

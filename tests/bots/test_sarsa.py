@@ -9,10 +9,10 @@ import pytest
 import arena
 from arena import ArenaError, load_weights
 from bots.nets import forward, keras_model, listed
+from bots.sarsa.encoding import ENCODINGS, HITTING, STANDING
 from bots.sarsa.learner import Learner
 from bots.sarsa.player import DEALERS, Sarsa
 from bots.sarsa.settings import PRESETS
-from bots.sarsa.sight import HITTING, SIGHTS, STANDING
 from bots.sarsa.trainer import SarsaTrainer
 from solvers.blackjack import State, exact_return
 from tests.arena.games.test_blackjack import EXACT, played, start
@@ -23,11 +23,11 @@ TINY = {"hands": 2000, "every": 1000, "test_hands": 20, "seed": 1, "workers": 1}
 
 def after_one_hand(preset, hand, given):
     """`given` maps hard totals against a ten to Q of standing and of hitting."""
-    sight = SIGHTS[preset]
-    rows = {total: sight.row_of[State(total, False, 10)] for total in given}
-    values = np.zeros((len(sight.inputs), 2))
+    encoding = ENCODINGS[preset]
+    rows = {total: encoding.row_of[State(total, False, 10)] for total in given}
+    values = np.zeros((len(encoding.inputs), 2))
     values[list(rows.values())] = list(given.values())
-    learner = Learner(values.tolist(), sight, replace(PRESETS[preset], epsilon=0))
+    learner = Learner(values.tolist(), encoding, replace(PRESETS[preset], epsilon=0))
     learner.rng = Random(0)
     learner.end_hand(played(hand, learner.act).outcome(0, hand.result()))
     return {total: learner.table[row] for total, row in rows.items()}
@@ -87,7 +87,7 @@ def test_a_resumed_run_ends_as_an_unbroken_one_and_logs_its_learning(monkeypatch
     )
     assert all(map(np.array_equal, whole, broken))
 
-    inputs = SIGHTS["default"].inputs
+    inputs = ENCODINGS["default"].inputs
     np.testing.assert_allclose(forward(whole, inputs), keras_model(whole)(inputs), atol=1e-6)
     logged = sql("SELECT DISTINCT chart FROM curve_points UNION SELECT title FROM figures")
     assert {"Loss", "Q-values", "Q(hit) - Q(stand)"} <= {title for (title,) in logged}

@@ -17,7 +17,7 @@ from arena.weights import pack_weights
 from bots import sixnet
 from bots.cards import numbers, standing
 from bots.nets import forward, keras_model
-from bots.sixnet.classic import Recorder, action_for, classic_loss, classic_model, stages_of
+from bots.sixnet.classic import ClassicExplorer, action_for, classic_loss, classic_model, stages_of
 from bots.sixnet.explorer import Decisions, Explorer, expected_winnings
 from bots.sixnet.gradient import advantages, policy_loss
 from bots.sixnet.inputs import INPUTS, inputs_of
@@ -110,7 +110,7 @@ def test_the_classic_output_is_the_move(output, action):
 
 def test_the_classic_loss_on_a_worked_example():
     """Outputs of 3 and 3 in a hand that wins 4 big blinds cost 3 − 4, and then 3 + 3 − 4."""
-    bot, hand = Recorder(constant_net(40, 3)), hand_of("7c2d AsAd")
+    bot, hand = ClassicExplorer(constant_net(40, 3)), hand_of("7c2d AsAd")
     for reply in ([CALL, CALL], [FOLD]):
         for action in (bot.act(hand.view()), *reply):
             hand.apply(action)
@@ -163,9 +163,9 @@ def test_a_decision_is_rewarded_only_with_what_follows_it():
 def test_the_policy_loss_clips_gains_and_not_losses(advantage, loss):
     """The move's chance was a quarter, and is now a half."""
     barred, chosen = [0, 0] + [RULED_OUT] * 4, np.eye(6)[1]
-    lesson = np.array([[*barred, *chosen, np.log(0.25), advantage, 0.1]], np.float32)
+    targets = np.array([[*barred, *chosen, np.log(0.25), advantage, 0.1]], np.float32)
     expected = loss - 0.1 * np.log(2)
-    assert policy_loss(lesson, np.zeros((1, 6), np.float32)).tolist() == pytest.approx([expected])
+    assert policy_loss(targets, np.zeros((1, 6), np.float32)).tolist() == pytest.approx([expected])
 
 
 def test_reads_tell_a_bluffer_from_an_honest_player():

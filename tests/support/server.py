@@ -76,8 +76,8 @@ class Server:
 @contextmanager
 def serving(*arguments, organiser=None, workers=1, **options):
     """Unless the test has killed it, it must stop cleanly, and have logged no traceback."""
-    crew = [f"--workers={workers}"] if workers else []
-    with start("serve", "--port=0", *crew, *arguments, **options) as process:
+    workers_flag = [f"--workers={workers}"] if workers else []
+    with start("serve", "--port=0", *workers_flag, *arguments, **options) as process:
         try:
             yield (server := Server(process, organiser))
         finally:

@@ -69,7 +69,7 @@ class Record:
         )
 
 
-class Count:
+class Tallies:
     """A tournament's tallies: in bb/100 a deal, or in places above the middle a freezeout."""
 
     def __init__(self, database: Database, event: EventRecord) -> None:

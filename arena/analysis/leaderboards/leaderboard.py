@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from arena._support.kinds import COMPARISON, IMPORT, kind_of
 from arena.analysis.leaderboards.compared import compared_leaderboard
-from arena.analysis.leaderboards.counting import Count
+from arena.analysis.leaderboards.counting import Tallies
 from arena.analysis.leaderboards.estimates import Estimate
 from arena.analysis.leaderboards.runoff import run_off
 from arena.analysis.leaderboards.standings import RANKINGS, Finishes, Leaderboard, Margin, Standing
@@ -39,7 +39,7 @@ def leaderboard_of(database: Database, event: EventRecord, rank_by: str = "") ->
         from pydantic import TypeAdapter  # slow to load
 
         return TypeAdapter(Leaderboard).validate_python(kept)
-    return _ranked(Count(database, event), event, ranked_by)
+    return _ranked(Tallies(database, event), event, ranked_by)
 
 
 def keep_leaderboard(database: Database, event: EventRecord) -> Leaderboard:
@@ -48,7 +48,7 @@ def keep_leaderboard(database: Database, event: EventRecord) -> Leaderboard:
     is_final = event.finished and kind_of(event).is_tournament
     if not is_final or read_leaderboards(database, event.id, stamp):
         return leaderboard_of(database, event)
-    count, rankings = Count(database, event), {_ranking_of(event, x) for x in RANKINGS}
+    count, rankings = Tallies(database, event), {_ranking_of(event, x) for x in RANKINGS}
     boards = {ranked_by: _ranked(count, event, ranked_by) for ranked_by in sorted(rankings)}
     with suppress(StorageError):  # it only saves time
         save_leaderboards(database, event.id, stamp, {k: x.as_json() for k, x in boards.items()})
@@ -67,7 +67,7 @@ def _ranking_of(event: EventRecord, asked_for: str = "") -> str:
     return asked_for or str(event.settings.get("rank_by", "winnings"))
 
 
-def _ranked(count: Count, event: EventRecord, ranked_by: str) -> Leaderboard:
+def _ranked(count: Tallies, event: EventRecord, ranked_by: str) -> Leaderboard:
     kind, seats, game = kind_of(event), event.settings["seats"], GAMES[event.game]
     board = Leaderboard(event.id, kind.name, event.game, seats, event.finished, ranked_by)
     if not count.records:

@@ -32,7 +32,7 @@ NONE_TO_ALL = [[0, "#f1f1ef"], [1, "#27a580"]]
 
 LONGEST_LABEL = 18  # characters on an axis or beside a point
 CHARACTER_WIDTH, LINE_HEIGHT = 0.026, 0.05  # as shares of a narrow chart
-MOST_MARKED = 25  # points on a line; more would run together
+MAX_MARKED = 25  # points on a line; more would run together
 
 
 class Stroke(NamedTuple):
@@ -59,7 +59,7 @@ class LineCharts(NamedTuple):
     charts: list[tuple[str, Figure]]  # with their titles
 
 
-class Point(NamedTuple):
+class ScatterPoint(NamedTuple):
     name: str
     x: float
     y: float
@@ -94,7 +94,7 @@ def _line(line: Line) -> Figure:
     return {
         "x": line.x,
         "y": rounded(line.y),
-        "mode": "lines" if len(line.x) > MOST_MARKED else "lines+markers",
+        "mode": "lines" if len(line.x) > MAX_MARKED else "lines+markers",
         "marker": {"size": 5, "line": {"width": 0}},
         # A single point has no room for a band.
         "error_y": {"array": rounded(line.margins)} if len(line.x) == 1 else {},
@@ -121,7 +121,7 @@ def _band(line: Line, opacity: float) -> Figure:
     }
 
 
-def scatter_chart(points: Sequence[Point], x_title: str, y_title: str) -> Figure:
+def scatter_chart(points: Sequence[ScatterPoint], x_title: str, y_title: str) -> Figure:
     sides = _sides_for_names(points)
     trace = {
         "x": rounded(point.x for point in points),
@@ -140,7 +140,7 @@ def scatter_chart(points: Sequence[Point], x_title: str, y_title: str) -> Figure
     return {"data": [trace], "layout": {"xaxis": _axis(x_title), "yaxis": _axis(y_title)}}
 
 
-def _sides_for_names(points: Sequence[Point]) -> dict[Point, str]:
+def _sides_for_names(points: Sequence[ScatterPoint]) -> dict[ScatterPoint, str]:
     """Find the side on which each name has room, even on a phone. Some may have none."""
     places = np.array([(point.x, point.y) for point in points])
     places = (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1e-9)

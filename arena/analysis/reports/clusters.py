@@ -8,7 +8,7 @@ from sklearn.cluster import AgglomerativeClustering
 from sklearn.decomposition import PCA
 
 from arena.analysis.leaderboards.estimates import Floats
-from arena.analysis.reports.charts import COLOURS, Figure, Point, scatter_chart
+from arena.analysis.reports.charts import COLOURS, Figure, ScatterPoint, scatter_chart
 from arena.analysis.tracker.style import Rate
 
 # Each is a share of the chances that a bot had. They are not standardised, which would blow up
@@ -50,7 +50,7 @@ def style_map(rates: Mapping[str, Mapping[str, Rate]]) -> StyleMap:
 
     def chart(places: Floats, *titles: str) -> Figure:
         rows = zip(bots, places.tolist(), numbers, strict=True)
-        points = [Point(bot, x, y, group) for bot, (x, y), group in rows]
+        points = [ScatterPoint(bot, x, y, group) for bot, (x, y), group in rows]
         return scatter_chart(points, *titles)
 
     classic = traits[:, [list(TRAITS).index(each) for each in ("vpip", "aggression_frequency")]]

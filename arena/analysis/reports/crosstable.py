@@ -7,7 +7,7 @@ from arena.analysis.leaderboards.verdicts import crosstable_caption
 from arena.analysis.reports.charts import LOSS_TO_GAIN, Figure, short_label
 from arena.analysis.reports.wording import terms_of
 
-MOST_WITH_FIGURES = 16  # bots; beyond that, a cell's figures show only under the pointer
+MAX_WITH_FIGURES = 16  # bots; beyond that, a cell's figures show only under the pointer
 PALEST = 15  # percent of full colour, so that no clear lead looks grey
 
 
@@ -16,7 +16,7 @@ def crosstable_chart(board: Leaderboard) -> Figure:
     cells = [[board.crosstable.get(row, {}).get(column) for column in bots] for row in bots]
     decimals = 2 if board.ranked_by == "place" else 1 if terms_of(board.game).fixed else 0
     widest = max((abs(cell.lead) for row in cells for cell in row if cell), default=0) or 1
-    with_figures = len(bots) <= MOST_WITH_FIGURES
+    with_figures = len(bots) <= MAX_WITH_FIGURES
     gap = "<br>" if with_figures else " "
     ticks = {
         "tickvals": list(range(len(bots))),

@@ -13,7 +13,7 @@ from storage.search import Order, search
 
 SHOWN = 10
 CANDIDATES = 5000
-MOST_LINES = 300  # two bots that always raise can make thousands of moves in one hand
+MAX_LINES = 300  # two bots that always raise can make thousands of moves in one hand
 
 
 class BigHand(NamedTuple):
@@ -48,6 +48,6 @@ def _smallness(stored: StoredHand) -> tuple[float, float]:
 def _told(database: Database, stored: StoredHand) -> BigHand:
     loser, *_, winner = sorted(range(len(stored.labels)), key=stored.hand.won.__getitem__)
     lines = tell(stored, read_public_notes(database, stored.id)).splitlines()
-    if len(lines) > MOST_LINES:
-        lines[MOST_LINES // 2 : -MOST_LINES // 2] = [f"  … `arena show {stored.id}` has the rest"]
+    if len(lines) > MAX_LINES:
+        lines[MAX_LINES // 2 : -MAX_LINES // 2] = [f"  … `arena show {stored.id}` has the rest"]
     return BigHand(stored, winner, loser, "\n".join(lines))

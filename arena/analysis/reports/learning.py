@@ -9,7 +9,7 @@ from arena.analysis.reports.charts import Figure, Line, LineCharts, Stroke, line
 from arena.analysis.reports.heat_maps import heat_map_chart
 from arena.analysis.reports.predictions import predictions_chart
 from arena.analysis.reports.privacy import public_text
-from arena.analysis.reports.runs import Run, by_setting, numbers_of, read_run
+from arena.analysis.reports.runs import RunSummary, by_setting, numbers_of, read_run
 from arena.analysis.reports.winnings import winnings_title
 from arena.games import GAMES
 from arena.games.game import Game
@@ -17,8 +17,8 @@ from storage.database import Database
 from storage.records import EventRecord
 from storage.training import FROZEN, WINNINGS, HeatMap, Point
 
-MOST_POINTS = 250  # on a line
-MOST_SHOWN = 12  # of one chart's own lines, until the reader ticks more
+MAX_POINTS = 250  # on a line
+MAX_SHOWN = 12  # of one chart's own lines, until the reader ticks more
 
 
 class Log(NamedTuple):
@@ -34,13 +34,13 @@ class Learning(NamedTuple):
     """The runs of one game."""
 
     game: Game
-    runs: list[Run]
+    runs: list[RunSummary]
     curves: LineCharts
     logs: list[Log]
 
 
 def learning_of(database: Database, events: Sequence[EventRecord]) -> dict[str, Any]:
-    by_game: dict[str, list[Run]] = defaultdict(list)
+    by_game: dict[str, list[RunSummary]] = defaultdict(list)
     for event in events:
         by_game[event.game].append(read_run(database, event))
     return {
@@ -49,7 +49,7 @@ def learning_of(database: Database, events: Sequence[EventRecord]) -> dict[str, 
     }
 
 
-def _learning(game: Game, runs: list[Run]) -> Learning:
+def _learning(game: Game, runs: list[RunSummary]) -> Learning:
     legend, logs = [], []
     overlaid: dict[tuple[str, str], list[Line]] = defaultdict(list)
     settings = zip(by_setting(runs), strokes(), strict=False)
@@ -66,7 +66,7 @@ def _learning(game: Game, runs: list[Run]) -> Learning:
     return Learning(game, runs, LineCharts(legend, charts), logs)
 
 
-def _comparable(run: Run) -> Iterator[tuple[tuple[str, str], list[Point]]]:
+def _comparable(run: RunSummary) -> Iterator[tuple[tuple[str, str], list[Point]]]:
     """Yield the lines that get a chart each, by chart and line."""
     for chart, lines in run.charts.items():
         if chart == FROZEN or len(lines) == 1:
@@ -75,7 +75,7 @@ def _comparable(run: Run) -> Iterator[tuple[tuple[str, str], list[Point]]]:
                 yield (chart, line), origin + points
 
 
-def _across(runs: Sequence[Run]) -> str:
+def _across(runs: Sequence[RunSummary]) -> str:
     return f"{' or '.join(sorted({run.unit for run in runs})).capitalize()} of training"
 
 
@@ -90,7 +90,7 @@ def _chart(chart: str, line: str, lines: list[Line], game: Game, across: str) ->
     return public_text(title), line_chart(lines, across, "")
 
 
-def _log(name: str, run: Run) -> Log:
+def _log(name: str, run: RunSummary) -> Log:
     charts = []
     for chart, named in run.charts.items():
         if chart != FROZEN and len(named) > 1:
@@ -98,7 +98,7 @@ def _log(name: str, run: Run) -> Log:
                 _line(public_text(line), stroke, box, named[line])
                 for box, (line, stroke) in enumerate(zip(named, strokes(), strict=False))
             ]
-            lines = [line._replace(shown=line.box < MOST_SHOWN) for line in lines]
+            lines = [line._replace(shown=line.box < MAX_SHOWN) for line in lines]
             figure = line_chart(lines, _across([run]), "")
             charts.append(LineCharts(lines, [(public_text(chart), figure)]))
     log = Log(name, charts, [], [])
@@ -111,7 +111,7 @@ def _log(name: str, run: Run) -> Log:
 
 
 def _line(name: str, stroke: Stroke, box: int, points: list[Point]) -> Line:
-    kept = [*points[: -1 : ceil(len(points) / MOST_POINTS)], points[-1]]
+    kept = [*points[: -1 : ceil(len(points) / MAX_POINTS)], points[-1]]
     values = [nan if point.value is None else point.value for point in kept]
     margins = [point.margin or 0 for point in kept]
     return Line(name, stroke, [x.hands for x in kept], values, margins * any(margins), box)

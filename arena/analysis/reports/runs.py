@@ -12,7 +12,7 @@ from storage.records import EventRecord
 from storage.training import FROZEN, Drawing, Point, read_drawings, read_points
 
 
-class Run(NamedTuple):
+class RunSummary(NamedTuple):
     """A training run as a page may show it, with no seed, command, source or folder."""
 
     number: int
@@ -36,13 +36,13 @@ class Run(NamedTuple):
         return [points[-1] for points in self.charts.get(FROZEN, {}).values()]
 
 
-def read_run(database: Database, event: EventRecord) -> Run:
+def read_run(database: Database, event: EventRecord) -> RunSummary:
     plan, entries = event.settings["plan"], read_field(database, event.id)[0].values()
     learner = next(entry for entry in entries if entry.label == plan["bot"])
     charts: dict[str, dict[str, list[Point]]] = defaultdict(lambda: defaultdict(list))
     for point in read_points(database, event.id):
         charts[point.chart][point.line].append(point)
-    return Run(
+    return RunSummary(
         event.id,
         event.finished,
         learner.label,
@@ -69,12 +69,12 @@ def _table(event: EventRecord) -> dict[str, str]:
     return words | {"hands": f"{plan['training_hands']:,} {public_text(plan['unit'])}"}
 
 
-def by_setting(runs: Sequence[Run]) -> list[tuple[str, list[Run]]]:
+def by_setting(runs: Sequence[RunSummary]) -> list[tuple[str, list[RunSummary]]]:
     """Group runs that differ only in their seeds, under a name that says what is their own.
 
     If that leaves nothing to compare, each run stands by itself.
     """
-    groups: dict[tuple[str, str], list[Run]] = defaultdict(list)
+    groups: dict[tuple[str, str], list[RunSummary]] = defaultdict(list)
     for run in runs:
         groups[_peculiarities(run, runs), run.version].append(run)
     if len(groups) == 1:
@@ -86,14 +86,14 @@ def by_setting(runs: Sequence[Run]) -> list[tuple[str, list[Run]]]:
     ]
 
 
-def _peculiarities(run: Run, runs: Sequence[Run]) -> str:
+def _peculiarities(run: RunSummary, runs: Sequence[RunSummary]) -> str:
     """Set against the other runs of its bot, since a bot's name tells it from the rest."""
     own, *others = (x.options | x.table for x in (run, *runs) if x.bot == run.bot)
     differing = [words for key, words in own.items() if any(x.get(key) != words for x in others)]
     return ", ".join([run.bot, *differing])
 
 
-def numbers_of(runs: Sequence[Run]) -> str:
+def numbers_of(runs: Sequence[RunSummary]) -> str:
     first, *others = numbers = sorted(run.number for run in runs)
     if len(others) > 1 and others[-1] - first == len(others):
         return f"runs {first}–{others[-1]}"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arena.analysis.leaderboards.standings import Interval, Leaderboard
 from arena.analysis.reports.wording import terms_of
 
-MOST_BOTS = 200  # an import may have thousands of names, and a report should stay under 10 MB
+MAX_LISTED_BOTS = 200  # an import may have thousands of names, and a report should stay under 10 MB
 
 
 class Column(NamedTuple):
@@ -44,7 +44,7 @@ class Figures(NamedTuple):
 
 def cut_short(board: Leaderboard) -> Leaderboard:
     """Cut a leaderboard down to those with the most hands, or of equals the best."""
-    busiest = sorted(board.standings, key=lambda row: -row.hands)[:MOST_BOTS]
+    busiest = sorted(board.standings, key=lambda row: -row.hands)[:MAX_LISTED_BOTS]
     kept = {row.bot for row in busiest}
     return replace(board, standings=[row for row in board.standings if row.bot in kept])
 

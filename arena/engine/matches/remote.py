@@ -24,7 +24,7 @@ ANY_NUMBER_OF_HANDS = 10**6  # the protocol does not say how many there will be
 
 
 @dataclass
-class Score:
+class RemoteScore:
     bot: str
     hands: int = 0
     won: int = 0  # chips, by our dealer's count
@@ -33,14 +33,14 @@ class Score:
 
 def play_remotely(
     spec: BotSpec, address: tuple[str, int], rules: Rules, isolation: Isolation, seed: str
-) -> Score:
+) -> RemoteScore:
     """Play until the dealer hangs up."""
     (profile,) = isolation.profiles([spec])
     if not isinstance(profile, Profile):
         raise ArenaError(f"{spec.label} cannot play: {profile}")
     if not profile.plays(rules.game):
         raise ArenaError(f"{spec.label} does not play {rules.game}.")
-    score = Score(spec.label)
+    score = RemoteScore(spec.label)
     with closing(AcpcRulesSeat(isolation.seat_for(spec))) as seat:
         bot_seed = int.from_bytes(blake2b(seed.encode(errors="replace"), digest_size=16).digest())
         referee = Referee(seat, MatchInfo(rules, 0, ANY_NUMBER_OF_HANDS), bot_seed)
@@ -56,7 +56,7 @@ def play_remotely(
     return score
 
 
-def _answer(line: str, rules: Rules, referee: Referee, score: Score) -> str:
+def _answer(line: str, rules: Rules, referee: Referee, score: RemoteScore) -> str:
     try:
         position, hand = parse_state(line, rules)
         result = hand.result() if hand.actor is None else None

@@ -23,7 +23,7 @@ log = logging.getLogger("arena")
 CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 2
 RETRIES = 2  # on top of Dask's own, for a job that takes only its process with it
-KEPT_PARCELS = 256
+KEPT_BUNDLES = 256
 
 Result = TypeVar("Result")
 
@@ -31,7 +31,7 @@ Result = TypeVar("Result")
 class Cluster(Executor):
     def __init__(self, address: str) -> None:
         self._address = address
-        self._parcels = LRUCache[Contents, Any](KEPT_PARCELS)
+        self._bundles = LRUCache[Contents, Any](KEPT_BUNDLES)
         self._counted: TTLCache[str, int] = TTLCache(1, RECOUNT_SECONDS)
         self._has_waited = False
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # we say what matters
@@ -64,7 +64,7 @@ class Cluster(Executor):
         if not self._is_connected():
             raise self._lost()
         call, contents = pickled((work, arguments))
-        bundles = list(map(self._parcel, contents))
+        bundles = list(map(self._bundle_task, contents))
         options = {"pure": False, "retries": RETRIES}
         sent = self._client.get_executor(**options).submit(hosting.run, release(), call, bundles)
         result = Future[Result]()
@@ -74,11 +74,11 @@ class Cluster(Executor):
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._client.close()  # the scheduler then drops our jobs and bundles
 
-    def _parcel(self, contents: Contents) -> Any:
+    def _bundle_task(self, contents: Contents) -> Any:
         """Send a bundle as a task, which the scheduler keeps. Scattered data dies with a worker."""
-        if contents not in self._parcels:
-            self._parcels[contents] = self._client.submit(bytes, pack(contents))
-        return self._parcels[contents]
+        if contents not in self._bundles:
+            self._bundles[contents] = self._client.submit(bytes, pack(contents))
+        return self._bundles[contents]
 
     def _deliver(self, done: Future[bytes], result: Future[Any]) -> None:
         try:

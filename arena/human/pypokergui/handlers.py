@@ -41,7 +41,7 @@ class _RoomHandler(RequestHandler):
         return manager
 
 
-class Page(_RoomHandler):
+class PageHandler(_RoomHandler):
     def get(self) -> None:
         self.set_header("Content-Security-Policy", _POLICY)
         self.render("index.html", config=self.lobby(), registered=False)

@@ -23,7 +23,7 @@ from arena.protocols.pypokerengine.narrator import (
     ROUND_RESULT,
     ROUND_START,
     STREET_START,
-    Narrator,
+    Notifier,
 )
 
 _PAUSES = {
@@ -37,7 +37,7 @@ class BrowserSeat:
     def __init__(self, room: Room, sitting: Session, hands: int, speed: str) -> None:
         self._room, self._sitting = room, sitting
         self._pauses: dict[str, float] = _PAUSES[speed]  # seconds, after each type of message
-        self._narrator = Narrator(
+        self._narrator = Notifier(
             MatchInfo(sitting.rules, 0, hands),
             sitting.labels,
             {ROUND_START, STREET_START, GAME_UPDATE, ROUND_RESULT},

@@ -11,7 +11,7 @@ from tornado.web import Application, RequestHandler, StaticFileHandler
 from xstatic.pkg import bootswatch, jquery
 
 from arena._support.listening import Address
-from arena.human.pypokergui.handlers import Page, Socket
+from arena.human.pypokergui.handlers import PageHandler, Socket
 from arena.human.pypokergui.patches import OUR_FOLDER, THEIR_FOLDER, MendingLoader
 from arena.human.pypokergui.room import Room
 from arena.human.pypokergui.settings import Terms
@@ -34,7 +34,7 @@ class _Site(Application):
     def __init__(self, room: Room, address: Address) -> None:
         super().__init__(
             [
-                (r"/", Page, {"room": room}),
+                (r"/", PageHandler, {"room": room}),
                 (r"/pokersocket", Socket, {"room": room}),
                 (r"/arena/(.*)", StaticFileHandler, {"path": str(OUR_FOLDER / "static")}),
                 (r"/bootswatch/(.*)", StaticFileHandler, {"path": bootswatch.BASE_DIR}),

@@ -13,7 +13,7 @@ from arena.options.option import Given
 
 PLAYERS = ("oop", "ip")  # out of position, who acts first, and in position
 CHIPS = range(1, 10**9 + 1)
-MOST_SIZES = 9  # each is a digit in the grid
+MAX_SIZES = 9  # each is a digit in the grid
 LARGEST_BARE_SIZE = 10  # in pots. A larger number was surely meant as a percentage
 
 _NUMBER = r"(\d{1,6}(?:\.\d*)?|\.\d+)"
@@ -81,8 +81,8 @@ def _smaller_stack(value: object) -> int:
 def _sizes(name: str, value: object) -> tuple[float, ...]:
     parts = _joined(value).lower().replace(",", " ").split()
     sizes = set() if parts == ["none"] else {_size(name, part) for part in parts}
-    if len(sizes) > MOST_SIZES:
-        raise ArenaError(f"{name} may have at most {MOST_SIZES} sizes.")
+    if len(sizes) > MAX_SIZES:
+        raise ArenaError(f"{name} may have at most {MAX_SIZES} sizes.")
     return tuple(sorted(sizes))
 
 

@@ -12,8 +12,8 @@ from solvers.holdem.betting import Menu, Spot
 from solvers.holdem.endgames import Endgame, has_more_nodes_than
 from solvers.holdem.hands import CARDS, CLASSES, HANDS, MASKS, number_of
 
-MOST_NODES = 5000
-MOST_NODES_BY_HANDS = 10**6  # on the turn, where each takes 576 bytes over the 48 rivers
+MAX_NODES = 5000
+MAX_NODES_BY_HANDS = 10**6  # on the turn, where each takes 576 bytes over the 48 rivers
 
 
 @dataclass(frozen=True)
@@ -89,9 +89,9 @@ def _endgame(problem: Problem) -> Endgame:
             own[number_of(CARD_NUMBERS[high], CARD_NUMBERS[low])] = weight
     root, menu = Spot(problem.pot, problem.stack, big_blind=1), Menu(problem.sizes)
     is_river, hands = len(problem.board) == 5, np.count_nonzero(ranges.any(axis=0))
-    limit = MOST_NODES if is_river else min(MOST_NODES, MOST_NODES_BY_HANDS // int(hands))
+    limit = MAX_NODES if is_river else min(MAX_NODES, MAX_NODES_BY_HANDS // int(hands))
     if has_more_nodes_than(limit, root, menu, is_river):
-        scope = "" if limit == MOST_NODES else f" for a turn with {hands:,} hands in its ranges"
+        scope = "" if limit == MAX_NODES else f" for a turn with {hands:,} hands in its ranges"
         raise ArenaError(
             f"The tree has more than {limit:,} nodes, which is the limit{scope}. "
             "Give fewer bets or raises."

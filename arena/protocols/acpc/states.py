@@ -63,12 +63,12 @@ def action_from(token: str, view: View) -> Action:
     return raise_to(int(found[1] or 0) - _paid_earlier(view))
 
 
-class State(NamedTuple):
+class MatchState(NamedTuple):
     position: int
     hand: HoldemHand
 
 
-def parse_state(line: str, rules: Rules) -> State:
+def parse_state(line: str, rules: Rules) -> MatchState:
     """Replay a state on our dealer. Raises `ValueError` if it does not fit the rules."""
     if not (found := _STATE.fullmatch(line)):
         raise ValueError("it is not a hold'em MATCHSTATE")
@@ -91,7 +91,7 @@ def parse_state(line: str, rules: Rules) -> State:
             raise ValueError(f"at {token}, {error}") from None
     if hand.board != board or len(known[position]) != 2:
         raise ValueError("its cards do not fit its betting")
-    return State(position, hand)
+    return MatchState(position, hand)
 
 
 def _token(kind: str, total: int, game: str) -> str:

@@ -31,7 +31,7 @@ class HostedPlayer(Bot):
         names = [f"opponent {seat}" for seat in range(match.rules.seats)]
         names[match.seat] = self._name
         wanted = {kind for kind, callback in _CALLBACKS.items() if _listens(self.player, callback)}
-        self._narrator = narrator.Narrator(match, names, wanted)
+        self._narrator = narrator.Notifier(match, names, wanted)
         self.player.set_uuid(self._narrator.table.seats.players[match.seat].uuid)
         self._deliver()
 

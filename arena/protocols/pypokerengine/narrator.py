@@ -27,7 +27,7 @@ ROUND_RESULT: str = MessageBuilder.ROUND_RESULT_MESSAGE
 _STREET_OF_BOARD = {size: street for street, size in BOARD_SIZES.items()}
 
 
-class Narrator:
+class Notifier:
     """The maker of one seat's notifications. It builds only the `wanted` types, into `unread`."""
 
     def __init__(self, match: MatchInfo, names: Sequence[str], wanted: set[str]) -> None:

@@ -19,7 +19,7 @@ from storage.database import Database
 from storage.records import EventRecord
 
 T = TypeVar("T")
-Digest = Callable[[Database, EventRecord], T]
+Computation = Callable[[Database, EventRecord], T]
 
 KEPT = 64
 REST = 3  # times as long as the last pass took, so that matches keep most of the machine
@@ -39,36 +39,36 @@ class _Pass:
         self.expires = self.next_due + 2 * seconds + PATIENCE
 
 
-class Digests:
+class FigureCache:
     def __init__(self, database: Database) -> None:
         self._location = database.location
         self._pool = worker_pool(1)
-        # For each digest of each event: the pass that is shown, and the latest to have begun.
+        # For each figure of each event: the pass that is shown, and the latest to have begun.
         self._passes: LRUCache[tuple[object, int], tuple[_Pass, _Pass]] = LRUCache(KEPT)
         self._lock = Lock()
 
-    def of(self, digest: Digest[T], overview: Overview) -> Future[T]:
+    def of(self, compute: Computation[T], overview: Overview) -> Future[T]:
         """Get an event's figures. Once it has ended, nothing older than its last ones is given."""
-        key, now = (digest, overview.id), monotonic()
+        key, now = (compute, overview.id), monotonic()
         with self._lock:
-            shown, latest = self._passes.get(key) or (self._begin(digest, overview),) * 2
+            shown, latest = self._passes.get(key) or (self._begin(compute, overview),) * 2
             if latest.result.done():
                 shown = latest
                 if latest.result.exception():
-                    shown = latest = self._begin(digest, overview)
+                    shown = latest = self._begin(compute, overview)
             if latest.stamp != overview.stamp and (overview.has_ended or now >= latest.next_due):
-                latest = self._begin(digest, overview)
+                latest = self._begin(compute, overview)
             self._passes[key] = (shown, latest)
             return (latest if overview.has_ended or now >= shown.expires else shown).result
 
     def close(self) -> None:
         self._pool.close()
 
-    def _begin(self, digest: Digest[Any], overview: Overview) -> _Pass:
-        result = self._pool.submit(_work_out, digest, self._location, overview.event)
+    def _begin(self, compute: Computation[Any], overview: Overview) -> _Pass:
+        result = self._pool.submit(_work_out, compute, self._location, overview.event)
         return _Pass(overview.stamp, result)
 
 
-def _work_out(digest: Digest[T], location: str, event: EventRecord) -> T:
+def _work_out(compute: Computation[T], location: str, event: EventRecord) -> T:
     with open_database(location) as database:
-        return digest(database, event)
+        return compute(database, event)

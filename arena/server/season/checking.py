@@ -19,21 +19,21 @@ from storage.submissions import SubmissionRecord
 MAX_GAMES = 100  # that are kept of those which a bot declares
 
 
-class Verdict(NamedTuple):
+class UploadCheck(NamedTuple):
     report: Report
     main: str = ""
     version: str | None = None
     plays: Sequence[str] = ()  # every game that it declares, though only one is checked
 
     @classmethod
-    def refusing(cls, submission: SubmissionRecord, reason: str) -> "Verdict":
+    def refusing(cls, submission: SubmissionRecord, reason: str) -> "UploadCheck":
         problem = Problem("illegal", "while loading", reason)
         return cls(Report(submission.name, problems=[problem]), submission.main)
 
 
 def examine(
     submission: SubmissionRecord, archive: bytes, isolation: Isolation, game: str, seats: int
-) -> Verdict:
+) -> UploadCheck:
     """For a worker: even to parse a stranger's code can take seconds."""
     with TemporaryDirectory(prefix="arena-upload-") as scratch:
         folder = Path(scratch, "upload")
@@ -44,11 +44,11 @@ def examine(
             spec = uploaded_bot(submission._replace(main=main), folder)
             report = check_spec(spec, isolation, game, seats)
             (plays,) = [[]] if report.problems else declared_games([spec], isolation)
-            return Verdict(report, main, spec.version, plays)
+            return UploadCheck(report, main, spec.version, plays)
         except HostError:
             raise
         except ArenaError as error:
-            return Verdict.refusing(submission, str(error).replace(f"{folder}/", ""))
+            return UploadCheck.refusing(submission, str(error).replace(f"{folder}/", ""))
 
 
 def declared_games(specs: Sequence[BotSpec], isolation: Isolation) -> list[list[str]]:

@@ -22,8 +22,8 @@ OUTWARD_POINTS = 25  # on a curve; a finer one would tell how single deals went 
 
 
 def curves_for(watch: Watch, viewer: Viewer, overview: Overview) -> Future[dict[str, Curve]]:
-    digest = _curves if sees_everything(viewer, overview) else _outward_curves
-    return watch.hands.of(digest, overview)
+    compute = _curves if sees_everything(viewer, overview) else _outward_curves
+    return watch.hands.of(compute, overview)
 
 
 def faults_for(watch: Watch, viewer: Viewer, overview: Overview) -> Future[list[FaultGroup]]:

@@ -15,7 +15,7 @@ from arena.analysis.tracker.style import Style
 from arena.errors import ArenaError
 from arena.hands.search.finding import rows_of
 from arena.server.season import visibility
-from arena.server.season.cache import Digests
+from arena.server.season.cache import FigureCache
 from arena.server.season.overview import Overview, is_open, kind_of_row, overview_of
 from arena.server.season.refusals import NotFoundError
 from arena.server.season.teams import Viewer
@@ -32,7 +32,7 @@ FRESH_SECONDS = 0.5  # how old an overview may be
 DEEPEST_ROW = 10_000  # a search holds every row before the page that it is asked for
 
 
-class Version(NamedTuple):
+class BotInEvent(NamedTuple):
     """A bot in one event."""
 
     overview: Overview
@@ -46,7 +46,7 @@ class Watch:
     def __init__(self, database: Database) -> None:
         self._database = database
         # A pass over the totals takes a second or two, and must not queue behind one over hands.
-        self.totals, self.hands = Digests(database), Digests(database)
+        self.totals, self.hands = FigureCache(database), FigureCache(database)
         self._overviews: TTLCache[int, Overview | None] = TTLCache(1024, FRESH_SECONDS)
         self._guard = Condition()
         self._overview = cached(self._overviews, key=int, condition=self._guard)(
@@ -131,7 +131,7 @@ class Watch:
         labels = {label for event, label in bots_by_event(self._database) if event in listed}
         return sorted(labels, key=str.casefold)
 
-    def versions(self, viewer: Viewer, name: str, also: int = 0) -> list[Version]:
+    def versions(self, viewer: Viewer, name: str, also: int = 0) -> list[BotInEvent]:
         """List a bot's entries, the newest first, in the listed events and the event `also`."""
         listed, versions = {*self.events(viewer), also}, []
         for event, version, superseded, hands, won in appearances_of(self._database, name):
@@ -144,7 +144,7 @@ class Watch:
                 else:
                     big_blind = overview.event.settings["blinds"][1]
                     rate = 100 * won / big_blind / hands if hands else None
-                versions.append(Version(overview, version, not superseded, hands, rate))
+                versions.append(BotInEvent(overview, version, not superseded, hands, rate))
         return versions
 
 

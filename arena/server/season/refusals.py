@@ -19,7 +19,7 @@ class NotFoundError(ArenaError):
     """It does not exist, or the asker may not know that it does."""
 
 
-class OutOfSightError(NotFoundError):
+class HiddenError(NotFoundError):
     """It may be there for the organiser. The words are the same whether it is or not."""
 
 

@@ -15,7 +15,7 @@ from arena.plugins.spec import BotSpec, Profile
 from arena.plugins.versions import with_version
 from arena.server.season.checking import declared_games
 from arena.server.season.ladder import ladder_settings
-from arena.server.season.unpacked import Copies
+from arena.server.season.unpacked import UnpackedUploads
 from storage.database import Database
 from storage.submissions import PLAYS, SubmissionRecord, current_submissions, record_report
 from storage.teams import read_teams
@@ -38,7 +38,7 @@ class Roster:
         if clash := min(specs.keys() & {team.name for team in read_teams(database)}, default=None):
             raise ArenaError(f"{clash} is the name of a team. Give the bot another label.")
         self.without_sandbox = _sandbox_problem()
-        self.copies = Copies(database)
+        self.copies = UnpackedUploads(database)
 
     def opponents(self) -> list[Opponent]:
         """List the bots that can be seated, each with the games here that it plays."""

@@ -18,7 +18,7 @@ from arena.engine.seats.seat import HostError
 from arena.engine.workers.pool import Workers, worker_pool
 from arena.errors import ArenaError
 from arena.server.season import contests
-from arena.server.season.checking import Verdict, examine
+from arena.server.season.checking import UploadCheck, examine
 from arena.server.season.ladder import latest_ladder
 from arena.server.season.season import Season
 from arena.tournaments.tournament import Tournament
@@ -70,7 +70,7 @@ def _keep_going(lane: "_Checks | _Matches", stop: Event) -> None:
 class _Checks:
     def __init__(self, season: Season) -> None:
         self._season, self.pool = season, worker_pool(CHECKS_AT_ONCE)
-        self.running: dict[Future[Verdict], SubmissionRecord] = {}
+        self.running: dict[Future[UploadCheck], SubmissionRecord] = {}
 
     def step(self) -> None:
         season = self._season
@@ -84,7 +84,7 @@ class _Checks:
                 archive = submissions.read_archive(season.database, upload.id)
                 self.running[self.pool.submit(examine, upload, archive, *terms)] = upload
 
-    def _record(self, upload: SubmissionRecord, future: Future[Verdict]) -> None:
+    def _record(self, upload: SubmissionRecord, future: Future[UploadCheck]) -> None:
         if isinstance(error := future.exception(), HostError | OSError | ImportError):
             raise error  # the server's own trouble, so the upload waits and is checked again
         if isinstance(error, BrokenExecutor):
@@ -92,7 +92,7 @@ class _Checks:
         if error:
             log.warning("The check of upload %d failed: %r", upload.id, error)
         reason = "The server could not check this upload. Try again, or tell the organiser."
-        verdict = Verdict.refusing(upload, reason) if error else future.result()
+        verdict = UploadCheck.refusing(upload, reason) if error else future.result()
         state: submissions.State = "refused" if verdict.report.problems else "accepted"
         database = self._season.database
         if state == "accepted" and not latest_ladder(database):

@@ -10,9 +10,9 @@ from arena.errors import ArenaError
 from arena.human.person import YOU
 from arena.plugins.syntax import check_label
 from arena.server.season.refusals import (
+    HiddenError,
     NotFoundError,
     NotNowError,
-    OutOfSightError,
     UnknownTokenError,
     WithdrawnError,
 )
@@ -36,7 +36,7 @@ class Viewer(NamedTuple):
         """Refuse something that is missing or hidden, without telling a stranger which."""
         if self.is_organiser:
             return NotFoundError(f"There is no {what}.")
-        return OutOfSightError(
+        return HiddenError(
             f"You can see no {what}. If it is there but not published, "
             "signing in as the organiser shows it."
         )

@@ -15,7 +15,7 @@ from storage.submissions import SubmissionRecord, read_archive
 KEEP_SECONDS = 6 * 3600  # after its last match began, which is longer than any match
 
 
-class Copies:
+class UnpackedUploads:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._base = TemporaryDirectory(prefix="arena-uploads-", ignore_cleanup_errors=True)

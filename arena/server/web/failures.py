@@ -28,7 +28,7 @@ _STATUSES: dict[type[Exception], int] = {
     refusals.WithdrawnError: 401,
     refusals.NotAllowedError: 403,
     refusals.NotFoundError: 404,
-    refusals.OutOfSightError: 404,
+    refusals.HiddenError: 404,
     refusals.NotNowError: 409,
     refusals.TooLargeError: 413,
     refusals.TooOftenError: 429,
@@ -48,7 +48,7 @@ async def _answer(request: Request, error: Exception) -> Response:
             await find_viewer(request, request.app.state.server, None)
         if isinstance(error, RequestValidationError):
             status, detail = _mistake_in_the_address(error)
-        may_be_hidden = isinstance(error, refusals.OutOfSightError)
+        may_be_hidden = isinstance(error, refusals.HiddenError)
         told = {"code": status, "detail": detail, "may_be_hidden": may_be_hidden}
         return page(request, "refusal.html", status, **told)
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else getattr(error, "headers", None)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from arena import Move
-from bots.deepstack.holdem.table import Table
+from bots.deepstack.holdem.table import TableView
 from solvers.holdem.hands import HANDS
 from solvers.holdem.multiway import equities_of
 
@@ -24,7 +24,7 @@ _TELLS = {
 _KINDS = {"check": CALLS, "call": CALLS, "bet": RAISES, "raise": RAISES}
 
 
-def ranges_after(tables: Sequence[Table], moves: Sequence[Move], own: int) -> np.ndarray:
+def ranges_after(tables: Sequence[TableView], moves: Sequence[Move], own: int) -> np.ndarray:
     """Return ranges [positions, 1326]: its own from how it plays, and the others' as guesses."""
     ranges = np.ones((len(tables[0].stacks), HANDS))
     for table, move in zip(tables, moves, strict=False):
@@ -40,7 +40,7 @@ def ranges_after(tables: Sequence[Table], moves: Sequence[Move], own: int) -> np
     return ranges
 
 
-def choices_at(table: Table, ranges: np.ndarray) -> np.ndarray:
+def choices_at(table: TableView, ranges: np.ndarray) -> np.ndarray:
     """Choose `FOLDS`, `CALLS` or `RAISES` for each of the 1,326 hands."""
     rivals = [position for position in table.live if position != table.position]
     equities = _equities(table.cards, ranges[rivals].tobytes())

@@ -22,7 +22,7 @@ def first_weights(buckets: int, rng: np.random.Generator) -> list[np.ndarray]:
     return [array.astype(np.float32) for array in weights]
 
 
-class Pupil:
+class NetFitter:
     def __init__(self, name: str, weights: Sequence[np.ndarray]) -> None:
         self._name, self.model = name, _model_of(weights)
         self.examples = np.zeros((0, 2, len(weights[1]), FEATURES + 2), np.float16)

@@ -6,12 +6,12 @@ import numpy as np
 
 from arena import Move, View
 from bots.deepstack.holdem.crowd import ranges_after
-from bots.deepstack.holdem.table import Table
+from bots.deepstack.holdem.table import TableView
 from solvers.holdem.betting import Spot
 from solvers.holdem.continual import Event, Opening, Plan, Resolver
 
 
-def plan_for(resolver: Resolver, view: View, tables: Sequence[Table]) -> Plan:
+def plan_for(resolver: Resolver, view: View, tables: Sequence[TableView]) -> Plan:
     """Plan the hand so far. After a bet of its own that it had not planned, it starts afresh."""
     for turn, table in enumerate(tables):
         if table.position == view.position and len(table.live) == 2:
@@ -23,7 +23,7 @@ def plan_for(resolver: Resolver, view: View, tables: Sequence[Table]) -> Plan:
     raise AssertionError("the last table is its own turn, with nothing to carry")
 
 
-def _opening(tables: Sequence[Table], moves: Sequence[Move], own: int) -> Opening:
+def _opening(tables: Sequence[TableView], moves: Sequence[Move], own: int) -> Opening:
     table = tables[-1]
     first, second = table.live
     stack, actor = _most(table), table.live.index(table.position)
@@ -41,7 +41,7 @@ def _opening(tables: Sequence[Table], moves: Sequence[Move], own: int) -> Openin
     return Opening(table.live.index(own), table.cards, spot, ranges.astype(np.float32).tobytes())
 
 
-def _events(tables: Sequence[Table], moves: Sequence[Move]) -> tuple[Event, ...]:
+def _events(tables: Sequence[TableView], moves: Sequence[Move]) -> tuple[Event, ...]:
     events: list[Event] = []
     for table, move, following in zip(tables, moves, tables[1:], strict=False):
         events.append(min(max(move.amount, table.bets[move.position]), _most(table)))
@@ -50,6 +50,6 @@ def _events(tables: Sequence[Table], moves: Sequence[Move]) -> tuple[Event, ...]
     return tuple(events)
 
 
-def _most(table: Table) -> int:
+def _most(table: TableView) -> int:
     """Return the most that both can bet on this street."""
     return min(table.stacks[each] + table.bets[each] for each in table.live)

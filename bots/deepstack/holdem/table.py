@@ -7,7 +7,7 @@ from arena import Move, View
 from bots.cards import BOARD_SIZES, numbers
 
 
-class Table(NamedTuple):
+class TableView(NamedTuple):
     """The table before one move. It is like a `View`, with the cards as numbers."""
 
     position: int  # whose turn it is
@@ -32,7 +32,7 @@ class Table(NamedTuple):
         return min(max(self.bets) - self.bets[position], self.stacks[position])
 
 
-def tables_of(view: View) -> list[Table]:
+def tables_of(view: View) -> list[TableView]:
     """List the table before each move in a view's history, and last the present one."""
     setup, board = view.setup, tuple(numbers(view.board).tolist())
     stacks = [max(stack - ante, 0) for stack, ante in zip(setup.stacks, setup.antes, strict=True)]
@@ -45,7 +45,7 @@ def tables_of(view: View) -> list[Table]:
             street, bets, moves, last_raise = move.street, [0] * len(bets), [], 0
         chips = tuple(map(sub, setup.stacks, stacks)), tuple(stacks), tuple(bets)
         seen = move.position, board[: BOARD_SIZES[street]], setup.big_blind
-        tables.append(Table(*seen, *chips, tuple(live), tuple(moves), last_raise))
+        tables.append(TableView(*seen, *chips, tuple(live), tuple(moves), last_raise))
         moves.append(move)
         if move.kind == "fold":
             live.remove(move.position)

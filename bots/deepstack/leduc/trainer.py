@@ -41,8 +41,8 @@ class LeducTrainer(Trainer):
             situations[:count] = gym.rng.choice(self._visited, count)
         solved = self._net().examples(situations, _solved(situations))
         self._examples = np.vstack([self._examples, solved])
-        lessons = min(-(-LOSS_POINTS * hands // gym.hands), hands)
-        for count in np.diff(np.linspace(0, hands, lessons + 1, dtype=int)).tolist():
+        fits = min(-(-LOSS_POINTS * hands // gym.hands), hands)
+        for count in np.diff(np.linspace(0, hands, fits + 1, dtype=int)).tolist():
             loss = self._fit(gym, count)
             gym.advance(count)
             gym.log("Training loss (chips²)", loss)

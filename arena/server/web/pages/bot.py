@@ -6,7 +6,7 @@ from fastapi.responses import HTMLResponse
 from arena._support.kinds import LADDER, kind_of
 from arena.analysis.reports.learning import learning_of
 from arena.analysis.reports.report import LATEST_RUNS
-from arena.server.season.reading import Version
+from arena.server.season.reading import BotInEvent
 from arena.server.season.refusals import NotFoundError
 from arena.server.web.access import Site, Who
 from arena.server.web.rendering import page, section
@@ -64,7 +64,7 @@ def bot_learning_section(site: Site, viewer: Who, bot: str) -> str:
     return section("learning", games=learning_of(site.database, runs)["games"])
 
 
-def _runs_of(name: str, versions: list[Version]) -> list[EventRecord]:
+def _runs_of(name: str, versions: list[BotInEvent]) -> list[EventRecord]:
     """List the latest runs in which a bot was the learner, oldest first."""
     events = {each.overview.id: each.overview.event for each in reversed(versions)}
     runs = [event for event in events.values() if kind_of(event).has_learner]

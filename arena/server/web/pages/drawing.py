@@ -1,4 +1,4 @@
-"""From digests to sections of a page. Each is drawn once, however many people read it."""
+"""From figures to sections of a page. Each is drawn once, however many people read it."""
 
 import asyncio
 from collections.abc import Callable, Hashable, Mapping, Sequence
@@ -14,7 +14,7 @@ from arena.analysis.leaderboards.standings import Curve, Leaderboard
 from arena.analysis.leaderboards.verdicts import ranks, verdicts
 from arena.analysis.reports.crosstable import crosstable_chart
 from arena.analysis.reports.grids import grid_charts
-from arena.analysis.reports.standings import MOST_BOTS, cut_short, figures_of
+from arena.analysis.reports.standings import MAX_LISTED_BOTS, cut_short, figures_of
 from arena.analysis.reports.winnings import winnings_of
 from arena.analysis.reports.wording import terms_of
 from arena.analysis.tracker.style import Style
@@ -76,7 +76,7 @@ def fault_counts(board: Leaderboard) -> Markup:
 
 
 def winnings(whole: Leaderboard, curves: Mapping[str, Curve]) -> Markup:
-    # One of the two digests may be older than the other.
+    # One of the two figures may be older than the other.
     if not (bots := [row.bot for row in cut_short(whole).standings if row.bot in curves]):
         return section("nothing_yet")
     charts = winnings_of(curves, bots, terms_of(whole.game).unit)
@@ -90,7 +90,7 @@ def styles(found: Sequence[Style], event: int) -> Markup:
     if not found:
         return section("nothing_yet")
     by_bot: dict[str, Style] = {}
-    for style in found[:MOST_BOTS]:
+    for style in found[:MAX_LISTED_BOTS]:
         by_bot.setdefault(style.bot, style)
     rates = {bot: style.rates for bot, style in by_bot.items() if "vpip" in style.rates}
     groups = style_map(rates) if rates else None

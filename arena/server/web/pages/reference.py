@@ -19,7 +19,7 @@ Schema = Mapping[str, Any]
 _BOUNDS = {"minimum": "from", "exclusiveMinimum": "above", "maximum": "up to"}
 
 
-class Field(NamedTuple):
+class SchemaField(NamedTuple):
     name: str
     type: Markup
     is_required: bool
@@ -30,7 +30,7 @@ class Operation(NamedTuple):
     method: str
     path: str
     description: Markup
-    parameters: list[Field]
+    parameters: list[SchemaField]
     body: Markup | None
     status: str
     answer: Markup | None
@@ -40,7 +40,7 @@ class Model(NamedTuple):
     key: str
     name: str
     description: Markup
-    fields: list[Field]
+    fields: list[SchemaField]
 
 
 @router.get("/api")
@@ -82,13 +82,13 @@ def _model(key: str, model: Schema) -> Model:
     return Model(key, _name(key), _prose(model.get("description", "")), fields)
 
 
-def _field(name: str, schema: Schema, is_required: bool) -> Field:
+def _field(name: str, schema: Schema, is_required: bool) -> SchemaField:
     notes = [schema.get("description", "")]
     if bounds := [f"{words} {schema[key]:,.0f}" for key, words in _BOUNDS.items() if key in schema]:
         notes.append(f"{', '.join(bounds).capitalize()}.")
     if schema.get("default") not in (None, "", {}):
         notes.append(f"By default `{json.dumps(schema['default'])}`.")
-    return Field(name, _type(schema), is_required, _prose(" ".join(notes)))
+    return SchemaField(name, _type(schema), is_required, _prose(" ".join(notes)))
 
 
 def _content(message: Schema) -> Markup | None:

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 from pydantic import ValidationError
 
-from arena.analysis.reports.standings import MOST_BOTS
+from arena.analysis.reports.standings import MAX_LISTED_BOTS
 from arena.errors import ArenaError
 from arena.games.positions import POSITIONS, positions_in
 from arena.server.season.overview import Overview
@@ -59,7 +59,7 @@ def search_page(request: Request, site: Site, viewer: Who, overview: Event) -> H
         search=search,
         found=found,
         mistake=mistake,
-        bots=bots if len(bots) <= MOST_BOTS else None,
+        bots=bots if len(bots) <= MAX_LISTED_BOTS else None,
         positions=_positions(site.database, overview),
         streets=STREETS[:2] if overview.event.game == "leduc" else STREETS,
     )

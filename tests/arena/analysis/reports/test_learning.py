@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import arena
-from arena.analysis.reports.runs import Run, by_setting, numbers_of
+from arena.analysis.reports.runs import RunSummary, by_setting, numbers_of
 from tests.arena.analysis.reports.learner import train
 from tests.arena.analysis.reports.reading import figures, sections, words
 from tests.support.bots import native
@@ -48,7 +48,8 @@ def test_no_seed_command_or_folder_is_published(tmp_path):
 def test_runs_are_named_by_what_differs():
     def names(*runs):
         numbered = [
-            Run(n, True, *run[:2], "hands", *run[2:], {}, {}) for n, run in enumerate(runs, 1)
+            RunSummary(n, True, *run[:2], "hands", *run[2:], {}, {})
+            for n, run in enumerate(runs, 1)
         ]
         return [f"{name} ({numbers_of(alike)})" for name, alike in by_setting(numbered)]
 

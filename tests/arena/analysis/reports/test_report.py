@@ -169,7 +169,7 @@ def test_an_unfinished_tournament_says_so_even_with_no_hands():
 
 
 def test_an_import_shows_its_busiest_players_with_real_winnings(cli, monkeypatch):
-    monkeypatch.setattr("arena.analysis.reports.standings.MOST_BOTS", 3)
+    monkeypatch.setattr("arena.analysis.reports.standings.MAX_LISTED_BOTS", 3)
     hands = [
         f"[{number}]\nvariant = 'NT'\nantes = [0, 0]\nblinds_or_straddles = [1, 2]\nmin_bet = 2\n"
         f"starting_stacks = [200, {200 + number}]\nplayers = ['regular', '{visitor}']\n"

@@ -10,10 +10,10 @@ from arena.server.season import cache
 def bench(monkeypatch):
     """Passes that end when the test says so, on a clock that it sets."""
     bench = SimpleNamespace(now=0, passes=[])
-    crew = SimpleNamespace(submit=lambda *_: bench.passes.append(Future()) or bench.passes[-1])
-    monkeypatch.setattr(cache, "worker_pool", lambda _: crew)
+    pool = SimpleNamespace(submit=lambda *_: bench.passes.append(Future()) or bench.passes[-1])
+    monkeypatch.setattr(cache, "worker_pool", lambda _: pool)
     monkeypatch.setattr(cache, "monotonic", lambda: bench.now)
-    kept = cache.Digests(SimpleNamespace(location="arena.db"))
+    kept = cache.FigureCache(SimpleNamespace(location="arena.db"))
 
     def ask(now, stamp, has_ended=False):
         bench.now = now

@@ -14,7 +14,7 @@ STANDING, HITTING = 0, 1  # the net's outputs
 Ending = Callable[[Outcome], tuple[float, float]]  # the reward, and Q of the terminal state
 
 
-class Sight(NamedTuple):
+class Encoding(NamedTuple):
     inputs: np.ndarray  # [rows, inputs]: one row for each state that it can tell apart
     row_of: dict[State, int]
     ending: Ending
@@ -25,12 +25,12 @@ class Sight(NamedTuple):
         return {state for state, row in self.row_of.items() if best[row] == HITTING}
 
 
-def _sight(cells: Callable[[State], tuple[int, ...]], ending: Ending) -> Sight:
+def _encoding(cells: Callable[[State], tuple[int, ...]], ending: Ending) -> Encoding:
     """Encode every state. `cells` gives the inputs that are 1 in a state, and the others are 0."""
     rows = list(dict.fromkeys(map(cells, STATES)))
     inputs = np.zeros((len(rows), np.max(rows) + 1), np.float32)
     np.put_along_axis(inputs, np.array(rows), 1, axis=1)
-    return Sight(inputs, {state: rows.index(cells(state)) for state in STATES}, ending)
+    return Encoding(inputs, {state: rows.index(cells(state)) for state in STATES}, ending)
 
 
 def _total(state: State) -> tuple[int, ...]:
@@ -52,7 +52,7 @@ def _winnings(outcome: Outcome) -> tuple[float, float]:
     return outcome.won[outcome.position] / outcome.setup.big_blind, 0
 
 
-SIGHTS = {
-    "default": _sight(_holding_and_upcard, _winnings),
-    "classic": _sight(_total, _busts_and_wins),
+ENCODINGS = {
+    "default": _encoding(_holding_and_upcard, _winnings),
+    "classic": _encoding(_total, _busts_and_wins),
 }

@@ -8,19 +8,19 @@ from arena import CALL, FOLD, Action, View, raise_to
 from bots.cards import Cards, numbers
 from bots.deepstack.holdem import crowd
 from bots.deepstack.holdem.heads_up import plan_for
-from bots.deepstack.holdem.knowledge import Knowledge
 from bots.deepstack.holdem.settings import STRENGTHS
 from bots.deepstack.holdem.table import tables_of
 from bots.deepstack.holdem.threads import one_thread
+from bots.deepstack.holdem.value_nets import ValueNets
 from solvers.holdem.betting import Spot
 from solvers.holdem.continual import Opening, Resolver
 from solvers.holdem.hands import HANDS
 from solvers.holdem.multiway import equities_of
 
 
-class HoldemMind:
-    def __init__(self, knowledge: Knowledge, strength: str) -> None:
-        self._resolver = Resolver(knowledge.preflop, knowledge.net, STRENGTHS[strength])
+class HoldemStrategy:
+    def __init__(self, nets: ValueNets, strength: str) -> None:
+        self._resolver = Resolver(nets.preflop, nets.net, STRENGTHS[strength])
 
     def warm_up(self) -> None:
         """Run every kernel, in a hand that is checked down with no thought."""

@@ -18,7 +18,7 @@ CLASSES = 169
 NETS = {"turn": BUCKETS, "before_turn": BUCKETS, "flop": BUCKETS, "before_flop": CLASSES}
 
 
-class Knowledge:
+class ValueNets:
     def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
         self.arrays = arrays
 

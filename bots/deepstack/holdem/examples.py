@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bots.deepstack.holdem.knowledge import Knowledge
 from bots.deepstack.holdem.settings import TEACHING
 from bots.deepstack.holdem.threads import one_thread
+from bots.deepstack.holdem.value_nets import ValueNets
 from solvers.holdem.betting import Spot
 from solvers.holdem.boards import Board
 from solvers.holdem.buckets import Buckets, bucketed
@@ -32,8 +32,8 @@ def is_held_out(turn: Sequence[int]) -> bool:
     return sum(card // 4 for card in turn) % 10 == 0
 
 
-class Lesson(NamedTuple):
-    arrays: Mapping[str, np.ndarray]  # the `Knowledge` so far
+class ExampleJob(NamedTuple):
+    arrays: Mapping[str, np.ndarray]  # the `ValueNets` so far
     visited: float
     rng: np.random.Generator
     size: int
@@ -41,16 +41,16 @@ class Lesson(NamedTuple):
     @one_thread
     def on_one_flop(self) -> Examples:
         """`size` turn solves, with half as many flop solves to lead up to them."""
-        knowledge = Knowledge(self.arrays)
+        nets = ValueNets(self.arrays)
         flop, buckets = self.random_flop()
-        flops = self.mixed(self.from_preflop(knowledge), flop, buckets, -(-self.size // 2))
-        watched = Watched(knowledge.net("before_turn"), flop, self.rng)
+        flops = self.mixed(self.from_preflop(nets), flop, buckets, -(-self.size // 2))
+        watched = Watched(nets.net("before_turn"), flop, self.rng)
         gains = solved_gains(flop, flops, TEACHING[3], Estimate(watched, buckets))
         examples = {"flop": examples_of(flop, buckets, flops, gains)}
 
         turns = [bucketed([*flop.cards, card]) for card in flop.unseen]
         ends = self.mixed(watched, flop, buckets, 2 * self.size)
-        gains = mean_gains(flop, ends, turns, knowledge.net("turn"))
+        gains = mean_gains(flop, ends, turns, nets.net("turn"))
         examples["before_turn"] = examples_of(flop, buckets, ends, gains)
 
         usable, solved = [each for each in turns if not is_held_out(each[0].cards)], []
@@ -63,20 +63,20 @@ class Lesson(NamedTuple):
     @one_thread
     def before_the_flop(self) -> Examples:
         """Make examples from the flop net's mean over `size` flops. Fitting many evens out luck."""
-        knowledge = Knowledge(self.arrays)
-        preflop, count = knowledge.preflop, SITUATIONS_A_MEAN * self.size // FLOPS_A_MEAN
-        ends = self.mixed(self.from_preflop(knowledge, solves=4), preflop, preflop.buckets, count)
+        nets = ValueNets(self.arrays)
+        preflop, count = nets.preflop, SITUATIONS_A_MEAN * self.size // FLOPS_A_MEAN
+        ends = self.mixed(self.from_preflop(nets, solves=4), preflop, preflop.buckets, count)
         flops = (self.random_flop() for _ in range(self.size))
-        gains = mean_gains(preflop, ends, flops, knowledge.net("flop"))
+        gains = mean_gains(preflop, ends, flops, nets.net("flop"))
         return {"before_flop": examples_of(preflop, preflop.buckets, ends, gains)}
 
     def random_flop(self) -> tuple[Board, Buckets]:
         return bucketed(self.rng.choice(52, 3, replace=False).tolist())
 
-    def from_preflop(self, knowledge: Knowledge, solves: int = 1) -> Watched:
+    def from_preflop(self, nets: ValueNets, solves: int = 1) -> Watched:
         """Solve before the flop and note what the net is asked, mostly at about 100 big blinds."""
-        preflop = knowledge.preflop
-        watched = Watched(knowledge.net("before_flop"), preflop, self.rng)
+        preflop = nets.preflop
+        watched = Watched(nets.net("before_flop"), preflop, self.rng)
         for blinds in self.rng.lognormal(np.log(80), 0.6, solves).clip(8, 400):
             root = Spot(0, round(100 * blinds), 100, bets=(100, 50), actor=1)
             everything = np.ones((2, len(preflop.hands)), np.float32)

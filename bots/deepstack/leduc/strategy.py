@@ -7,7 +7,7 @@ from bots.leduc import LeducPlayer
 from solvers.leduc import Spot
 
 
-class LeducMind(LeducPlayer):
+class LeducStrategy(LeducPlayer):
     def __init__(self, net: ValueNet, iterations: int, gadget: bool) -> None:
         self.net, self._resolver = net, resolver_with(net, iterations, gadget)
 
