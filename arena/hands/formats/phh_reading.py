@@ -1,4 +1,4 @@
-"""Reading the Poker Hand History format (PHH): hold'em hands, in whole chips."""
+"""Reading the Poker Hand History format (PHH): hands of the flop games, in whole chips."""
 
 import re
 from datetime import date, time
@@ -7,13 +7,13 @@ from typing import Any
 
 from arena.games.views import Setup
 from arena.hands.formats.history import BadHandError, History, Step, cards_in
-from arena.hands.formats.phh_writing import toml_value
+from arena.hands.formats.phh_writing import PHH_VARIANTS, toml_value
 from storage.hands import UNKNOWN_STACK
 
 MAX_AMOUNT = 9 * 10**12  # a freezeout's winner, with nine of the deepest stacks
 MAX_DECIMALS = 4
 
-VARIANTS = {"NT": "holdem", "FT": "limit"}
+VARIANTS = {variant: game for game, variant in PHH_VARIANTS.items()}
 TAGS = ("year", "month", "day", "time", "table")  # they tell apart hands that look alike
 
 _AMOUNT = re.compile(r"-?((\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?|\.\d+)([eE][-+]?\d{1,2})?")
@@ -22,7 +22,9 @@ _AMOUNT = re.compile(r"-?((\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?|\.\d+)([eE][-+]?\d
 def parse_hand(fields: dict[str, Any]) -> History:
     variant = _field(fields, "variant", str)
     if variant not in VARIANTS:
-        raise BadHandError(f"the variant {variant!r} is not hold'em (NT or FT)")
+        raise BadHandError(
+            f"the variant {variant!r} is not hold'em (NT or FT), Omaha (PO) or short deck (NS)"
+        )
     count = len(_field(fields, "starting_stacks", list))
     if not 2 <= count <= 10:
         raise BadHandError(f"it has {count} players, not 2 to 10")
@@ -30,7 +32,7 @@ def parse_hand(fields: dict[str, Any]) -> History:
         _amounts(fields, name, count)
         for name in ("starting_stacks", "antes", "blinds_or_straddles")
     )
-    bet_names = ("min_bet",) if variant == "NT" else ("small_bet", "big_bet")
+    bet_names = ("small_bet", "big_bet") if variant == "FT" else ("min_bet",)
     bets = [_amount(_field(fields, name, object), name) for name in bet_names]
     if not all(stacks) or not all(bets):
         raise BadHandError("stacks and bet sizes must be above zero")

@@ -16,7 +16,7 @@ from arena.hands.narration.ledger import Ledger
 from storage.hands import UNKNOWN_STACK
 from storage.records import StoredHand, unpack_moves
 
-_VARIANTS = {"holdem": "NT", "limit": "FT"}
+PHH_VARIANTS = {"holdem": "NT", "limit": "FT", "omaha": "PO", "short-deck": "NS"}
 _VERBS = {"fold": "f", "check": "cc", "call": "cc"}
 
 
@@ -38,7 +38,7 @@ def write_phh_file(file: IO[str], hands: Iterable[StoredHand]) -> None:
 
 def phh_text(stored: StoredHand) -> str:
     """One hand, as a .phh file holds it."""
-    if stored.game not in _VARIANTS:
+    if stored.game not in PHH_VARIANTS:
         raise ArenaError(
             f"PHH cannot express hand {stored.id}, of tournament {stored.event}: it is "
             f"{stored.game}. Use --format csv or jsonl, or choose other hands with --game."
@@ -62,7 +62,7 @@ def phh_text(stored: StoredHand) -> str:
         ]
 
     fields: dict[str, Any] = {
-        "variant": _VARIANTS[stored.game],
+        "variant": PHH_VARIANTS[stored.game],
         "ante_trimming_status": "dead_antes" not in details,
         "antes": [in_units(ante, stored) for ante in hand.antes[::order]],
         "blinds_or_straddles": [in_units(blind, stored) for blind in blinds[::order]],

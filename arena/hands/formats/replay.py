@@ -15,6 +15,7 @@ class Replay:
     def __init__(self, recorded: History) -> None:
         self.recorded = recorded
         self.game = GAMES[recorded.setup.game]
+        self._hole_size = self.game.hole_cards
         self._holes: list[Cards] = [()] * len(recorded.setup.seats)
         self.board: Cards = ()
         self.moves: list[Move] = []
@@ -51,7 +52,7 @@ class Replay:
         return self.hand.actor is None and (len(self.board) == 5 or len(self.contenders) < 2)
 
     def _deal(self) -> Deal:
-        holes = tuple((*hole, UNKNOWN, UNKNOWN)[:2] for hole in self._holes)
+        holes = tuple(hole + (UNKNOWN,) * (self._hole_size - len(hole)) for hole in self._holes)
         return Deal(holes, (self.board + (UNKNOWN,) * 5)[:5])
 
     def _take(self, step: Step) -> None:
@@ -67,12 +68,15 @@ class Replay:
             seen = [card for cards in (self.board, *self._holes) for card in cards]
             if twice := [card for card in step.cards if card != UNKNOWN and seen.count(card) > 1]:
                 raise IllegalActionError(f"{twice[0]} is dealt twice")
+            if foreign := [card for card in _known(step.cards) if card not in self.game.deck]:
+                raise IllegalActionError(f"{self.game.title} has no {foreign[0]}")
 
     def _deal_hole(self, step: Step) -> None:
         """Cards may come one at a time. Those that are never dealt are unknown."""
         self._holes[step.position] += step.cards
-        if len(self._holes[step.position]) > 2 or self.moves or self.board:
-            raise IllegalActionError("each player is dealt two cards, before the betting")
+        if len(self._holes[step.position]) > self._hole_size or self.moves or self.board:
+            count = {2: "two", 4: "four"}[self._hole_size]
+            raise IllegalActionError(f"each player is dealt {count} cards, before the betting")
 
     def _bet(self, step: Step) -> None:
         hand = self.hand
@@ -125,7 +129,9 @@ class Replay:
             raise IllegalActionError(f"too many cards: {due} due")
         self.board += cards
         # In PokerKit, an all-in player who shows one card is asked afresh on each street.
-        self.shown = {each: up if len(up) == 2 else () for each, up in self.shown.items()}
+        self.shown = {
+            each: up if len(up) == self._hole_size else () for each, up in self.shown.items()
+        }
 
     def _show_or_muck(self, step: Step) -> None:
         hand, position = self.hand, step.position
@@ -141,7 +147,7 @@ class Replay:
             return
         dealt = self._holes[position]
         held = _known(dealt + step.cards)
-        if len(held) > 2 or len(step.cards) > 2:
+        if max(len(held), len(step.cards)) > self._hole_size:
             raise IllegalActionError(f"p{position + 1} was dealt {''.join(dealt)}")
         self._holes[position] = held
         self.shown[position] = _known(self.shown.get(position, ()) + (step.cards or dealt))

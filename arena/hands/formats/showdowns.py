@@ -18,7 +18,7 @@ class UndecidedError(BadHandError):
 
 
 def cards_that_play(replay: Replay) -> list[Cards]:
-    """By position, the hole cards that count at the showdown: from none to both.
+    """By position, the hole cards that count at the showdown: from none to all.
 
     They are those that were shown, as in PokerKit. The dealt cards stand in where the record has no
     showdown, or has lost it: PokerKit's iPoker converter writes every show as `????` and all
@@ -36,12 +36,13 @@ def unranked(replay: Replay) -> list[int]:
     contenders, cards = replay.contenders, cards_that_play(replay)
     if len(contenders) < 2:
         return []
-    return [each for each in contenders if len(cards[each]) < 2 or UNKNOWN in replay.board]
+    whole = replay.game.hole_cards
+    return [each for each in contenders if len(cards[each]) < whole or UNKNOWN in replay.board]
 
 
 def dealers_result(replay: Replay) -> Result:
-    """Pay each pot to the best cards that play. A player who shows none plays the board."""
-    hand, (holes, runout) = replay.hand, replay.hand.deal
+    """Pay each pot to the best cards that play. In hold'em, one who shows none plays the board."""
+    hand, holes = replay.hand, replay.hand.deal.holes
     if not unranked(replay):
         return hand.result(replay.mucked)
     if not replay.shown:
@@ -49,10 +50,20 @@ def dealers_result(replay: Replay) -> Result:
     # A pot is not split on the board among players of whom no card at all is known.
     glimpsed = tuple(tuple(filter(UNKNOWN.__ne__, hole)) or hole for hole in holes)
     try:
-        hand.result(replay.mucked, Deal(glimpsed, runout))
+        _result_with(glimpsed, replay)
+        return _result_with(cards_that_play(replay), replay)
     except UnknownCardsError:
         raise UndecidedError from None
-    return hand.result(replay.mucked, Deal(tuple(cards_that_play(replay)), runout))
+
+
+def _result_with(holes: Sequence[Cards], replay: Replay) -> Result:
+    """Settle with these cards. Too few to make a hand, as one is in Omaha, count as unseen."""
+    board = replay.hand.deal.runout
+    playing = (
+        hole if UNKNOWN in hole + board or replay.game.rank(hole, board) else (UNKNOWN,)
+        for hole in holes
+    )
+    return replay.hand.result(replay.mucked, Deal(tuple(playing), board))
 
 
 def best_cases(replay: Replay) -> list[int]:

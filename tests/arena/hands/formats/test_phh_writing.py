@@ -38,9 +38,12 @@ def replay_in_pokerkit(history):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", ["holdem", "limit"])
-def test_awkward_hands_replay_in_pokerkit_and_in_our_reader(game):
-    for seed in range(800):
+@pytest.mark.parametrize(
+    ("game", "hands"),
+    [("holdem", 800), ("limit", 800), ("omaha", 150), ("short-deck", 200)],
+)
+def test_awkward_hands_replay_in_pokerkit_and_in_our_reader(game, hands):
+    for seed in range(hands):
         hand = awkward_hand(rng := Random(seed), game)
         views = [view for view, _ in play_out(rng, hand)]
         text = phh_text(as_stored(hand))
