@@ -7,6 +7,7 @@ and should not wait for a database driver.
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
 from typing import TYPE_CHECKING, Any, Unpack
 
 from arena.errors import hiding_passwords
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from arena.analysis.leaderboards.standings import Leaderboard
+    from arena.games.listing import ListedGame
     from arena.hands.formats.importing import ImportSummary
     from arena.hands.search.finding import HandRow
     from arena.lab.authoring.check import Report
@@ -106,6 +108,14 @@ def check_bot(bot: str, **options: Unpack[CheckOptions]) -> Report:
     from arena.lab.authoring.check import check
 
     return check(str(bot), options)
+
+
+@hiding_passwords()
+def list_games(*, files: Iterable[str | Path] = ()) -> list[ListedGame]:
+    """List the games as `arena games` does, with those that the Python `files` define."""
+    from arena.games import listing
+
+    return listing.list_games([files] if isinstance(files, str | PathLike) else files)
 
 
 @hiding_passwords()

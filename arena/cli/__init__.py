@@ -15,6 +15,7 @@ from arena.cli.common import plain
 from arena.cli.comparisons import compare
 from arena.cli.copying import copy
 from arena.cli.exploiting import exploit
+from arena.cli.games import games
 from arena.cli.gui import gui
 from arena.cli.histories import export, import_, verify
 from arena.cli.playing import play
@@ -95,7 +96,7 @@ def _stop(message: str, error: BaseException, status: int) -> None:
     cls=_Commands,
     commands=[
         *(tournament, leaderboard, compare, report),
-        *(bots, new, check, train, exploit, solve, play, gui, acpc),
+        *(bots, games, new, check, train, exploit, solve, play, gui, acpc),
         *(serve, submit),
         *(hands, show, stats, sql, verify, import_, export, copy),
     ],

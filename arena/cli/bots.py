@@ -11,9 +11,11 @@ from arena._support.words import counted
 from arena.api import check_bot
 from arena.cli.common import json_option, plain, print_json
 from arena.cli.flags import flags
+from arena.games import GAMES
 from arena.options.lab import CheckOptions
-from arena.options.option import without_nones
+from arena.options.option import Given, without_nones
 from arena.options.playing import AcpcOptions
+from arena.options.shared import GameOption
 
 if TYPE_CHECKING:
     from arena.lab.authoring.check import Report
@@ -27,6 +29,7 @@ def bots(as_json: bool) -> None:
     """List the bundled bots and installed plugins, with the games that they play."""
     from arena.cli.terminal import console, table
     from arena.engine.seats.isolation import Isolation
+    from arena.games.registry import spelled_out
     from arena.plugins.finding import installed_bots
     from arena.plugins.spec import Profile
 
@@ -37,7 +40,7 @@ def bots(as_json: bool) -> None:
         if not isinstance(profile, Profile):
             error = str(profile)
             profile = Profile((), {}, f"Does not load: {error.splitlines()[-1]}")
-        games, about = profile.games, profile.summary
+        games, about = spelled_out(profile.games), profile.summary
         rows.append({"bot": spec.label, "games": games, "about": about, "error": error})
         grid.add_row(*map(plain, (spec.label, ", ".join(games), about)))
     if as_json:
@@ -49,19 +52,26 @@ def bots(as_json: bool) -> None:
 @click.command(short_help="Write a new bot to start from.")
 @click.argument("name")
 @click.option("--package", is_flag=True, help="An installable plugin with a test, not one file.")
-def new(name: str, package: bool) -> None:
+@flags(GameOption)
+def new(name: str, package: bool, game: str | None) -> None:
     """Write a working, commented bot as NAME.py."""
     from shlex import quote
 
     from arena.lab.authoring.scaffold import write_bot, write_package
 
+    rules = GAMES.to_play(Given(GameOption, {"game": game})["game"])
+    flag = f" --game {quote(game)}" if game else ""
+    against = f"{rules.usual_opponents[0]}{flag}"
     if package:
-        folder = write_package(name)
-        steps = [f"pip install -e ./{quote(str(folder))}", f"arena tournament {folder.name} equity"]
+        folder = write_package(name, rules, game)
+        steps = [
+            f"pip install -e ./{quote(str(folder))}",
+            f"arena tournament {folder.name} {against}",
+        ]
         click.echo(f"Wrote {folder}/. Next:")
     else:
-        file = quote(str(write_bot(name)))
-        steps = [f"arena check {file}", f"arena tournament {file} equity"]
+        file = quote(str(write_bot(name, rules, game)))
+        steps = [f"arena check {file}{flag}", f"arena tournament {file} {against}"]
         click.echo(f"Wrote {file}. Next:")
     click.echo(indent("\n".join(steps), "  "))
 

@@ -9,7 +9,9 @@ from arena._support.listening import LOOPBACK, Address, listen
 from arena.cli.bots import print_check
 from arena.cli.common import db_option, json_option, plain
 from arena.cli.flags import flags
-from arena.options.shared import ClusterOptions
+from arena.games import GAMES
+from arena.options.option import Given
+from arena.options.shared import ClusterOptions, GameOption
 
 PORT = 8000
 
@@ -21,6 +23,13 @@ _port_option = click.option(
 
 @click.command(short_help="Run the tournament server.")
 @click.argument("bots", metavar="[BOT]...", nargs=-1)
+@click.option(
+    "--game",
+    "games",
+    metavar="FILE",
+    multiple=True,
+    help="A Python file that defines a game, to offer besides the installed ones.",
+)
 @_host_option
 @_port_option
 @click.option("--url", help="The address that people use, as behind a reverse proxy.")
@@ -44,6 +53,7 @@ _port_option = click.option(
 @db_option
 def serve(
     bots: tuple[str, ...],
+    games: tuple[str, ...],
     host: str,
     port: int,
     url: str | None,
@@ -67,6 +77,8 @@ def serve(
     from arena.server.web.app import run
     from arena.tournaments.tournament import check_workers
 
+    for game in games:
+        GAMES.to_play(Given(GameOption, {"game": game})["game"])
     pool = check_workers(workers, scheduler) or max(all_cores() - 1, 1)
     with listen(host, port) as listener:
         address = Address(listener, host, url)

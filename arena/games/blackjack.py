@@ -43,6 +43,11 @@ class BlackjackView(NamedTuple):
         return _CHOICES
 
     @property
+    def summary(self) -> str:
+        """The spot in a few words, for `arena check`."""
+        return f"{' '.join(self.cards)} against the {self.setup.dealer} dealer's {self.dealer_card}"
+
+    @property
     def soft(self) -> bool:
         """Whether the total counts an ace as 11."""
         return self.total > sum(map(_POINTS.__getitem__, self.cards))

@@ -70,7 +70,7 @@ class Games(Mapping[str, Game]):
                 raise
             from arena.games.stored import stand_in
 
-            return stand_in(name, stored_games.descriptions[name], str(error))
+            return stand_in(name, stored_games.descriptions[name], str(error), self.bundled())
 
     def __iter__(self) -> Iterator[str]:
         playable = [game.name for game in self.playable()]

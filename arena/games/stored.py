@@ -1,10 +1,11 @@
 """What a database remembers of a game, and the stand-in that is made from that when it is gone."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
 from arena.errors import ArenaError
 from arena.games.game import FixedStakes, Game
+from arena.games.hand_names import HandName
 
 _AS_THEY_ARE = ("title", "summary", "hole_cards", "face_up", "betting", "most_wagered")
 _TUPLES = ("deck", "move_kinds", "positions", "dealers")
@@ -12,7 +13,8 @@ _TUPLES = ("deck", "move_kinds", "positions", "dealers")
 
 def describe(game: Game) -> dict[str, Any]:
     """Everything about a game that is data and not code, as JSON."""
-    return {field: getattr(game, field) for field in (*_AS_THEY_ARE, *_TUPLES)} | {
+    fields = (*_AS_THEY_ARE, *_TUPLES, "narrator", "tracker")
+    return {field: getattr(game, field) for field in fields} | {
         "table_sizes": [game.table_sizes[0], game.table_sizes[-1]],
         "streets": list(game.streets.items()),
         "fixed_stakes": game.fixed_stakes,
@@ -20,11 +22,18 @@ def describe(game: Game) -> dict[str, Any]:
     }
 
 
-def stand_in(name: str, description: Mapping[str, Any], why: str) -> Game:
-    """A game that is enough to rank, list and export its hands. Its rules only say `why` not."""
+def stand_in(name: str, description: Mapping[str, Any], why: str, ours: Sequence[Game]) -> Game:
+    """Make a game that is enough to rank, list and export its hands. Its rules say `why` not.
+
+    A narrator or a tracker is kept if it is among `ours`: a database must not name code to run.
+    """
 
     def refuse(*_: object) -> NoReturn:
         raise ArenaError(why)
+
+    def kept(field: str) -> str | None:
+        named: str | None = description[field]
+        return named if any(getattr(game, field) == named for game in ours) else None
 
     fewest, most = description["table_sizes"]
     stakes = description["fixed_stakes"]
@@ -32,7 +41,9 @@ def stand_in(name: str, description: Mapping[str, Any], why: str) -> Game:
         name=name,
         start=refuse,
         rank=refuse,
-        name_hand=refuse,
+        name_hand=lambda *_: HandName("", ()),
+        narrator=kept("narrator") or f"{__name__}:refuse_to_narrate",
+        tracker=kept("tracker"),
         table_sizes=range(fewest, most + 1),
         streets=dict(description["streets"]),
         fixed_stakes=FixedStakes(*stakes) if stakes else None,
@@ -40,3 +51,8 @@ def stand_in(name: str, description: Mapping[str, Any], why: str) -> Game:
         **{field: description[field] for field in _AS_THEY_ARE},
         **{field: tuple(description[field]) for field in _TUPLES},
     )
+
+
+def refuse_to_narrate(game: Game, _seen: object) -> object:
+    """Stand in for a narrator that went with its plugin, and refuse as the game's rules do."""
+    return game.rank((), ())

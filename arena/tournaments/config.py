@@ -9,6 +9,7 @@ import yaml
 
 from arena._support.kinds import FREEZEOUT
 from arena.errors import ArenaError, did_you_mean
+from arena.games.registry import names_a_file
 from arena.options import values
 from arena.plugins.finding import find_bots
 from arena.plugins.spec import BotSpec
@@ -69,6 +70,8 @@ def _from_toml(document: dict[str, Any], folder: Path) -> Config:
         raise ArenaError('bots must be a list of strings, as in bots = ["equity", "mine.py"].')
     if "db" in options and "://" not in (db := values.text("db", options["db"])):
         options["db"] = folder / os.path.expanduser(db)
+    if "game" in options and names_a_file(game := values.text("game", options["game"])):
+        options["game"] = folder / os.path.expanduser(game)
     return Config(find_bots(bots, folder), options)
 
 

@@ -116,7 +116,7 @@ def _plan(
 
 def _bundled(game: str) -> list[BotSpec]:
     specs = (spec for spec in installed_bots().values() if spec.kind == "bundled")
-    return [spec for spec in specs if game in profile_of(load(spec)).games]
+    return [spec for spec in specs if profile_of(load(spec)).plays(game)]
 
 
 def _default_hands(costs: Costs, field: Field, settings: Settings) -> int:

@@ -17,12 +17,10 @@ from arena.engine.seats.seat import MAX_OUTPUT, FaultError, Seat
 from arena.errors import ArenaError
 from arena.games import GAMES
 from arena.games.actions import Action
-from arena.games.blackjack import BlackjackView
 from arena.games.game import AnyView
-from arena.games.leduc import LEDUC
 from arena.games.rules import Rules
 from arena.games.views import View
-from arena.lab.authoring.spots import BLACKJACK_SPOTS, EVEN_SPOTS, LEDUC_SPOTS, UNEVEN_SPOTS, Spot
+from arena.lab.authoring.spots import EVEN_SPOTS, UNEVEN_SPOTS, Spot, spots_for_fixed_stakes
 from arena.options.lab import CheckOptions
 from arena.options.option import Given
 from arena.plugins.finding import find_bot
@@ -68,9 +66,10 @@ def check_spec(spec: BotSpec, policy: Isolation, game: str | None, seats: int | 
         raise profile
     if isinstance(profile, FaultError):
         return Report(spec.label, problems=[Problem(profile.kind, "while loading", profile.detail)])
-    games = [name for name in GAMES if name in profile.games and game in (None, name)]
-    if not games:
-        raise ArenaError(f"{spec.label} does not play {game or ' or '.join(GAMES)}.")
+    known = [game] if game else [each.name for each in GAMES.playable()]
+    if not (games := [name for name in known if profile.plays(name)]):
+        hint = "" if game else " For a game in a file, name the file with --game."
+        raise ArenaError(f"{spec.label} does not play {' or '.join(known)}.{hint}")
     examiner = _Examiner(spec, policy, Report(spec.label, games), profile.publishes)
     for rules, spots in _tables(games, plain=spec.kind == "command"):
         if seats in (None, rules.seats) and not examiner.play_table(rules, spots):
@@ -84,11 +83,11 @@ def _tables(games: Sequence[str], plain: bool) -> Iterator[tuple[Rules, Sequence
     """A `plain` table is for ACPC, which has neither antes nor unequal stacks."""
     for game in map(GAMES.__getitem__, games):
         for seats in game.table_sizes:
-            for dealer in game.dealers:
-                yield Rules(game.name, seats, 1, 1, 1, 0, dealer), BLACKJACK_SPOTS
-            if game is LEDUC:
-                yield Settings.new({"game": game.name}).rules, LEDUC_SPOTS
-            elif not game.is_banked:
+            if stakes := game.fixed_stakes:
+                for dealer in game.dealers or ("",):
+                    rules = Rules(game.name, seats, stakes.stack, 1, 1, stakes.ante, dealer)
+                    yield rules, spots_for_fixed_stakes(game, stakes.stack)
+            else:
                 rules = Rules(game.name, seats, 1000, 5, 10, ante=0 if plain else seats % 2)
                 yield rules, EVEN_SPOTS + (() if plain else UNEVEN_SPOTS)
 
@@ -107,7 +106,8 @@ class _Examiner:
     def play_table(self, rules: Rules, spots: Sequence[Spot]) -> bool:
         """False if the bot forfeited, since more of the same would teach nothing."""
         hands = list(product(spots, range(BUTTONS_A_SPOT)))
-        with self._isolation.table_for([self._spec]) as (seat,):
+        isolation = self._isolation._replace(game=GAMES.plugin(rules.game))
+        with isolation.table_for([self._spec]) as (seat,):
             referee = Referee(seat, MatchInfo(rules, 0, len(hands)), seed=self.report.hands)
             if self._publishes and GAMES[rules.game].has_luck_terms:
                 referee.ask = partial(_act_as_published, seat)
@@ -127,7 +127,7 @@ class _Examiner:
         while hand.actor is not None:
             view = hand.view()
             if order[view.position]:
-                hand.apply(spot.opponents(within_acpc_rules(view) if self._speaks_acpc else view))
+                hand.apply(spot.action(within_acpc_rules(view) if self._speaks_acpc else view))
             else:
                 hand.apply(self._timed_decision(referee, view))
                 self._collect(referee, f"in {table}: {_describe(view)}")
@@ -176,9 +176,9 @@ def _seats(rules: Rules) -> str:
     return counted(rules.seats, "seat")
 
 
-def _describe(view: View | BlackjackView) -> str:
-    if isinstance(view, BlackjackView):
-        return f"{' '.join(view.cards)} against the {view.setup.dealer} dealer's {view.dealer_card}"
+def _describe(view: AnyView) -> str:
+    if not isinstance(view, View):  # a game's own kind of view may have a `summary`
+        return str(getattr(view, "summary", view))
     board = f" on {' '.join(view.board)}" if view.board else " before the flop"
     stack = view.stacks[view.position]
     return f"{' '.join(view.hole)}{board}, pot {view.pot}, {view.to_call} to call, stack {stack}"

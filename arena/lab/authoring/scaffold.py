@@ -8,21 +8,24 @@ from importlib.util import find_spec
 from pathlib import Path
 from string import Template
 
+from arena.bot import Bot
 from arena.errors import ArenaError
+from arena.games.game import Game
 from arena.plugins.finding import installed_bots
 
 _NAMES_IN_THE_TEMPLATE = ("Action", "Bot", "View")
 
 
-def write_bot(name: str) -> Path:
+def write_bot(name: str, game: Game, typed: str | None) -> Path:
+    """Write a bot for a game, which the user may have `typed` as a name or a file."""
     path = Path(name.removesuffix(".py") + ".py")
-    _write({path: "bot.py"}, _words(path.stem, how_to_name=path.name), path)
+    _write({path: _template(game)}, _words(path.stem, path.name, game, typed), path)
     return path
 
 
-def write_package(name: str) -> Path:
+def write_package(name: str, game: Game, typed: str | None) -> Path:
     folder = Path(name)
-    words = _words(folder.name, how_to_name=folder.name)
+    words = _words(folder.name, folder.name, game, typed)
     module = words["module"]
     if folder.name in installed_bots():
         raise ArenaError(f"A bot called {folder.name} is installed already. Choose another name.")
@@ -31,14 +34,18 @@ def write_package(name: str) -> Path:
         raise ArenaError(f"Python already uses the name {module}. Choose another.")
     contents = {
         folder / "pyproject.toml": "pyproject.toml",
-        folder / "src" / module / "__init__.py": "bot.py",
+        folder / "src" / module / "__init__.py": _template(game),
         folder / "tests" / f"test_{module}.py": "test_bot.py",
     }
     _write(contents, words, folder)
     return folder
 
 
-def _words(name: str, how_to_name: str) -> dict[str, str]:
+def _template(game: Game) -> str:
+    return "bot.py" if game.name in Bot.games else "any_game.py"
+
+
+def _words(name: str, how_to_name: str, game: Game, typed: str | None) -> dict[str, str]:
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*([-_][A-Za-z0-9]+)*", name):
         raise ArenaError(
             f"{name!r} cannot name a bot: start with a letter, then use A–Z, digits, - and _."
@@ -47,7 +54,14 @@ def _words(name: str, how_to_name: str) -> dict[str, str]:
     title = "".join(part[0].upper() + part[1:] for part in parts)
     if title in _NAMES_IN_THE_TEMPLATE or keyword.iskeyword(title) or title.isupper():
         title = f"My{title}"
-    return {"name": name, "bot": how_to_name, "module": "_".join(parts).lower(), "Class": title}
+    return {
+        "name": name,
+        "bot": how_to_name,
+        "module": "_".join(parts).lower(),
+        "Class": title,
+        "game": game.name,
+        "game_keyword": f", game={typed!r}" if typed else "",
+    }
 
 
 def _write(contents: dict[Path, str], words: dict[str, str], top: Path) -> None:

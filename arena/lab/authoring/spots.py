@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from arena.games.actions import CALL, HIT, STAND, Action, raise_to
-from arena.games.game import AnyView
-from arena.games.leduc import STAKES
-from arena.games.views import View
+from arena.games.actions import CALL, Action, raise_to
+from arena.games.game import AnyView, Game
+from arena.games.views import View, fallback
 
 
 def _call(view: View) -> Action:
@@ -29,8 +28,15 @@ def _shove(view: View) -> Action:
 
 class Spot(NamedTuple):
     name: str
-    opponents: Callable[[AnyView], Action]
+    betting: Callable[[View], Action]  # the opponents'
     stacks: tuple[int, ...] = (1000,)  # by seat; the last one repeats
+    choice: str = ""  # the kind of move that they prefer, among those that are no bets
+
+    def action(self, view: AnyView) -> Action:
+        """What an opponent does."""
+        if not view.choices:
+            return self.betting(view)
+        return next((x for x, _ in view.choices if x.kind == self.choice), fallback(view))
 
     def stack(self, seat: int) -> int:
         return self.stacks[min(seat, len(self.stacks) - 1)]
@@ -48,9 +54,12 @@ UNEVEN_SPOTS = (
     Spot("no raise possible", _shove, (1000, 18)),
     Spot("side pots", _shove, (120, 15, 45, 300, 70, 1000)),
 )
-LEDUC_SPOTS = 6 * tuple(spot._replace(stacks=(STAKES.stack,)) for spot in EVEN_SPOTS)
-# Only the cards can make these awkward, so they are dealt many times.
-BLACKJACK_SPOTS = 25 * (
-    Spot("any neighbour stands", lambda _: STAND, (1,)),
-    Spot("any neighbour hits", lambda _: HIT, (1,)),
-)
+
+
+def spots_for_fixed_stakes(game: Game, stack: int) -> tuple[Spot, ...]:
+    """Only the cards can make these awkward, so they are dealt many times."""
+    if game.betting:
+        return 6 * tuple(spot._replace(stacks=(stack,)) for spot in EVEN_SPOTS)
+    return 25 * tuple(
+        Spot(f"any neighbour {kind}s", _call, (stack,), kind) for kind in reversed(game.move_kinds)
+    )
