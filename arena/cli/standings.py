@@ -4,7 +4,13 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from arena.analysis.leaderboards.standings import Interval, Leaderboard, Margin, Standing
+from arena.analysis.leaderboards.standings import (
+    Interval,
+    Leaderboard,
+    Margin,
+    Standing,
+    decimals_of,
+)
 from arena.analysis.leaderboards.verdicts import crosstable_caption, ranks, verdicts
 from arena.cli.terminal import console, table
 from arena.games import GAMES
@@ -100,7 +106,7 @@ def _crosstable(board: Leaderboard, columns: list[tuple[int, Standing]]) -> Tabl
     """Build some columns of the crosstable. They go by number when a name would not fit."""
     numbered = any(len(standing.bot) > CELL_WIDTH - 2 for standing in board.standings)
     grid = table("", *(f">{number if numbered else each.bot}" for number, each in columns))
-    decimals = 2 if board.ranked_by == "place" else 1 if GAMES[board.game].fixed_stakes else 0
+    decimals = decimals_of(board)
     for number, (label, margins) in enumerate(board.crosstable.items(), 1):
         cells = (_cell(margins.get(each.bot), decimals) for _, each in columns)
         grid.add_row(f"{number} {label}" if numbered else label, *cells)

@@ -8,9 +8,9 @@ from arena.games.cards import RANKS, Cards, category_of, rank_of
 from arena.games.rankings import omaha_fives, rank_with_low_ace, short_deck_rank
 
 _WORDS = (
-    *("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
-    *("jack", "queen", "king", "ace"),
-)
+    "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+    "jack", "queen", "king", "ace",
+)  # fmt: skip
 _PHRASES = {
     "high card": "{top} high",
     "pair": "a pair of {first}",

@@ -18,9 +18,9 @@ class SixNetTrainer(Trainer):
     seats = 6
     # Neighbours in this list share tables, so it runs from a wild game to a sober one.
     against = (
-        *("random", "bluffer", "caller", "equity", "self"),
-        *("equity", "self", "equity", "equity", "self", "caller", "random", "bluffer"),
-    )
+        "random", "bluffer", "caller", "equity", "self",
+        "equity", "self", "equity", "equity", "self", "caller", "random", "bluffer",
+    )  # fmt: skip
 
     def __init__(self, preset: str = "default", **changes: float) -> None:
         self._settings = settings_of(PRESETS, preset, changes)

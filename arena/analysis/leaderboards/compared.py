@@ -88,7 +88,12 @@ def compared_leaderboard(database: Database, event: EventRecord, ranked_by: str)
     replay = _replay(database, event)
     finding, records, lead = replay.trial.finding(), replay.records, replay.trial.lead
     board = Leaderboard(
-        *(event.id, COMPARISON.name, event.game, replay.seats, event.finished, ranked_by),
+        tournament=event.id,
+        format=COMPARISON.name,
+        game=event.game,
+        seats=replay.seats,
+        finished=event.finished,
+        ranked_by=ranked_by,
         hands=finding.hands,
         deals=lead.deals,
         comparison=finding,

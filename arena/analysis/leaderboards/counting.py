@@ -53,7 +53,11 @@ class Record:
         real = real.rounded()
         adjusted, corrected = adjusted and adjusted.rounded(), corrected and corrected.rounded()
         return Standing(
-            *(self.entry.label, self.entry.version, self.hands, real.mean, real.ci95),
+            bot=self.entry.label,
+            version=self.entry.version,
+            hands=self.hands,
+            bb_per_100=real.mean,
+            ci95=real.ci95,
             adjusted_bb_per_100=adjusted.mean if adjusted else None,
             adjusted_ci95=adjusted.ci95 if adjusted else None,
             raw_bb_per_100=real.mean,

@@ -75,7 +75,11 @@ def imported_leaderboard(database: Database, event: EventRecord) -> Leaderboard:
         for rank, player in enumerate(ranking, 1)
     ]
     return Leaderboard(
-        *(event.id, IMPORT.name, event.game, int(results.table_sizes.max()), event.finished),
+        tournament=event.id,
+        format=IMPORT.name,
+        game=event.game,
+        seats=int(results.table_sizes.max()),
+        finished=event.finished,
         hands=len(results.table_sizes),
         deals=int(samples.min()),
         standings=standings,

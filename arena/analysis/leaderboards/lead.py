@@ -114,8 +114,14 @@ class Trial:
     def finding(self) -> Finding:
         (a, b), sequence = (self._labels[entry] for entry in self.compared), self.lead.sequence
         return Finding(
-            *(a, b, self._against, sequence.verdict, self._margin),
-            *(self.lead.real, *sequence.estimate),
+            a=a,
+            b=b,
+            against=self._against,
+            verdict=sequence.verdict,
+            margin=self._margin,
+            bb_per_100=self.lead.real,
+            adjusted_bb_per_100=sequence.estimate.mean,
+            adjusted_ci95=sequence.estimate.ci95,
             hands=self.lead.deals * self._hands_a_deal,
             match_deals=self._match_deals,
             faults=dict(+self._faults),

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from arena.games import GAMES
+
 Interval = tuple[float, float] | None
 Verdict = Literal["better", "worse", "within margin", "undecided"]
 
@@ -88,6 +90,11 @@ class Leaderboard:
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
+
+
+def decimals_of(board: Leaderboard) -> int:
+    """Choose how many decimal places the leads in a crosstable are shown with."""
+    return 2 if board.ranked_by == "place" else 1 if GAMES[board.game].fixed_stakes else 0
 
 
 @dataclass(frozen=True)

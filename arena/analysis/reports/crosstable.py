@@ -2,10 +2,9 @@
 
 import math
 
-from arena.analysis.leaderboards.standings import Leaderboard, Margin
+from arena.analysis.leaderboards.standings import Leaderboard, Margin, decimals_of
 from arena.analysis.leaderboards.verdicts import crosstable_caption
 from arena.analysis.reports.charts import LOSS_TO_GAIN, Figure, short_label
-from arena.analysis.reports.wording import terms_of
 
 MAX_WITH_FIGURES = 16  # bots; beyond that, a cell's figures show only under the pointer
 PALEST = 15  # percent of full colour, so that no clear lead looks grey
@@ -14,7 +13,7 @@ PALEST = 15  # percent of full colour, so that no clear lead looks grey
 def crosstable_chart(board: Leaderboard) -> Figure:
     bots = [standing.bot for standing in board.standings]
     cells = [[board.crosstable.get(row, {}).get(column) for column in bots] for row in bots]
-    decimals = 2 if board.ranked_by == "place" else 1 if terms_of(board.game).fixed else 0
+    decimals = decimals_of(board)
     widest = max((abs(cell.lead) for row in cells for cell in row if cell), default=0) or 1
     with_figures = len(bots) <= MAX_WITH_FIGURES
     gap = "<br>" if with_figures else " "

@@ -6,7 +6,7 @@ from arena.games import GAMES
 from arena.games.registry import DEFAULT_GAME
 
 
-class Terms(NamedTuple):
+class GameWords(NamedTuple):
     game: str  # its title
     banked: bool
     fixed: bool  # whether its stakes are
@@ -15,10 +15,10 @@ class Terms(NamedTuple):
     rate_unit: str  # of winnings in 100 hands: bb/100, chips/100 or stakes/100
 
 
-def terms_of(name: str | None) -> Terms:
+def terms_of(name: str | None) -> GameWords:
     """The words for a game. An import may mix games, and then names none."""
     if not name:
         return terms_of(DEFAULT_GAME)._replace(game="poker")
     game = GAMES[name]
     units = (game.unit, game.short_unit, game.rate_unit)
-    return Terms(game.title, game.is_banked, bool(game.fixed_stakes), *units)
+    return GameWords(game.title, game.is_banked, bool(game.fixed_stakes), *units)

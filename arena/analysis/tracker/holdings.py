@@ -16,9 +16,9 @@ PREFLOP_RANGES = {
     "a marginal hand": "22+, A2+, K2s+, K9o+, Q8s+, QTo+, JTo, T9s-54s, J9s-75s",
 }
 HOLDINGS = (
-    *(None, *PREFLOP_RANGES, "a weak hand"),
-    *("no pair", "a draw", "a weak pair", "top pair or an overpair", "two pair or better"),
-)
+    None, *PREFLOP_RANGES, "a weak hand",
+    "no pair", "a draw", "a weak pair", "top pair or an overpair", "two pair or better",
+)  # fmt: skip
 UNKNOWN = 0
 WEAK_HAND, NO_PAIR, DRAW, WEAK_PAIR, TOP_PAIR, TWO_PAIR_OR_BETTER = range(4, len(HOLDINGS))
 

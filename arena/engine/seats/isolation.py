@@ -17,7 +17,6 @@ from arena.errors import ArenaError
 from arena.games.registry import Plugin
 from arena.plugins.spec import BotSpec, Profile
 
-LEVELS = ("auto", "none", "process", "sandbox")
 LOADED_AT_ONCE = 2  # more would slow each other's loading, which is on a clock
 
 

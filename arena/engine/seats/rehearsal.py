@@ -24,12 +24,12 @@ from solvers import kernel_cache
 # Those that come with the arena, and that a bot may count on. They are listed because some other
 # submodules fail on a sound install, and a bot could then stop a tournament by naming one.
 LIBRARIES = (
-    *("jax", "keras", "numba", "numpy", "numpy.random"),
-    *("pypokerengine.api.emulator", "pypokerengine.utils.card_utils"),
-    *("scipy", "scipy.linalg", "scipy.optimize", "scipy.special", "scipy.stats"),
-    *("sklearn", "sklearn.cluster", "sklearn.ensemble", "sklearn.linear_model"),
-    *("sklearn.neural_network", "sklearn.tree"),
-)
+    "jax", "keras", "numba", "numpy", "numpy.random",
+    "pypokerengine.api.emulator", "pypokerengine.utils.card_utils",
+    "scipy", "scipy.linalg", "scipy.optimize", "scipy.special", "scipy.stats",
+    "sklearn", "sklearn.cluster", "sklearn.ensemble", "sklearn.linear_model",
+    "sklearn.neural_network", "sklearn.tree",
+)  # fmt: skip
 
 # A dotted name, and what `from NAME import` takes from it. Parsing a stranger's code takes longer.
 _PACKAGES = {"arena", "bots", "solvers", *(name.partition(".")[0] for name in LIBRARIES)}

@@ -178,10 +178,10 @@ def _bubblewrap(mounts: list[str]) -> list[str]:
     # the walls, and a second bubblewrap inside them runs as a user that nobody else is.
     user = str(2**30 + secrets.randbelow(2**30))
     return [
-        *("bwrap", *walls, *files, "--"),
-        *("setpriv", "--reuid", user, "--regid", user, "--clear-groups"),
-        *("bwrap", "--dev-bind", "/", "/", *own_user, "--"),
-    ]
+        "bwrap", *walls, *files, "--",
+        "setpriv", "--reuid", user, "--regid", user, "--clear-groups",
+        "bwrap", "--dev-bind", "/", "/", *own_user, "--",
+    ]  # fmt: skip
 
 
 def _shared_mounts(hidden: Iterable[Path], game_package: Path | None = None) -> list[str]:

@@ -12,13 +12,13 @@ from arena._support.listening import Address, listen
 from arena.human.person import YOU
 from arena.human.pypokergui.seat import BrowserSeat
 from arena.human.pypokergui.server import open_room
-from arena.human.pypokergui.settings import Terms
+from arena.human.pypokergui.settings import GuiSettings
 from arena.human.session import Session
 
 log = logging.getLogger("arena")
 
 
-def host_games(terms: Terms, host: str, port: int, db: Location, speed: str) -> None:
+def host_games(terms: GuiSettings, host: str, port: int, db: Location, speed: str) -> None:
     """The dealer keeps the main thread, so Ctrl-C and errors unwind it as in any command."""
     listener = listen(host, port)
     address = Address(listener, host)

@@ -15,7 +15,7 @@ from arena.games.actions import Action
 from arena.human.person import YOU
 from arena.human.pypokergui.forms import chosen_name, declared_action
 from arena.human.pypokergui.scenes import Scene
-from arena.human.pypokergui.settings import Terms
+from arena.human.pypokergui.settings import GuiSettings
 
 
 class Tab(Protocol):
@@ -27,7 +27,7 @@ class Tab(Protocol):
 
 
 class Room:
-    def __init__(self, terms: Terms, loop: AbstractEventLoop) -> None:
+    def __init__(self, terms: GuiSettings, loop: AbstractEventLoop) -> None:
         self.terms = terms
         self.name: str | None = None  # the person's, once registered
         self._loop = loop

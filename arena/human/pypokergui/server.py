@@ -14,12 +14,12 @@ from arena._support.listening import Address
 from arena.human.pypokergui.handlers import PageHandler, Socket
 from arena.human.pypokergui.patches import OUR_FOLDER, THEIR_FOLDER, MendingLoader
 from arena.human.pypokergui.room import Room
-from arena.human.pypokergui.settings import Terms
+from arena.human.pypokergui.settings import GuiSettings
 
 MAX_MESSAGE_BYTES = 2**16
 
 
-def open_room(terms: Terms, listener: socket.socket, address: Address) -> Room:
+def open_room(terms: GuiSettings, listener: socket.socket, address: Address) -> Room:
     """Serves it from another thread, until the process ends."""
     loop = asyncio.new_event_loop()
     room = Room(terms, loop)

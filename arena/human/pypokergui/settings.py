@@ -23,7 +23,7 @@ HOLDEM_GAMES = ("holdem", "limit")
 MOST_BOTS = 8
 
 
-class Terms(NamedTuple):
+class GuiSettings(NamedTuple):
     table: Table
     hands: int  # in one game, unless it is lost or won sooner
 
@@ -36,7 +36,7 @@ class Terms(NamedTuple):
 
 def agree_terms(
     bots: Sequence[str], config: str | None, db: Location, given: Mapping[str, Any]
-) -> Terms:
+) -> GuiSettings:
     named, from_file = _read(config) if config is not None else ([], {})
     named = with_distinct_labels(named + find_bots(bots))
     if len(named) > MOST_BOTS:
@@ -48,7 +48,7 @@ def agree_terms(
     settings = _settings(named, hands, options)
     secrets = database_files(db)
     opponents = [with_version(spec, secrets) for spec in fill_seats(named, settings)]
-    return Terms(Table.checked(opponents, settings, secrets), hands)
+    return GuiSettings(Table.checked(opponents, settings, secrets), hands)
 
 
 def _read(config: str) -> tuple[list[BotSpec], dict[str, Any]]:

@@ -19,7 +19,7 @@ LARGEST_BARE_SIZE = 10  # in pots. A larger number was surely meant as a percent
 _NUMBER = r"(\d{1,6}(?:\.\d*)?|\.\d+)"
 
 
-class Problem(NamedTuple):
+class SolverProblem(NamedTuple):
     board: Cards
     ranges: tuple[dict[Combo, float], ...]
     pot: int
@@ -30,7 +30,7 @@ class Problem(NamedTuple):
     iterations: int
 
 
-def read_problem(board: object, given: Mapping[str, Any]) -> Problem:
+def read_problem(board: object, given: Mapping[str, Any]) -> SolverProblem:
     options = Given(SolveOptions, given, "solve has no option")
     cards = _board(board)
     oop, ip = (_range(player, options[player], cards) for player in PLAYERS)
@@ -41,7 +41,7 @@ def read_problem(board: object, given: Mapping[str, Any]) -> Problem:
     sizes = _sizes("bets", options["bets"]), _sizes("raises", options["raises"])
     after = [move for move in map(str.strip, _joined(options["after"]).split(",")) if move]
     target = _target(options.get("target", SOLVER_TARGETS[len(cards)]))
-    return Problem(cards, (oop, ip), pot, stack, sizes, after, target, options["iterations"])
+    return SolverProblem(cards, (oop, ip), pot, stack, sizes, after, target, options["iterations"])
 
 
 def _joined(value: object) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from arena.errors import ArenaError
 from arena.games.cards import CARD_NUMBERS, DECK, RANKS, Cards
 from arena.lab.solve.lines import moves_at, node_after
-from arena.lab.solve.problem import PLAYERS, Problem
+from arena.lab.solve.problem import PLAYERS, SolverProblem
 from solvers.holdem.betting import Menu, Spot
 from solvers.holdem.endgames import Endgame, has_more_nodes_than
 from solvers.holdem.hands import CARDS, CLASSES, HANDS, MASKS, number_of
@@ -45,7 +45,7 @@ class Strategy:
     hands: list[Mix]
 
 
-def solved(problem: Problem) -> Strategy:
+def solved(problem: SolverProblem) -> Strategy:
     game = _endgame(problem)
     node, line = node_after(game.tree, game.spots, problem.after)
     solution = game.solve(problem.target * problem.pot / 100, problem.iterations)
@@ -82,7 +82,7 @@ def solved(problem: Problem) -> Strategy:
     )
 
 
-def _endgame(problem: Problem) -> Endgame:
+def _endgame(problem: SolverProblem) -> Endgame:
     ranges = np.zeros((2, HANDS))
     for weights, own in zip(problem.ranges, ranges, strict=True):
         for (high, low), weight in weights.items():

@@ -15,7 +15,7 @@ from arena.engine.seats.live import LiveSeat
 from arena.engine.seats.randomness import seed_globals
 from arena.errors import ArenaError
 from arena.lab.training.plan import SELF
-from arena.lab.training.run import Run
+from arena.lab.training.run import TrainingRun
 from storage.records import MatchRecord
 from storage.training import FROZEN, WINNINGS, HeatMap, Point, Predictions
 
@@ -41,7 +41,7 @@ class Bout(NamedTuple):
 class StageGym:
     """The `arena.trainer.Gym` for one stage of a run."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: TrainingRun) -> None:
         self.rules, self.hands = run.settings.rules, run.plan.training_hands
         self.rng = np.random.default_rng(secret(run.settings.seed, b"trainer", run.progress.stage))
         self._draws = np.random.default_rng(secret(run.settings.seed, b"gym", run.progress.stage))

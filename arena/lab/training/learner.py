@@ -17,7 +17,7 @@ from arena.weights import unpack_arrays
 from storage import StorageError
 
 
-class Learner(NamedTuple):
+class LoadedLearner(NamedTuple):
     spec: BotSpec
     bot: type[Bot]
     trainer: Trainer
@@ -34,7 +34,7 @@ class Learner(NamedTuple):
             self.trainer.restore(unpack_arrays(io.BytesIO(checkpoint)))
 
 
-def load_learner(spec: BotSpec, game: str | None) -> Learner:
+def load_learner(spec: BotSpec, game: str | None) -> LoadedLearner:
     """Its options are the trainer's. The bot itself is given only `weights`."""
     own_files = spec.kind in ("file", "folder")
     if own_files and spec.root not in sys.path:
@@ -54,7 +54,7 @@ def load_learner(spec: BotSpec, game: str | None) -> Learner:
         from cloudpickle import register_pickle_by_value
 
         register_pickle_by_value(sys.modules[PACKAGE])  # a worker could not import it
-    return Learner(spec, bot, trainer)
+    return LoadedLearner(spec, bot, trainer)
 
 
 @contextmanager

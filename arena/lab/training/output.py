@@ -7,7 +7,7 @@ from tempfile import TemporaryFile
 
 from arena._support.files import FileName, check_output
 from arena.errors import ArenaError
-from arena.lab.training.plan import Plan
+from arena.lab.training.plan import TrainingPlan
 from arena.plugins.spec import BotSpec
 from arena.weights import read_weights
 
@@ -18,7 +18,9 @@ def named_output(name: FileName) -> str:
     return str(Path(name).absolute())
 
 
-def check_weights_file(plan: Plan, opponents: Sequence[BotSpec], never: Collection[Path]) -> None:
+def check_weights_file(
+    plan: TrainingPlan, opponents: Sequence[BotSpec], never: Collection[Path]
+) -> None:
     check_output(out := Path(plan.out), never)
     if out.is_dir():
         raise ArenaError(f"Cannot write the weights to {out}, which is a folder.")

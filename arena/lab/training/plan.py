@@ -22,7 +22,7 @@ STAGES, MAX_STAGES = 10, 10_000
 
 
 @dataclass(frozen=True)
-class Plan:
+class TrainingPlan:
     """Stored in the event's settings, beside those of the table."""
 
     bot: str  # the learner's label
@@ -47,23 +47,23 @@ class Plan:
         """The label of the copies that are tested."""
         return f"{self.bot} (frozen)"
 
-    def writing_to(self, out: str | None) -> "Plan":
+    def writing_to(self, out: str | None) -> "TrainingPlan":
         return replace(self, out=out, out_is_given=True) if out else self
 
     def as_json(self, settings: Settings) -> dict[str, Any]:
         return settings.as_json() | {"format": TRAINING.name, "plan": asdict(self)}
 
 
-def stored_plan(stored: Mapping[str, Any]) -> tuple[Plan, Settings]:
+def stored_plan(stored: Mapping[str, Any]) -> tuple[TrainingPlan, Settings]:
     names = {field.name for field in fields(Settings)}
-    return Plan(**stored["plan"]), Settings.stored(
+    return TrainingPlan(**stored["plan"]), Settings.stored(
         {name: stored[name] for name in names & {*stored}}
     )
 
 
 def new_plan(
     typed: str, learner: BotSpec, trainer: Trainer, game: str, options: Given
-) -> tuple[Plan, Settings, list[BotSpec]]:
+) -> tuple[TrainingPlan, Settings, list[BotSpec]]:
     """With the opponents that it names. What was not given, the trainer chooses."""
     settings = Settings.new({"game": game, "seats": trainer.seats} | options.among(MatchOptions))
     if "against" in options and settings.seats == 1:
@@ -93,7 +93,7 @@ def new_plan(
     flags |= options.among(StakeOptions, DealerOption) | {"seed": settings.seed}
     words = [f"--{name}={_typed(value)}" for name, value in flags.items()]
     rivals = [f"--against={text}" for text in against if settings.seats > 1]
-    plan = Plan(
+    plan = TrainingPlan(
         learner.label,
         opponents=[label for text in against for label in labels.get(text, [SELF])],
         examiners=[spec.label for spec in specs],

@@ -8,7 +8,7 @@ from arena.engine.matches.job import Job, Player
 from arena.engine.workers.pool import Pool
 from arena.errors import ArenaError
 from arena.games.rules import Rules
-from arena.lab.training.plan import SELF, Plan
+from arena.lab.training.plan import SELF, TrainingPlan
 from arena.plugins.spec import BotSpec
 from arena.tournaments.settings import Settings
 from storage.database import Database
@@ -33,12 +33,12 @@ class Progress:
     faults: dict[str, int] = field(default_factory=dict)  # theirs, by label
 
 
-class Run:
+class TrainingRun:
     def __init__(
         self,
         database: Database,
         number: int,
-        plan: Plan,
+        plan: TrainingPlan,
         settings: Settings,
         specs: Sequence[BotSpec],
         pool: Pool,

@@ -11,11 +11,11 @@ from arena.analysis.leaderboards.runs import TableRun
 from arena.engine.luck.fitting import Fit
 from arena.engine.matches.job import Player
 from arena.engine.matches.play import play_match
-from arena.lab.training.run import Run
+from arena.lab.training.run import TrainingRun
 from arena.tournaments.seating import MAX_RUN, rotated
 
 
-def frozen_results(run: Run, weights: bytes) -> dict[str, Estimate]:
+def frozen_results(run: TrainingRun, weights: bytes) -> dict[str, Estimate]:
     """Measure a frozen copy's bb/100 against each examiner, whose copies fill the table."""
     entry, spec, *_ = run.players[run.plan.frozen]
     with TemporaryDirectory(prefix="arena-") as folder:
@@ -29,7 +29,7 @@ def frozen_results(run: Run, weights: bytes) -> dict[str, Estimate]:
         }
 
 
-def _result(run: Run, table: list[Player]) -> Estimate:
+def _result(run: TrainingRun, table: list[Player]) -> Estimate:
     rules, deals = run.settings.rules, -(-run.plan.test_hands // len(table))
     runs = [run.new_test_deals(min(MAX_RUN, deals - start)) for start in range(0, deals, MAX_RUN)]
     jobs = (

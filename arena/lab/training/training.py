@@ -18,10 +18,10 @@ from arena.engine.workers.local import all_cores
 from arena.engine.workers.pool import pool_of
 from arena.errors import ArenaError
 from arena.lab.training.gym import StageGym
-from arena.lab.training.learner import Learner, its_own_code, load_learner
+from arena.lab.training.learner import LoadedLearner, its_own_code, load_learner
 from arena.lab.training.output import check_weights_file, named_output
 from arena.lab.training.plan import new_plan, stored_plan
-from arena.lab.training.run import Progress, Run
+from arena.lab.training.run import Progress, TrainingRun
 from arena.lab.training.testing import frozen_results
 from arena.options.lab import TrainOptions
 from arena.options.option import Given
@@ -66,7 +66,7 @@ class Trained:
 
 
 class Training:
-    def __init__(self, run: Run, learner: Learner) -> None:
+    def __init__(self, run: TrainingRun, learner: LoadedLearner) -> None:
         self.run, self._learner = run, learner
         if checkpoint := read_checkpoint(run.database, run.number):
             run.progress = Progress(**checkpoint.progress)
@@ -146,7 +146,9 @@ def prepared(bot: str | None, resume: bool | int, given: Mapping[str, Any]) -> I
         else:
             number, stored, finished = _to_resume(database, None if resume is True else resume)
             if finished and not out:
-                raise ArenaError(f"Run {number} has finished. To write its weights, give --out.")
+                raise ArenaError(
+                    f"TrainingRun {number} has finished. To write its weights, give --out."
+                )
             plan, settings = stored_plan(stored)
             specs, renewed = _stored_bots(database, number, [plan.bot, *plan.examiners], secrets)
             check_weights_file(plan := plan.writing_to(out), specs[1:], secrets)
@@ -155,7 +157,7 @@ def prepared(bot: str | None, resume: bool | int, given: Mapping[str, Any]) -> I
                 _check_checkpoint(database, number, learner)
             if renewed and not finished:
                 _renew(database, number, renewed, specs)
-        yield Training(Run(database, number, plan, settings, specs, pool), learner)
+        yield Training(TrainingRun(database, number, plan, settings, specs, pool), learner)
 
 
 def _to_resume(database: Database, number: int | None) -> tuple[int, dict[str, Any], bool]:
@@ -180,7 +182,7 @@ def _stored_bots(
     return specs, renewed
 
 
-def _check_checkpoint(database: Database, number: int, learner: Learner) -> None:
+def _check_checkpoint(database: Database, number: int, learner: LoadedLearner) -> None:
     try:
         if checkpoint := read_checkpoint(database, number):
             learner.restore(checkpoint.arrays)
@@ -195,4 +197,6 @@ def _renew(database: Database, number: int, renewed: list[BotSpec], named: list[
     """Store the new versions, so that each hand stays with the version that played it."""
     enter_again(database, number, renewed)
     for label in (spec.label for spec in named if spec in renewed):
-        log.warning("%s %s. Run %d goes on with the new version.", label, NEW_RELEASE, number)
+        log.warning(
+            "%s %s. TrainingRun %d goes on with the new version.", label, NEW_RELEASE, number
+        )
