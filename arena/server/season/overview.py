@@ -5,6 +5,8 @@ from datetime import datetime
 from typing import Literal
 
 from arena._support.kinds import KINDS, LADDER, ROUND_ROBIN, Kind, kind_of
+from arena.options.events import ServerSettings
+from arena.options.option import declared
 from arena.server.season.warnings import event_warnings
 from arena.tournaments.settings import Settings
 from storage.catalog import read_event
@@ -16,10 +18,7 @@ from storage.records import EventRecord
 
 State = Literal["running", "finished", "cancelled", "failed", "unfinished"]
 
-_PUBLIC_SETTINGS = (  # never the seed
-    "format", "seats", "hands", "games", "stack", "blinds", "ante", "dealer", "level_hands",
-    "time_limit", "time_bank", "load_time", "memory_limit", "rank_by",
-)  # fmt: skip
+_PUBLIC_SETTINGS = [name for name in declared(ServerSettings) if name != "game"]  # never the seed
 
 
 @dataclass(frozen=True)

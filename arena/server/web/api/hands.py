@@ -1,35 +1,24 @@
 """Finding hands, and reading one."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
 from pydantic import Field
 
 from arena.hands.search.showing import as_data
+from arena.options.hands import HandFilters, OrderOptions, SearchOptions
+from arena.options.option import Given
 from arena.server.web.access import IN_TURN, Event, HandId, Site, Who
-from arena.server.web.models import LARGEST_PAGE, PAGE_SIZE, Asked, Page
+from arena.server.web.models import LARGEST_PAGE, PAGE_SIZE, Asked, Page, with_options
 from storage.search import Order
 
 router = APIRouter(tags=["Hands"])
 
 
+@with_options(HandFilters, OrderOptions)
 class Search(Asked):
     """As the options of `arena hands`."""
 
-    bot: str | None = None
-    opponent: str | None = None
-    position: str | None = None
-    cards: str | None = None
-    street: str | None = None
-    showdown: bool | None = None
-    all_in: bool | None = None
-    min_pot: float | None = None
-    max_pot: float | None = None
-    min_result: float | None = None
-    max_result: float | None = None
-    fault: str | None = None
-    sort: Literal["id", "pot", "result"] = "id"
-    reverse: bool = False
     page: int = Field(1, ge=1)
     limit: int = Field(PAGE_SIZE, ge=1, le=LARGEST_PAGE)
 
@@ -42,8 +31,8 @@ def find_hands(
 
     Until it is published, a team finds only some of its own.
     """
-    filters = search.model_dump(exclude={"sort", "reverse", "page", "limit"})
-    order = Order(search.sort, search.reverse)
+    given = Given(SearchOptions, search.model_dump())
+    filters, order = given.among(HandFilters), Order(given["sort"], given["reverse"])
     rows, more = site.watch.find_hands(viewer, overview, filters, order, search.limit, search.page)
     return Page(items=rows, next_page=search.page + 1 if more else None)
 

@@ -6,11 +6,12 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from arena.analysis.leaderboards.standings import Leaderboard
+from arena.options.events import ServerSettings
 from arena.server.season import contests
 from arena.server.season.overview import Overview, State
 from arena.server.season.teams import Viewer
 from arena.server.web.access import Event, Organiser, Site, Who, ready
-from arena.server.web.models import Asked, Page, Paging, Time
+from arena.server.web.models import Asked, Page, Paging, Time, with_options
 from storage.events import publish_event
 from storage.jobs import Purpose
 
@@ -49,24 +50,14 @@ class Tournament(BaseModel):
         )
 
 
+@with_options(ServerSettings)
 class Settings(Asked):
     """As the options of `arena tournament`. There is no seed: deals are always fresh and secret."""
 
     format: Literal["round-robin", "freezeout"] | None = None
-    game: str | None = None
-    seats: int | None = None
+    game: str | None = Field(default=None, description="A game's name.")
     hands: int | None = Field(default=None, le=10**7)
     games: int | None = Field(default=None, le=10**4)
-    stack: int | str | None = None
-    blinds: tuple[int, int] | str | None = None
-    ante: int | None = None
-    dealer: str | None = None
-    level_hands: int | None = None
-    rank_by: Literal["winnings", "adjusted"] | None = None
-    time_limit: float | None = None
-    time_bank: float | None = None
-    load_time: float | None = None
-    memory_limit: int | None = None
 
 
 class NewTournament(Asked):

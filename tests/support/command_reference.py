@@ -1,0 +1,52 @@
+"""Write docs/reference/commands.md: `python -m tests.support.command_reference`."""
+
+import inspect
+import re
+from pathlib import Path
+
+import click
+
+from arena.cli import main
+
+PAGE = Path(__file__).parents[2] / "docs/reference/commands.md"
+
+HEADING = """\
+# Commands
+
+<!-- Generated. To write it again: python -m tests.support.command_reference -->
+
+This page has what `arena COMMAND --help` prints. In [Python](python.md) and in a
+[config file](../guides/tournaments.md), `--time-limit` is written `time_limit`.
+"""
+
+
+def reference():
+    names = sorted(main.commands)
+    index = [f"| [`{name}`](#arena-{name}) | {main.commands[name].short_help} |" for name in names]
+    parts = ["\n".join([HEADING, "| Command | |", "|---|---|", *index]), *map(_section, names)]
+    return "\n\n".join(parts) + "\n"
+
+
+def _section(name):
+    context = click.Context(command := main.commands[name])
+    usage = " ".join(["arena", name, *command.collect_usage_pieces(context)])
+    paragraphs = map(_paragraph, inspect.cleandoc(command.help).split("\n\n"))
+    records = filter(None, (option.get_help_record(context) for option in command.params))
+    table = "\n".join(["| Option | | Default |", "|---|---|---|", *map(_row, records)])
+    return "\n\n".join([f"## arena {name}", f"```text\n{usage}\n```", *paragraphs, table])
+
+
+def _paragraph(text):
+    """Click marks a block that must not be wrapped, which here is always an example."""
+    return f"```sh{text[1:]}\n```" if text.startswith("\b") else text
+
+
+def _row(record):
+    flag, help_text = record
+    words, default = re.fullmatch(r"(.*?) *(?:\[default: (.*)\])?", help_text).groups("")
+    cells = (f"`{flag}`", words, default.replace("$", r"\$"))
+    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(reference(), "utf-8")
