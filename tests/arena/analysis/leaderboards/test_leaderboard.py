@@ -37,7 +37,7 @@ def test_above_two_seats_the_crosstable_is_the_difference_at_shared_tables():
 def test_a_kept_leaderboard_is_read_without_the_deals_and_equals_a_recount(options, monkeypatch):
     played = run_tournament(FIELD, seed=1, workers=1, **options)
     with monkeypatch.context() as patch:
-        patch.delattr("arena.analysis.leaderboards.leaderboard.Count")
+        patch.delattr("arena.analysis.leaderboards.leaderboard.Tallies")
         kept = [read_leaderboard(rank_by=ranking) for ranking in ("winnings", "adjusted")]
     sql("DELETE FROM leaderboards")
     assert kept == [played, read_leaderboard(rank_by="adjusted")]
