@@ -45,21 +45,24 @@ class Bot:
     def strategy(
         self, view: View, holes: Sequence[Cards]
     ) -> Mapping[Action, float | Sequence[float]]:
-        """The chance of each action with each of `holes`, or one chance for them all.
+        """Publish the chance of each action with each of `holes`, or one chance for them all.
 
         A bot that has this publishes its strategy. The view's own `hole` is empty.
         """
         raise NotImplementedError(f"{type(self).__name__} does not publish its strategy")
 
     def values(self, view: View, holes: Sequence[Cards]) -> Mapping[Action, Sequence[float]] | None:
-        """For each action of `strategy`, what it expects to win if its one opponent has each hole.
+        """Say what each action of `strategy` expects to win if the one opponent has each hole.
 
         In net chips for the whole hand, over its own range after that action. `--aivat` uses them.
         """
         return None
 
     def start_match(self, match: MatchInfo) -> None:
-        """Called once, before the first hand."""
+        """Prepare for a match. This is called once, before the first hand."""
 
     def end_hand(self, outcome: Outcome) -> None:
-        """Called after every hand, whether or not the bot had to act in it."""
+        """Take note of a hand.
+
+        This is called after each, whether or not the bot had to act in it.
+        """

@@ -15,7 +15,7 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\ud8
 
 
 def plain(text: str) -> str:
-    """Other people's text, with nothing left in it that a terminal would obey."""
+    """Escape whatever a terminal would obey in other people's text."""
     return _CONTROL_CHARACTERS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 

@@ -128,7 +128,7 @@ def sql(query: str, as_csv: bool, db: str | None, as_json: bool) -> None:
 
 
 def _printable(value: object) -> object:
-    """JSON has no bytes, infinity or NaN."""
+    """Turn bytes, infinity and NaN into text, since JSON has none of them."""
     if isinstance(value, bytes):
         return value.hex()
     return str(value) if isinstance(value, float) and not math.isfinite(value) else value
@@ -139,7 +139,7 @@ def _harmless(row: list[object]) -> list[object]:
 
 
 def _print_json_rows(rows: Iterable[dict[str, Any]]) -> None:
-    """An array with a row on each line, written as they come."""
+    """Print an array with a row on each line, as the rows come."""
     sys.stdout.write("[")
     for number, row in enumerate(rows):
         sys.stdout.write(f"{',' if number else ''}\n  {json.dumps(row)}")

@@ -44,7 +44,7 @@ def load(spec: BotSpec) -> Maker:
 
 
 def profile_of(maker: Maker, made: Bot | None = None) -> Profile:
-    """One that was `made` with its options may have its own games and cost."""
+    """Read what a bot declares. One `made` with its options may have its own games and cost."""
     from arena.protocols.pypokerengine.hosted import HostedPlayer, takes_notes
 
     summary = (maker.__doc__ or "").strip().partition("\n")[0]
@@ -72,7 +72,7 @@ def _costs_of(bot: type[Bot] | Bot) -> dict[str, float]:
 
 
 def _publishes(bot: type[Bot]) -> bool:
-    """A subclass that changes only `act` inherits a strategy that is no longer its own."""
+    """Say whether a bot has a strategy of its own, which one that overrides only `act` has not."""
     nearest = next(each for each in bot.__mro__ if vars(each).keys() & {"act", "strategy"})
     return nearest is not Bot and callable(vars(nearest).get("strategy"))
 

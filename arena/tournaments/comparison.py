@@ -118,7 +118,7 @@ def _lineups(labels: Sequence[str], seats: int) -> list[list[str]]:
 
 
 def _in_order(matches: Iterator[MatchRecord], event: Tournament) -> Iterator[list[TableRun]]:
-    """Whole runs in the order of their deals, since quick matches are not typical ones."""
+    """Yield whole runs in the order of their deals, since quick matches are not typical ones."""
     waiting: dict[int, list[tuple[tuple[int, ...], Sequence[SeatTotals]]]] = defaultdict(list)
     for deals in event.settings.runs():
         while len(waiting[deals.start]) < len(event.tables) * event.settings.seats:

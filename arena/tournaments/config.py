@@ -27,7 +27,7 @@ class Config(NamedTuple):
 
 
 class _TextLoader(yaml.SafeLoader):
-    """Leaves numbers and yes or no as text, so that a player may be called 007 or No."""
+    """A YAML loader that leaves scalars as text, so that a player may be called 007 or No."""
 
 
 for _tag in ("int", "float", "bool"):
@@ -52,7 +52,10 @@ def read_config(path: Path) -> Config:
 
 
 def _no_break_spaces(path: Path) -> str:
-    """Text that is pasted from a web page has them, and no editor shows them."""
+    """Point out a no-break space.
+
+    Text pasted from a web page has them, and no editor shows them.
+    """
     for number, line in enumerate(path.read_bytes().splitlines(), 1):
         if NO_BREAK_SPACE.encode() in line:
             return f". Line {number} has a no-break space: type a plain one there."
@@ -76,7 +79,7 @@ def _from_toml(document: dict[str, Any], folder: Path) -> Config:
 
 
 def _from_pypokergui(document: object, folder: Path) -> Config:
-    """Its game is one freezeout with everyone at the table, and a big blind of twice the small."""
+    """Read PyPokerGUI's game: one freezeout for everyone, with a big blind of twice the small."""
     if not isinstance(document, dict):
         raise ArenaError("this is not a PyPokerGUI configuration.")
     for key in map(str, document):

@@ -33,7 +33,7 @@ class Entrant(NamedTuple):
     failure: tuple[str, str] | None = None  # the fault and its detail, if it does not load
 
     def cost(self, settings: Settings) -> float:
-        """Seconds a decision."""
+        """Estimate the seconds that a decision takes."""
         asked_about_every_hand = settings.aivat and self.profile.publishes
         return self.profile.cost_in(settings.game) + PUBLISHING_COST * asked_about_every_hand
 
@@ -48,7 +48,7 @@ class Field(NamedTuple):
 
 
 def admit(named: Sequence[BotSpec], settings: Settings, secrets: Collection[Path]) -> Field:
-    """The named bots, or else every installed one that loads and plays the game."""
+    """Admit the named bots, or else every installed one that loads and plays the game."""
     if len(named) > MAX_BOTS:
         raise ArenaError(f"A tournament takes at most {MAX_BOTS} bots, not {len(named)}.")
     game = GAMES[settings.game]
@@ -80,7 +80,7 @@ def admit(named: Sequence[BotSpec], settings: Settings, secrets: Collection[Path
 
 
 def _named_entrant(spec: BotSpec, profile: Profile | FaultError | ArenaError, game: str) -> Entrant:
-    """The user's own mistake stops everything. A broken bot, or a bad submission, only forfeits."""
+    """Enter a named bot. The user's own mistake stops everything, but a broken bot forfeits."""
     if isinstance(profile, Profile):
         if profile.plays(game):
             return Entrant(spec, profile)

@@ -31,7 +31,7 @@ log = logging.getLogger("arena")
 def to_resume(
     database: Database, number: int | None, named: Sequence[BotSpec], options: Mapping[str, Any]
 ) -> EventRecord:
-    """The latest that fits what was typed and is not the server's, preferring an unfinished one."""
+    """Choose the latest tournament that fits and is not the server's, an unfinished one first."""
     latest = find_tournament(database, number)
     events = [] if number else read_events(database, "tournament")
     jobs = read_jobs(database)
@@ -120,7 +120,7 @@ def _stored_bots(database: Database, event: EventRecord) -> dict[str, BotSpec]:
 def _under_known_labels(
     named: Sequence[BotSpec], known: Mapping[str, BotSpec], secrets: Collection[Path]
 ) -> dict[str, BotSpec]:
-    """Labels that the arena made up depend on who was named together, so go by source first."""
+    """Match bots to their stored labels, by source first, since made-up labels can differ."""
     labelled: dict[str, BotSpec] = {}
     for spec in named:
         same_source = [

@@ -33,7 +33,7 @@ log = logging.getLogger("arena")
 def prepared(
     bots: Sequence[str], config: str | Path | None, resume: bool | int, given: Mapping[str, Any]
 ) -> Iterator[tuple[Tournament, Workers | None]]:
-    """A tournament that is checked and stored, with no hand dealt yet, and who is to play it."""
+    """Yield a tournament that is checked and stored, with no hand dealt, and who is to play it."""
     specs = find_bots([bots] if isinstance(bots, str) else [str(bot) for bot in bots])
     options = without_nones(given)
     withdrawn = _labels(options.pop("withdraw", ()))
@@ -81,7 +81,7 @@ def _labels(given: object) -> set[str]:
 def _plan(
     specs: list[BotSpec], settings: Settings, secrets: Collection[Path]
 ) -> tuple[Settings, Field, list[list[str]]]:
-    """The settings with nothing left open, the field, and the labels at each table."""
+    """Settle every open setting, the field, and the labels at each table."""
     if KINDS[settings.format].has_challenger:
         if not specs:
             raise ArenaError("A gauntlet needs a challenger: name it first.")

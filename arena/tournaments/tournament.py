@@ -73,7 +73,7 @@ class Tournament:
 
     @contextmanager
     def matches_as_played(self, workers: Workers | None) -> Iterator[Iterator[MatchRecord]]:
-        """Each is stored first. Leaving early, with no error, finishes the event there."""
+        """Yield matches as they are played and stored. Leaving early finishes the event there."""
         if workers is None:
             workers = 1 if self.settings.isolation == "none" else all_cores()
         if isinstance(workers, int):
@@ -111,7 +111,7 @@ class Tournament:
         return match
 
     def _seed_of(self, table: int) -> str:
-        """On a ladder no deal comes twice, even if a restored backup reuses a table's number."""
+        """Choose a table's seed. On a ladder no deal comes twice, even if its number is reused."""
         if KINDS[self.settings.format].tables_share_deals:
             return self.settings.seed
         versions = [self.players[entry].spec.version for entry in self.tables[table]]
@@ -124,7 +124,7 @@ class Tournament:
             self._bench(player, "timeout", f"kept the table waiting in {HUNG_MATCHES} matches")
 
     def _check_unedited(self, entries: Sequence[int]) -> None:
-        """Each match loads its bots afresh, so an edit would mix two versions under one name."""
+        """Stop or bench a bot that was edited, since it would mix two versions under one name."""
         for entry in set(entries):
             player = self.players[entry]
             if not player.benched and code_stamp(player.spec) != self._stamps[entry]:
@@ -138,7 +138,7 @@ class Tournament:
 
 
 def check_workers(workers: object, scheduler: object = None) -> Workers | None:
-    """A cluster is tried now, so that a wrong address leaves nothing behind in the database."""
+    """Check who is to play. A cluster is tried now, so that a wrong address stores nothing."""
     if scheduler is None:
         most = range(1, MAX_WORKERS + 1)
         return None if workers is None else whole_number("workers", workers, most)

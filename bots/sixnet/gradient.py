@@ -65,7 +65,7 @@ class PolicyGradient:
         gym.log("Share of moves", dict(zip(MOVES, chosen.mean(axis=0), strict=True)))
 
     def _play(self, gym: Gym, hands: int) -> list[tuple[object, ...]]:
-        """Half at the run's own table, a third heads-up, and the rest at any size."""
+        """Play half at the run's own table, a third heads-up, and the rest at any size."""
         explorer = Explorer(self.net())
         twins = [Policy(net) for net in (*self.earlier[-EARLIER_VERSIONS // 2 :], explorer.net)]
         tables = [(2, hands // 3), (int(gym.rng.integers(3, 10)), hands // 6)]

@@ -47,7 +47,7 @@ def _cards(view: View, live: list[int], reads: Reads) -> list[float]:
 
 
 def _chips(view: View, live: list[int]) -> list[float]:
-    """Capped at what a table of 100 big blinds shows, so that a deeper one looks familiar."""
+    """Encode the chips, capped as at 100 big blinds so that deeper tables look familiar."""
     stack = view.stacks[view.position]
     covered = max(view.stacks[at] + view.bets[at] for at in live) - view.bets[view.position]
     behind = max(min(stack, covered) - view.to_call, 0)

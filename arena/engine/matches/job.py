@@ -31,7 +31,7 @@ class Job(NamedTuple):
     measures_luck: bool = True
 
     def seed_for(self, purpose: bytes, seat: int, deal: int) -> int:
-        """Free of the table's number, so a match is the same whoever else is in the tournament."""
+        """Derive a seat's seed without the table's number, so other tables change no match."""
         if self.common_numbers:
             return secret(self.seed, purpose, (deal, seat), size=16)
         versions = [player.spec.version for player in self.players]
@@ -41,7 +41,7 @@ class Job(NamedTuple):
 
 
 def secret(seed: str, purpose: bytes, identity: object, size: int = 7) -> int:
-    """A random number of `size` bytes."""
+    """Derive a random number of `size` bytes from the seed."""
     digest = blake2b(repr(identity).encode(), key=_key(seed, purpose), digest_size=size).digest()
     return int.from_bytes(digest)
 
@@ -62,5 +62,5 @@ def _shuffled_run(seed: str, game: str, players: int, deals: range, _code: objec
 
 
 def _key(seed: str, purpose: bytes) -> bytes:
-    """Each purpose has a keyed hash of its own, so a bot's numbers say nothing of the deck."""
+    """Derive a key for one purpose, so that a bot's numbers say nothing of the deck."""
     return blake2b(seed.encode(errors="replace"), person=purpose).digest()

@@ -53,7 +53,7 @@ def serve(requests_fd: int, replies_fd: int) -> None:
 
 
 def _take_kernels(kernels: dict[str, bytes]) -> None:
-    """The arena has compiled them, so the bot needs neither the time nor a cache."""
+    """Take the kernels that the arena compiled, so that the bot needs neither time nor a cache."""
     if kernels:
         from solvers.kernel_cache import in_memory
 

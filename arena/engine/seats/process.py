@@ -121,7 +121,10 @@ class ProcessSeat:
         return {resource.RLIMIT_DATA: self._memory_bytes, resource.RLIMIT_CORE: 0}
 
     def _await_ready(self) -> None:
-        """The child speaks before it has run any of the bot's code, so no bot can fail here."""
+        """Wait for the child's greeting.
+
+        It has run none of the bot's code, so no bot fails here.
+        """
         assert self.channel, "the seat is not open"
         try:
             self._receive(self.channel, START_SECONDS)
@@ -179,7 +182,7 @@ class ProcessSeat:
         raise _garbled()
 
     def _receive(self, channel: Channel, seconds: float) -> bytes:
-        """A bot that needs time gets the core to itself, whatever the others left running."""
+        """Wait for a reply. A slow bot gets the core to itself, whatever others left running."""
         try:
             return channel.receive(min(seconds, PAUSE_OTHERS_AFTER))
         except TimeoutError:

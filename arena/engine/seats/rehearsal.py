@@ -40,7 +40,7 @@ _NAME = re.compile(
 
 @lru_cache(maxsize=1024)
 def borrowed_by(spec: BotSpec) -> frozenset[str]:
-    """The arena's modules and libraries that a bot's code names, found without running it."""
+    """Find the arena's modules and libraries that a bot's code names, without running it."""
     if spec.kind == "bundled":
         return frozenset({spec.target} | _names_in(_files_of(spec, "*.py")).intersection(LIBRARIES))
     names = _names_in(Path(spec.root, name) for name in spec.files if name.endswith(".py"))
@@ -95,7 +95,7 @@ def _start_once(bundled: BotSpec, rules: Rules) -> None:
 
 
 def _builds_on(spec: BotSpec) -> list[BotSpec]:
-    """The bundled bots that it is or extends, or that run a solver which it names."""
+    """List the bundled bots that a bot is or extends, or that run a solver which it names."""
     if spec.kind == "bundled":
         return [spec]
     return [bundled for bundled, parts in _bundled_parts().items() if parts & borrowed_by(spec)]
@@ -115,14 +115,14 @@ def _bundled_parts() -> dict[BotSpec, set[str]]:
 
 @cache
 def _our_modules() -> set[str]:
-    """Those that a bot may import, beyond what `import arena` brings."""
+    """List our modules that a bot may import, beyond what `import arena` brings."""
     files = (path for name in ("bots", "solvers") for path in (OUR_FOLDER / name).rglob("*.py"))
     bundled = (spec.target for spec in _bundled_parts())  # even if the file is missing
     return {"arena.odds", *bundled, *map(_module_at, files)} - {"bots", "solvers"}
 
 
 def _files_of(bundled: BotSpec, pattern: str) -> list[Path]:
-    """A bundled bot is one module in `bots`, or a whole package there."""
+    """List the files of a bundled bot, which is one module in `bots` or a whole package there."""
     home = OUR_FOLDER.joinpath(*bundled.target.split(".")[:2])
     return [path for path in (home.with_suffix(".py"), *home.rglob(pattern)) if path.match(pattern)]
 

@@ -91,7 +91,7 @@ class SandboxSeat(ProcessSeat):
         return [path for path in self._hidden if path != Path(self.spec.home).resolve()]
 
     def _own_mounts(self, staging: Path) -> list[str]:
-        """Copies, so that the bot sees only its own files and needs no rights to the real ones."""
+        """Mount copies of the bot's files, so that it sees no others and needs no rights."""
         spec, home = self.spec, staging / "home"
         home.mkdir()
         mounts = ["--ro-bind", str(home), HOME]
@@ -108,19 +108,19 @@ class SandboxSeat(ProcessSeat):
 
 
 def shown_to(spec: BotSpec, hidden: Iterable[Path | str]) -> list[str]:
-    """Those of its files that it gets in a sandbox. No link leads out, unless it was named."""
+    """List the files that a bot gets in a sandbox. No link leads out, unless it was named."""
     root, names = Path(spec.root).resolve(), set(spec.files) - set(withheld_from(spec, hidden))
     own, named = {root / name for name in names}, "" if spec.is_submission else spec.target
     return [name for name in sorted(names) if (root / name).resolve() in own or name == named]
 
 
 def own_named_files(spec: BotSpec) -> list[Path]:
-    """Those that are no part of the system, Python or the arena."""
+    """List the files that a bot names which are no part of the system, Python or the arena."""
     return [path for path in named_files(spec) if not _is_shared(path)]
 
 
 def withheld_from(spec: BotSpec, hidden: Iterable[Path | str]) -> list[str]:
-    """Those of its files that are a rival's. Importing or naming one does not get it in."""
+    """List a bot's files that are a rival's. Importing or naming one does not get it in."""
     root = Path(spec.root).resolve()
     its_own = {root, *root.parents, root / spec.target, Path(spec.home or root).resolve()}
     rivals = {Path(path).resolve() for path in hidden} - its_own

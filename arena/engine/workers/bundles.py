@@ -37,7 +37,7 @@ class Contents(NamedTuple):
 
 
 def pickled(call: object) -> tuple[bytes, list[Contents]]:
-    """With what the bots need, of any match that is anywhere inside it."""
+    """Pickle a call, and list the bundles that the bots of any match inside it need."""
     needed: dict[Contents, int] = {}
 
     class Packer(Pickler):  # type: ignore[misc]
@@ -81,7 +81,7 @@ def pack(contents: Contents) -> bytes:
 
 
 def unpack(bundle: bytes, scratch: Path) -> Path:
-    """Only the first time that this worker sees it."""
+    """Unpack a bundle, unless this worker has done so already, and return its folder."""
     if not (folder := scratch / _name_of(bundle)).exists():
         with tarfile.open(fileobj=io.BytesIO(bundle)) as archive:
             archive.extractall(unfinished := mkdtemp(dir=scratch), filter="data")
@@ -109,7 +109,7 @@ def _contents_of(player: Player, isolation: Isolation) -> Contents | None:
 
 @lru_cache(maxsize=1024)
 def _as_shown(spec: BotSpec, isolation: Isolation) -> BotSpec:
-    """A bundle has no links and no rivals' homes, so what to withhold is settled here."""
+    """Leave out of a bot's files what is withheld, since a bundle has no links to tell it by."""
     if spec.kind in _INSTALLED or not isolation.confines(spec):
         return spec
     hidden = [Path(path).resolve() for path in isolation.hidden]

@@ -9,7 +9,7 @@ from arena.games.views import Setup
 
 
 class BadHandError(Exception):
-    """One hand is wrong; the rest of its file may be fine."""
+    """A mistake in one hand. The rest of its file may be fine."""
 
 
 class Step(NamedTuple):
@@ -41,7 +41,7 @@ class History(NamedTuple):
 
     @property
     def has_winnings(self) -> bool:
-        """Winnings that are all 0 say nothing: converters write them when they find no result."""
+        """Whether it gives winnings. Converters write all zeros when they find no result."""
         return any(self.winnings or ())
 
     @property

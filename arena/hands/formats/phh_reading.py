@@ -84,7 +84,7 @@ def parse_hand(fields: dict[str, Any]) -> History:
 
 
 def _seats(fields: dict[str, Any], count: int) -> tuple[int, ...]:
-    """From 0. Nothing depends on them, so positions stand in for any that make no sense."""
+    """Read the seats, from 0. Nothing depends on them, so positions stand in for nonsense."""
     seats = fields.get("seats")
     given = seats if isinstance(seats, list) else []
     usable = {seat for seat in given if type(seat) is int and 0 < seat < 100}

@@ -26,7 +26,7 @@ class Recording(NamedTuple):
     details: dict[str, Any] | None
 
     def identity(self) -> bytes:
-        """A hash of what happened. Seats and results are left out, since formats differ on them."""
+        """Hash what happened, leaving out seats and results, since formats differ on them."""
         hand, details = self.hand, self.details or {}
         names = map(_plain, self.labels)
         facts = (
@@ -38,7 +38,7 @@ class Recording(NamedTuple):
 
 
 def recording_of(replay: Replay) -> Recording:
-    """Raises `BadHandError` unless the dealer can play the hand to its end."""
+    """Build a hand's record. Raises `BadHandError` unless the dealer can play it to its end."""
     replay = with_dead_blind(replay)
     history, hand, setup = replay.recorded, replay.hand, replay.hand.setup
     if not replay.is_over:
@@ -82,7 +82,7 @@ def recording_of(replay: Replay) -> Recording:
 
 
 def _partly_shown(replay: Replay) -> list[str] | None:
-    """By position, the cards that were shown, if a showdown left a known card face down."""
+    """List the cards that each position showed, if a showdown left a known card face down."""
     holes = list(replay.hand.deal.holes)
     playing = cards_that_play(replay)
     contenders = replay.contenders
@@ -95,7 +95,7 @@ def _partly_shown(replay: Replay) -> list[str] | None:
 
 @lru_cache(maxsize=2**10)
 def _label(name: str) -> str:
-    """The name as a label, which is the same however its accents were encoded."""
+    """Turn a name into a label, which is the same however its accents were encoded."""
     if len(name) > MAX_NAME_LENGTH:
         raise BadHandError(f"a player's name has more than {MAX_NAME_LENGTH} characters")
     return _escaped(name, fits_a_label)
@@ -103,7 +103,7 @@ def _label(name: str) -> str:
 
 @lru_cache(maxsize=2**10)
 def _plain(label: str) -> str:
-    """A label as stored fingerprints have it, with only ordinary spaces and no joiners."""
+    """Spell a label as stored fingerprints have it, with only ordinary spaces and no joiners."""
     return _escaped(label, str.isprintable)
 
 

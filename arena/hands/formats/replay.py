@@ -10,7 +10,7 @@ from storage.hands import UNKNOWN_STACK
 
 
 class Replay:
-    """Raises `BadHandError`, naming the action, at the first thing that the rules forbid."""
+    """A recorded hand, dealt again. The first illegal action raises `BadHandError`, naming it."""
 
     def __init__(self, recorded: History) -> None:
         self.recorded = recorded
@@ -48,7 +48,7 @@ class Replay:
 
     @property
     def is_over(self) -> bool:
-        """PHH allows a history to stop before its hand does."""
+        """Whether the hand has ended. PHH allows a history to stop before it does."""
         return self.hand.actor is None and (len(self.board) == 5 or len(self.contenders) < 2)
 
     def _deal(self) -> Deal:
@@ -72,7 +72,7 @@ class Replay:
                 raise IllegalActionError(f"{self.game.title} has no {foreign[0]}")
 
     def _deal_hole(self, step: Step) -> None:
-        """Cards may come one at a time. Those that are never dealt are unknown."""
+        """Deal hole cards, which may come one at a time. Those never dealt are unknown."""
         self._holes[step.position] += step.cards
         if len(self._holes[step.position]) > self._hole_size or self.moves or self.board:
             count = {2: "two", 4: "four"}[self._hole_size]
@@ -95,7 +95,7 @@ class Replay:
         self.hand.history = ()
 
     def _play_forced_check(self) -> None:
-        """Most sites do not record a check that closes the betting against all-in players."""
+        """Play a check that closes the betting against all-in players, which most sites omit."""
         if self.hand.actor is not None and self.hand.check_is_forced():
             self._play("check")
 

@@ -21,7 +21,7 @@ Chips = Sequence[Decimal | int]  # by position
 
 
 def results_of(replay: Replay) -> Chips:
-    """Net chips by `finishing_stacks`, or else by `winnings`, or else by the cards.
+    """Work out net chips by `finishing_stacks`, or else by `winnings`, or else by the cards.
 
     The hand must be over. Raises `BadHandError` if these contradict each other.
     """
@@ -46,7 +46,7 @@ def results_of(replay: Replay) -> Chips:
 
 
 def with_dead_blind(replay: Replay) -> Replay:
-    """The hand with a dead small blind added, if only that explains its results.
+    """Add a dead small blind to the hand, if only that explains its results.
 
     A player who comes back to the table posts one beside its late big blind, and PokerKit's
     converters lose it. It is kept as that player's ante.
@@ -79,7 +79,7 @@ def check_unraked(replay: Replay, won: Sequence[float]) -> None:
 
 
 def is_raked(won: Iterable[float]) -> bool:
-    """Thirds of a chip that were rounded down are no rake."""
+    """Say whether the house took a rake. Thirds of a chip that were rounded down are none."""
     return -sum(won) > float(SPLIT_TOLERANCE)
 
 
@@ -108,7 +108,7 @@ def _by_stacks(replay: Replay) -> dict[int, Decimal]:
 
 
 def _by_winnings(replay: Replay) -> list[Chips]:
-    """The results if `winnings` leave out an uncalled bet, and if they count it."""
+    """Return the results if `winnings` leave out an uncalled bet, and if they count it."""
     history = replay.recorded
     if not history.winnings or not history.has_winnings:
         return []
@@ -119,7 +119,7 @@ def _by_winnings(replay: Replay) -> list[Chips]:
 
 
 def _by_cards(replay: Replay) -> Chips:
-    """Like PokerKit, this gives odd chips to one winner only where amounts are whole."""
+    """Pay by the cards. Like PokerKit, give odd chips to one winner only if amounts are whole."""
     result = dealers_result(replay)
     return result.won if replay.recorded.chip == 1 else split_evenly(result)
 
@@ -137,7 +137,7 @@ def _first_possible(readings: Sequence[Chips], replay: Replay) -> Chips:
 
 
 def _called(replay: Replay) -> list[int]:
-    """By position, the chips that it has in the pot once an uncalled bet has gone back."""
+    """List the chips that each position has in the pot once an uncalled bet has gone back."""
     paid, antes = replay.hand.paid, replay.hand.setup.antes
     top = max(range(len(paid)), key=lambda each: (max(paid[each] - antes[each], 0), paid[each]))
     paid[top] -= sum(paid) - pot_of(replay)

@@ -11,7 +11,7 @@ from arena.hands.formats.replay import Replay
 
 
 class UndecidedError(BadHandError):
-    """The actions are legal, but do not say who won."""
+    """A hand whose actions are legal, but do not say who won."""
 
     def __init__(self) -> None:
         super().__init__("the showdown depends on cards that it does not give")
@@ -67,7 +67,7 @@ def _result_with(holes: Sequence[Cards], replay: Replay) -> Result:
 
 
 def best_cases(replay: Replay) -> list[int]:
-    """By position, the most that it could have won, whatever the cards that were not seen."""
+    """List the most that each position could have won, whatever the cards that were not seen."""
     hand, unseen = replay.hand, unranked(replay)
     best = list(hand.result([*replay.mucked, *unseen]).won)
     for position in unseen:
@@ -78,7 +78,7 @@ def best_cases(replay: Replay) -> list[int]:
 
 
 def split_evenly(result: Result) -> Sequence[Decimal]:
-    """Net chips by position, with odd chips divided into fractions."""
+    """Return net chips by position, with odd chips divided into fractions."""
     won = list(map(Decimal, result.won))
     for amount, winners in result.pots:
         odd_chips = Decimal(amount % len(winners))

@@ -60,7 +60,7 @@ def check(bot: str, given: Mapping[str, Any]) -> Report:
 
 
 def check_spec(spec: BotSpec, policy: Isolation, game: str | None, seats: int | None) -> Report:
-    """In every game that the bot plays and at every size of table, unless one is given."""
+    """Check a bot in every game that it plays and at every size of table, unless one is given."""
     (profile,) = policy.profiles([spec])
     if isinstance(profile, ArenaError):
         raise profile
@@ -80,7 +80,7 @@ def check_spec(spec: BotSpec, policy: Isolation, game: str | None, seats: int | 
 
 
 def _tables(games: Sequence[str], plain: bool) -> Iterator[tuple[Rules, Sequence[Spot]]]:
-    """A `plain` table is for ACPC, which has neither antes nor unequal stacks."""
+    """Yield the tables to try. A `plain` one is for ACPC, with no antes or unequal stacks."""
     for game in map(GAMES.__getitem__, games):
         for seats in game.table_sizes:
             if stakes := game.fixed_stakes:
@@ -104,7 +104,10 @@ class _Examiner:
         self._problems: dict[tuple[str, str], Problem] = {}
 
     def play_table(self, rules: Rules, spots: Sequence[Spot]) -> bool:
-        """False if the bot forfeited, since more of the same would teach nothing."""
+        """Play one table's spots.
+
+        Return False if the bot forfeited, as more would teach nothing.
+        """
         hands = list(product(spots, range(BUTTONS_A_SPOT)))
         isolation = self._isolation._replace(game=GAMES.plugin(rules.game))
         with isolation.table_for([self._spec]) as (seat,):
@@ -157,7 +160,7 @@ class _Examiner:
 
 
 def _act_as_published(seat: Seat, view: View) -> Action:
-    """Sizes are not compared, since a strategy may list only a sample of them."""
+    """Ask the bot to act, and check that its strategy allows that kind of move, at any size."""
     published = [action for action, _ in seat.strategy(view._replace(hole=()), [view.hole])]
     if (action := seat.act(view)).kind not in {each.kind for each in published}:
         raise FaultError("illegal", f"returned {action}, to which its strategy gives no chance")
@@ -165,7 +168,7 @@ def _act_as_published(seat: Seat, view: View) -> Action:
 
 
 def _gist(kind: str, detail: str) -> str:
-    """What stays the same when one mistake is made with other cards and amounts."""
+    """Reduce a fault to what stays the same when it is made with other cards and amounts."""
     lines = [line for line in detail.splitlines() if not line.startswith("(forfeits")]
     if kind == "resized":
         return str("no raise" in detail)

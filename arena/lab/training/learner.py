@@ -35,7 +35,7 @@ class LoadedLearner(NamedTuple):
 
 
 def load_learner(spec: BotSpec, game: str | None) -> LoadedLearner:
-    """Its options are the trainer's. The bot itself is given only `weights`."""
+    """Load a bot and its trainer. The options are the trainer's, and the bot gets `weights`."""
     own_files = spec.kind in ("file", "folder")
     if own_files and spec.root not in sys.path:
         sys.path.append(spec.root)
@@ -59,7 +59,7 @@ def load_learner(spec: BotSpec, game: str | None) -> LoadedLearner:
 
 @contextmanager
 def its_own_code(spec: BotSpec) -> Iterator[None]:
-    """What it prints stays out of the results, and a crash is told as the bot's, not ours."""
+    """Run a learner's code, keeping its output out of the results and calling a crash its own."""
     try:
         with redirect_stdout(sys.stderr):
             yield

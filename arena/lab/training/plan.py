@@ -64,7 +64,7 @@ def stored_plan(stored: Mapping[str, Any]) -> tuple[TrainingPlan, Settings]:
 def new_plan(
     typed: str, learner: BotSpec, trainer: Trainer, game: str, options: Given
 ) -> tuple[TrainingPlan, Settings, list[BotSpec]]:
-    """With the opponents that it names. What was not given, the trainer chooses."""
+    """Plan a run, and find the opponents that it names. The trainer chooses what was not given."""
     settings = Settings.new({"game": game, "seats": trainer.seats} | options.among(MatchOptions))
     if "against" in options and settings.seats == 1:
         raise ArenaError("With one seat there is no opponent, so leave out --against.")

@@ -51,7 +51,7 @@ class Test:
 
 @dataclass(frozen=True)
 class Trained:
-    """`--json` prints these fields."""
+    """The result of a training run. `--json` prints these fields."""
 
     tournament: int
     bot: str
@@ -118,7 +118,7 @@ class Training:
 
 @contextmanager
 def prepared(bot: str | None, resume: bool | int, given: Mapping[str, Any]) -> Iterator[Training]:
-    """A run that is checked and stored, with no hand dealt yet."""
+    """Yield a run that is checked and stored, with no hand dealt yet."""
     options = Given(TrainOptions, given, "Training has no option")
     db: Location = options.pop("db", None)
     workers = check_workers(options.pop("workers", None), options.pop("scheduler", None))

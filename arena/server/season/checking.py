@@ -34,7 +34,7 @@ class UploadCheck(NamedTuple):
 def examine(
     submission: SubmissionRecord, archive: bytes, isolation: Isolation, game: str, seats: int
 ) -> UploadCheck:
-    """For a worker: even to parse a stranger's code can take seconds."""
+    """Check an upload. This is for a worker: even to parse a stranger's code can take seconds."""
     with TemporaryDirectory(prefix="arena-upload-") as scratch:
         folder = Path(scratch, "upload")
         folder.mkdir()
@@ -65,7 +65,7 @@ def declared_games(specs: Sequence[BotSpec], isolation: Isolation) -> list[list[
 
 
 def uploaded_bot(submission: SubmissionRecord, folder: Path) -> BotSpec:
-    """Its files are those in the folder of its main one, and below."""
+    """Find the bot in an upload. Its files are those in the folder of its main one, and below."""
     file, attribute = split_main(submission.main)
     root = str(folder / file.parent)
     if not (folder / file).is_file():

@@ -41,7 +41,7 @@ def start(
     names: Sequence[str] | None = None,
     options: Mapping[str, Any] = {},
 ) -> int:
-    """A ladder or a final has every team, besides those named. The seed is always fresh."""
+    """Store a tournament with a fresh seed. A ladder or final has every team, and those named."""
     database = season.database
     settings, is_final = _settings(season, purpose, options), purpose == "final"
     is_ladder = KINDS[settings.format] is LADDER
@@ -118,7 +118,7 @@ def load(season: Season, event: int, uploads: Sequence[SubmissionRecord]) -> Tou
 
 
 def _check_that_all_play(uploads: Sequence[SubmissionRecord], game: str) -> None:
-    """To leave a team out is the organiser's decision."""
+    """Refuse a game that some team does not play. To leave one out is the organiser's decision."""
     if unable := [each.name for each in uploads if not plays(each.games, game)]:
         raise NotNowError(
             f"These teams' bots do not play {GAMES[game].title}: {', '.join(unable)}. "

@@ -95,7 +95,7 @@ class Roster:
 
     @cached_property
     def _house_opponents(self) -> list[Opponent]:
-        """Those that load."""
+        """List the house bots that load."""
         profiles = Isolation().profiles(list(self.house.values()))
         return [
             Opponent(name, profile.games, profile.summary, is_team=False)

@@ -31,7 +31,7 @@ class UnpackedUploads:
         return self._specs[submission.id]
 
     def restore(self, upload: int) -> None:
-        """In a long season, a copy may be gone: systems clear old temporary files, as we do."""
+        """Unpack an upload again if its files are gone: systems clear old temporary ones."""
         with self._lock:
             spec = self._specs[upload]
             self._last_used[upload] = time.monotonic()

@@ -76,7 +76,7 @@ class LeducTrainer(Trainer):
         self._model.optimizer.build(self._model.trainable_variables)
 
     def _fit(self, gym: Gym, situations: int) -> float:
-        """The share of the run's steps that goes with this many of its situations."""
+        """Fit for these situations' share of the run's steps, and return the loss."""
         rate, batch = self._settings.rate, self._settings.batch
         self._model.optimizer.learning_rate = rate * (1 - (gym.played + situations / 2) / gym.hands)
         steps = -(-situations * self._settings.epochs // batch)
