@@ -12,10 +12,10 @@ from arena.games import GAMES
 from arena.games.actions import Action, IllegalActionError
 from arena.games.game import AnyView
 from arena.games.views import Outcome, Setup
-from arena.human.blackjack import BlackjackNarrator
+from arena.human.answers import betting_action, betting_choices, chosen_action, listed_choices
 from arena.human.opponents import fill_seats
-from arena.human.person import Narrator, PersonLeftError
-from arena.human.poker import PokerNarrator
+from arena.human.person import PersonLeftError
+from arena.human.printing import BettingPrinter, HousePrinter
 from arena.human.session import Session, Table
 from arena.options.option import Given
 from arena.options.playing import PlayOptions
@@ -40,7 +40,7 @@ def play(bots: Sequence[str], given: Mapping[str, Any]) -> None:
 
 
 class Terminal:
-    _narrator: Narrator  # of the hand in play
+    _printer: BettingPrinter | HousePrinter  # of the hand in play
 
     def __init__(self, sitting: Session) -> None:
         self._sitting, self._game = sitting, GAMES[sitting.rules.game]
@@ -49,10 +49,11 @@ class Terminal:
         rules = self._sitting.rules
         stakes = f"blinds {rules.small_blind:,}/{rules.big_blind:,}"
         stakes += f", ante {rules.ante:,}" * bool(rules.ante) + ", fresh stacks each hand"
-        if self._game.fixed_stakes:
-            house = f"{rules.dealer} dealer, one stake a hand"
-            stakes = house if rules.dealer else "ante 1, bets of 2 and then 4"
-        echo(f"{self._game.title.capitalize()}: {stakes}. Type q to quit.")
+        if rules.dealer:
+            stakes = f"{rules.dealer} dealer, one stake a hand"
+        elif fixed := self._game.fixed_stakes:
+            stakes = f"ante {fixed.ante}, " + (fixed.bets or "bets of 2 and then 4")
+        echo(f"{self._game.title[:1].upper()}{self._game.title[1:]}: {stakes}. Type q to quit.")
         try:
             self._sitting.play(self)
         except KeyboardInterrupt:
@@ -61,22 +62,23 @@ class Terminal:
 
     def begin_hand(self, deal: int, setup: Setup) -> None:
         names = [self._sitting.labels[seat] for seat in setup.seats]
-        self._narrator = (
-            BlackjackNarrator(names) if self._game.is_banked else PokerNarrator(setup, names)
-        )
+        self._printer = (HousePrinter if self._game.is_banked else BettingPrinter)(setup, names)
         secho(f"\n{f'── Hand {deal + 1:,} ':─<48}", bold=True)
 
     def act(self, view: AnyView) -> Action:
-        choices = self._narrator.turn(view)
+        self._printer.turn(view)
+        choices = view.choices
         while True:
             try:
-                if answer := _answer(choices):
-                    return self._narrator.action(answer, view)
+                if answer := _answer(listed_choices(choices) or betting_choices(view)):
+                    return (
+                        chosen_action(answer, choices) if choices else betting_action(answer, view)
+                    )
             except IllegalActionError as error:
                 secho(f"  {error}", fg="yellow")
 
     def end_hand(self, outcome: Outcome, faults: Sequence[tuple[str, str]]) -> None:
-        self._narrator.ending(outcome)
+        self._printer.ending(outcome)
         told = [f"Fault by {name}: {kind}" for name, kind in faults]
         for line in (*told, *self._sitting.forfeits().values()):
             secho(f"  {line}", fg="yellow")

@@ -12,7 +12,7 @@ from arena.games.cards import UNKNOWN, split_cards
 from arena.games.holdem import BOARD_SIZES, STREETS
 from arena.hands.formats.amounts import in_units
 from arena.hands.formats.results import is_raked
-from arena.hands.narration.ledger import Ledger
+from arena.hands.narration.stored import stored_events
 from storage.hands import UNKNOWN_STACK
 from storage.records import StoredHand, unpack_moves
 
@@ -94,10 +94,8 @@ def toml_value(value: object) -> str:
 
 def _winnings(stored: StoredHand) -> Iterator[int | Decimal]:
     """By position, what it took from the pot."""
-    ledger = Ledger(stored.hand)
-    ledger.play_through()
-    ledger.return_uncalled()
-    return (in_units(round(chips, 6), stored) for chips in ledger.collected())
+    _, events = stored_events(stored)
+    return (in_units(round(player.collects, 6), stored) for player in events[-1].players)
 
 
 def _actions(stored: StoredHand, mucked: Sequence[int], shown: Sequence[str]) -> Iterator[str]:

@@ -1,79 +1,103 @@
-"""A hand as the frames of a drawn table, for a person who plays it or one who replays it.
-
-As a hand goes on its frames are only added to, so a browser can play out those that are new.
-"""
+"""A hand's events as the frames of a drawn table, for a person who plays it or replays it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 
 from arena.games import GAMES
-from arena.games.blackjack import BlackjackView
-from arena.games.cards import UNKNOWN, Cards, split_cards
-from arena.games.views import Outcome, View
-from arena.hands.narration.frame import Frame, HandSoFar
-from arena.hands.narration.frames_blackjack import blackjack_frames
-from arena.hands.narration.frames_poker import poker_frames
-from arena.hands.narration.ledger import Ledger
-from storage.records import HandRecord, StoredHand, pack_moves
+from arena.games.cards import Cards
+from arena.games.events import Event, EventKind, events_of, worth
+from arena.games.game import AnyView
+from arena.games.views import Outcome, Setup
+from arena.hands.narration.stored import stored_events
+from storage.hands import UNKNOWN_STACK
+from storage.records import StoredHand
 
-Seen = View | BlackjackView | Outcome
+SUIT_SIGNS = {"c": "♣", "d": "♦", "h": "♥", "s": "♠"}
 
 
-def frames_of(hand: HandSoFar) -> list[Frame]:
-    return list((blackjack_frames if GAMES[hand.game].is_banked else poker_frames)(hand))
+@dataclass(frozen=True, slots=True)
+class Seat:
+    """One player. A card that is face down is `??`, and a stack that is not known is null."""
+
+    name: str
+    position: str
+    stack: float | None
+    bet: float
+    cards: Cards
+    folded: bool = False
+    all_in: bool = False
+    move: str = ""
+    hand: str = ""
+    collects: float = 0
+    won: float | None = None
+    discards: Cards = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """The table just after one event. Seats run clockwise, and `actor` and `button` index them.
+
+    `pot` leaves out the bets in front of the seats. Against the house, the board is the dealer's.
+    """
+
+    event: EventKind
+    caption: str
+    seats: tuple[Seat, ...]
+    actor: int | None
+    button: int | None
+    pot: float
+    board: Cards
+    dealer_hand: str = ""
+    winning_cards: Cards = ()
 
 
 def stored_frames(stored: StoredHand) -> list[Frame]:
-    """Every card that `stored` holds is face up from the deal on."""
-    details = stored.details or {}
-    shown = list(map(split_cards, details.get("shown", stored.hand.cards)))
-    mucked, chip = details.get("mucked", ()), Decimal(details.get("chip", 1))
-    return frames_of(HandSoFar(stored.game, stored.labels, stored.hand, None, shown, mucked, chip))
+    """Draw a stored hand, with every card that it holds face up from the deal on."""
+    hand, events = stored_events(stored)
+    return _frames(events, hand.setup, stored.labels, hand.chip)
 
 
-def live_frames(seen: Seen, labels: Sequence[str]) -> list[Frame]:
-    """From what a bot in one seat is told, so no hidden card can get in. Labels are by seat."""
-    setup = seen.setup
-    record = HandRecord(
-        deal=None,
-        big_blind=setup.big_blind,
-        board=seen.dealer_card if isinstance(seen, BlackjackView) else "".join(seen.board),
-        street="",
-        pot=0,
-        showdown=False,
-        all_in=False,
-        moves=pack_moves(seen.history),
-        seats=setup.seats,
-        stacks=setup.stacks,
-        blinds=setup.blinds,
-        antes=setup.antes,
-        cards=list(map("".join, _face_up(seen))),
-        won=(),
-    )
-    names = [labels[seat] for seat in setup.seats]
-    if not isinstance(seen, Outcome):
-        return frames_of(HandSoFar(setup.game, names, record, actor=seen.position))
-    record = record._replace(showdown=any(seen.shown), won=seen.won)
-    if not GAMES[setup.game].is_banked:
-        record = record._replace(pot=_matched_chips(record))
-    return frames_of(HandSoFar(setup.game, names, record, shown=seen.shown))
+def live_frames(seen: AnyView | Outcome, labels: Sequence[str]) -> list[Frame]:
+    """Draw a hand from what one seat is told, so no hidden card can get in. Labels are by seat."""
+    events = events_of(GAMES[seen.setup.game], seen)
+    return _frames(events, seen.setup, [labels[seat] for seat in seen.setup.seats], Decimal(1))
 
 
-def _face_up(seen: Seen) -> list[Cards]:
-    """By position, what this player could see before the end."""
-    others: list[Cards]
-    if isinstance(seen, BlackjackView):
-        own, others = seen.cards, [(card,) for card in seen.upcards]
-    elif isinstance(seen, Outcome) and GAMES[seen.setup.game].is_banked:
-        own, others = seen.hole, [cards[:1] for cards in seen.shown]
-    else:
-        own, others = seen.hole, [(UNKNOWN,) * len(seen.hole)] * len(seen.setup.seats)
-    return [own if position == seen.position else cards for position, cards in enumerate(others)]
+def _frames(events: list[Event], setup: Setup, names: Sequence[str], chip: Decimal) -> list[Frame]:
+    def seat(event: Event, position: int) -> Seat:
+        player = event.players[position]
+        stack = None if setup.stacks[position] == UNKNOWN_STACK else player.stack
+        amounts = {
+            "stack": stack,
+            "bet": player.bet,
+            "collects": player.collects,
+            "won": player.won,
+        }
+        shown = {name: chips and float(worth(chips, chip)) for name, chips in amounts.items()}
+        is_all_in = stack == 0 and event.kind != "result"
+        return Seat(names[position], places[position], all_in=is_all_in, **player._asdict() | shown)
+
+    game, count = GAMES[setup.game], len(names)
+    places = game.position_names(count)
+    # From the lowest seat on, so that players stay where they are as the button moves.
+    first = setup.seats.index(min(setup.seats))
+    clockwise = [*range(first, count), *range(first)]
+    return [
+        Frame(
+            event.kind,
+            ". ".join(line.sentence(names, _signed, you="You") for line in event.said),
+            tuple(seat(event, position) for position in clockwise),
+            None if event.actor is None else clockwise.index(event.actor),
+            None if game.positions else clockwise.index(count - 1),
+            float(worth(event.pot, chip)),
+            event.board,
+            event.dealer_hand,
+            event.winning_cards,
+        )
+        for event in events
+    ]
 
 
-def _matched_chips(record: HandRecord) -> int:
-    """The pot without a bet that nobody called, which an `Outcome` does not give."""
-    ledger = Ledger(record)
-    ledger.play_through()
-    paid = sorted(stack - ledger.behind(position) for position, stack in enumerate(record.stacks))
-    return ledger.pot - (paid[-1] - paid[-2])
+def _signed(cards: Cards) -> str:
+    return " ".join(card[0] + SUIT_SIGNS.get(card[1], "?") for card in cards)

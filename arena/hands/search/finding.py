@@ -6,8 +6,9 @@ from typing import Any, NamedTuple, Unpack
 
 from arena._support.database import Location, open_database
 from arena.games import GAMES
+from arena.games.blackjack_events import score_of
+from arena.games.cards import split_cards
 from arena.games.positions import positions_in
-from arena.hands.narration.blackjack import score_of
 from arena.hands.search.filters import hand_filter
 from arena.options.hands import Filters, SearchOptions
 from arena.options.option import Given
@@ -44,7 +45,7 @@ def ending_of(row: Mapping[str, Any]) -> str:
     `row` has the fields of a `HandRow`.
     """
     if GAMES[row["game"]].is_banked:
-        return score_of(row["cards"], row["board"])
+        return score_of(split_cards(row["cards"]), split_cards(row["board"]))
     stayed_in = row["showdown"] or row["won_bb"] > 0  # one that folded had no part in an all-in
     reached = "showdown" if row["showdown"] else row["street"]
     return f"{reached}, all-in" if row["all_in"] and stayed_in else reached

@@ -23,16 +23,18 @@ _log = logging.getLogger("arena")
 
 
 class TableTerms(Asked):
-    """Leduc and blackjack have fixed stakes, and take no stack, blinds or ante."""
+    """The table that you want. A game with fixed stakes takes no stack, blinds or ante."""
 
-    game: str = Field("holdem", description="holdem, limit, leduc or blackjack.")
+    game: str = Field(
+        Settings.game, description="The name of a game that the page at /play offers."
+    )
     opponents: list[str] = Field(
         max_length=8, description="A bot's name for each other seat, clockwise. Names may repeat."
     )
     stack: int | None = Field(None, description="In chips. By default, 100 big blinds.")
     blinds: tuple[int, int] | None = Field(None, description="By default, 5 and 10.")
     ante: int | None = None
-    dealer: str | None = Field(None, description="In blackjack: chasing or casino.")
+    dealer: str | None = Field(None, description="How the house plays, in a game against it.")
 
     def settings(self) -> Settings:
         given = self.model_dump(exclude={"opponents"}, exclude_none=True)

@@ -5,12 +5,11 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from arena.errors import ArenaError
-from arena.games.actions import HIT, STAND, Action, action_of
-from arena.games.blackjack import BlackjackView
-from arena.games.views import View
-from arena.hands.narration.frame import Frame
+from arena.games.actions import Action, action_of
+from arena.games.game import AnyView
+from arena.hands.narration.frames import Frame
+from arena.human.answers import keyed
 
-Kind = Literal["fold", "check", "call", "bet", "raise", "hit", "stand"]
 Status = Literal["waiting", "your_turn", "hand_over", "closed"]
 
 
@@ -24,18 +23,34 @@ class Sizes(BaseModel):
     max: int
 
 
+class TurnChoice(BaseModel):
+    """A legal move that is no bet. Send back its kind and amount."""
+
+    kind: str
+    amount: int
+    label: str
+    key: str = Field(description="The key that makes it at the table.")
+
+
 class Turn(BaseModel):
     """What you may do now."""
 
-    kinds: list[Kind]
+    kinds: list[str] = Field(description="Of fold, check, call, bet and raise, or the game's own.")
     to_call: int = 0
     sizes: Sizes | None = Field(None, description="Null when you cannot bet or raise.")
+    choices: list[TurnChoice] = Field([], description="If there are any, you must make one.")
 
     @classmethod
-    def of(cls, view: View | BlackjackView) -> "Turn":
-        if isinstance(view, BlackjackView):
-            return cls(kinds=["hit", "stand"], sizes=None)
-        kinds: list[Kind] = ["fold", "call"] if view.to_call else ["check"]
+    def of(cls, view: AnyView) -> "Turn":
+        """List the legal moves in a view."""
+        choices = [
+            TurnChoice(kind=action.kind, amount=action.amount, label=label, key=key)
+            for key, (action, label) in keyed(view.choices).items()
+        ]
+        if choices:
+            kinds = list(dict.fromkeys(choice.kind for choice in choices))
+            return cls(kinds=kinds, sizes=None, choices=choices)
+        kinds = ["fold", "call"] if view.to_call else ["check"]
         if not view.can_raise:
             return cls(kinds=kinds, to_call=view.to_call, sizes=None)
         sizes = Sizes(
@@ -48,12 +63,18 @@ class Turn(BaseModel):
         kinds.append("raise" if any(view.bets) else "bet")
         return cls(kinds=kinds, to_call=view.to_call, sizes=sizes)
 
-    def action(self, kind: Kind, amount: int | None) -> Action:
-        """Legal, or else an error that says what would be."""
+    def action(self, kind: str, amount: int | None) -> Action:
+        """Turn an answer into a legal action, or raise an error that says what would be."""
         if kind not in self.kinds:
             raise ArenaError(f"You cannot {kind} now. You can {' or '.join(self.kinds)}.")
+        if amounts := [choice.amount for choice in self.choices if choice.kind == kind]:
+            if len(amounts) == 1:
+                return Action(kind, amounts[0])
+            if amount is None or amount not in amounts:
+                raise ArenaError(f"The amount must be {' or '.join(map(str, amounts))}.")
+            return Action(kind, amount)
         if not self.sizes or kind not in ("bet", "raise"):
-            return {"hit": HIT, "stand": STAND}.get(kind) or action_of(kind, 0)
+            return action_of(kind, 0)
         least, most = self.sizes.min, self.sizes.max
         if amount is None and least == most:
             amount = least

@@ -13,12 +13,12 @@ from arena.errors import ArenaError
 from arena.games.actions import CALL, Action
 from arena.games.game import AnyView
 from arena.games.views import Outcome, Setup
-from arena.hands.narration.frames import Seen, live_frames
+from arena.hands.narration.frames import Frame, live_frames
 from arena.human.person import PersonLeftError
 from arena.human.session import Session
 from arena.server.season.refusals import NotNowError
 from arena.server.web.live_links import hands_url, new_key
-from arena.server.web.live_state import Forfeit, Kind, Score, TableFault, TableState, Turn
+from arena.server.web.live_state import Forfeit, Score, TableFault, TableState, Turn
 from storage import StorageError
 
 IDLE_SECONDS = 600
@@ -64,7 +64,7 @@ class LiveTable:
                     await self._changed.wait()
         return self.state
 
-    def act(self, step: int, kind: Kind, amount: int | None) -> None:
+    def act(self, step: int, kind: str, amount: int | None) -> None:
         self._check_step(step)
         if not self.state.turn:
             raise NotNowError("It is not your turn.")
@@ -137,6 +137,7 @@ class _Visitor:
 
     def begin_hand(self, deal: int, setup: Setup) -> None:
         self._hand = deal + 1
+        self._frames: list[Frame] = []
 
     def act(self, view: AnyView) -> Action:
         return self._ask(view, status="your_turn", turn=Turn.of(view), faults=[])
@@ -145,15 +146,17 @@ class _Visitor:
         told = [TableFault(name=name, kind=kind) for name, kind in faults]
         self._ask(outcome, status="hand_over", faults=told)
 
-    def _ask(self, seen: Seen, **question: Any) -> Action:
+    def _ask(self, seen: AnyView | Outcome, **question: Any) -> Action:
         sitting = self._sitting
         scores = zip(sitting.labels, sitting.score, strict=True)
+        # Those that were sent stand: a view does not say where in the hand a discard lay.
+        self._frames = self._frames + live_frames(seen, sitting.labels)[len(self._frames) :]
         self._report(
             tournament=sitting.number,
             hands_url=hands_url(sitting.number, self._key),
             game=sitting.rules.game,
             hand=self._hand,
-            frames=live_frames(seen, sitting.labels),
+            frames=self._frames,
             scores=[Score(name=name, won=won) for name, won in scores],
             forfeits=[Forfeit(name=name, note=note) for name, note in sitting.forfeits().items()],
             **question,

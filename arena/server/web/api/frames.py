@@ -4,8 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query
 
-from arena.hands.narration.frame import Frame
-from arena.hands.narration.frames import stored_frames
+from arena.hands.narration.frames import Frame, stored_frames
 from arena.server.web.access import HandId, Site, Who
 from arena.server.web.live_links import session_hand
 from storage.hands import HandNotes

@@ -14,7 +14,7 @@ from arena.server.season.refusals import NotAllowedError, UnknownTokenError
 from arena.server.season.teams import Viewer
 from arena.server.web.access import Server, Site, Who
 from arena.server.web.live_seating import TableTerms, seat_bots
-from arena.server.web.live_state import Kind, TableState
+from arena.server.web.live_state import TableState
 from arena.server.web.live_table import LiveTable
 from arena.server.web.live_tables import CLOSING_SECONDS, LiveTables
 from arena.server.web.models import Asked
@@ -36,8 +36,10 @@ class Answer(Asked):
 
 
 class TableAction(Answer):
-    kind: Kind
-    amount: int | None = Field(None, description="To bet or raise to, if there is a choice.")
+    kind: str = Field(max_length=100, description="One of the turn's `kinds`.")
+    amount: int | None = Field(
+        None, description="To bet or raise to, or that of one of the `choices`."
+    )
 
 
 def refusal_to_play(site: Server, viewer: Viewer) -> ArenaError | None:

@@ -1,18 +1,19 @@
 // The buttons, slider and keys with which a person answers.
 
 import { onKeys } from "./table-keys.js";
-import { amount } from "./table-parts.js";
+import { amount, element } from "./table-parts.js";
 
 const byId = (id) => document.getElementById(id);
-const BUTTONS = { fold: ["fold"], call: ["check", "call"], raise: ["bet", "raise"], hit: ["hit"], stand: ["stand"] };
+const BUTTONS = { fold: ["fold"], call: ["check", "call"], raise: ["bet", "raise"] };
 
 export class Controls {
-  #turn = null; #allIn = 0;
+  #act; #hasBets; #turn = null; #allIn = 0;
   #typed = byId("amount"); #slider = byId("slider");
   #presets = [...document.querySelectorAll("[data-size]")];
 
   /** `act` is called with a kind and perhaps an amount. */
   constructor(act) {
+    this.#act = act;
     for (const id of Object.keys(BUTTONS)) {
       byId(id).addEventListener("click", () => {
         if (id === "raise" && !this.#typed.reportValidity()) return;
@@ -28,11 +29,11 @@ export class Controls {
     this.#listenToKeys();
   }
 
-  /** Lays the controls out for a game, which stays the same at a table. */
-  prepare(game) {
-    byId("betting").hidden = game === "blackjack";
-    byId("drawing").hidden = game !== "blackjack";
-    byId("sizing").hidden = byId("sizing-keys").hidden = game !== "holdem";
+  /** Lays the controls out for a game's betting, which is empty if it has none. */
+  prepare(betting) {
+    this.#hasBets = Boolean(betting);
+    byId("sizing").hidden = byId("sizing-keys").hidden = !betting || betting === "fixed-limit";
+    this.#offerChoices();
   }
 
   /** With null, nothing can be pressed. */
@@ -40,6 +41,8 @@ export class Controls {
     this.#turn = turn;
     this.#allIn = allIn;
     for (const id of Object.keys(BUTTONS)) byId(id).disabled = !this.#kindOf(id);
+    this.#offerChoices();
+    label("most", turn?.sizes && turn.sizes.max < allIn ? "Max" : "All-in");
     byId("sizing").disabled = !turn?.sizes;
     label("call", !turn ? "Check / call" : turn.to_call ? `Call ${amount(turn.to_call)}` : "Check");
     if (turn?.sizes) {
@@ -51,6 +54,15 @@ export class Controls {
       this.#slider.value = 0;
       for (const preset of this.#presets) preset.ariaPressed = "false";
     }
+  }
+
+  /** Moves that are no bets take the place of the betting buttons. */
+  #offerChoices() {
+    const choices = this.#turn?.choices ?? [];
+    byId("betting").hidden = !this.#hasBets || choices.length > 0;
+    byId("choices").hidden = !byId("betting").hidden;
+    for (const button of byId("choices").children) button.disabled = true;
+    if (choices.length) byId("choices").replaceChildren(...choices.map((each) => buttonFor(each, this.#act)));
   }
 
   #kindOf(id) {
@@ -84,9 +96,9 @@ export class Controls {
   }
 
   #listenToKeys() {
-    const buttons = [...document.querySelectorAll("[data-key]")];
     const press = (key) => (event) => {
-      const button = buttons.find((each) => each.dataset.key === key && each.offsetParent);
+      const buttons = [...document.querySelectorAll(`[data-key="${key}"]`)];
+      const button = buttons.findLast((each) => each.offsetParent); // a choice, before a size
       if (!button) return false;
       if (!event.repeat) button.click(); // a key held down must not answer the next turn too
     };
@@ -100,12 +112,21 @@ export class Controls {
       return false;
     };
     const handlers = { ArrowUp: nudge(1), ArrowDown: nudge(-1) };
-    for (const digit of "0123456789") handlers[digit] = type;
-    for (const { dataset } of buttons) handlers[dataset.key] = press(dataset.key);
-    handlers.b = handlers.r;
+    for (const letter of "abcdefghijklmnopqrstuvwxyz") handlers[letter] = press(letter);
+    for (const digit of "0123456789") handlers[digit] = (event) => press(digit)(event) === false && type();
+    handlers.b = (event) => press("b")(event) !== false || handlers.r(event);
     handlers.Enter = (event) => event.target === this.#typed && handlers.r(event);
     onKeys(handlers);
   }
+}
+
+function buttonFor({ kind, amount, label, key }, act) {
+  const button = Object.assign(element("button"), { type: "button", ariaKeyShortcuts: key });
+  Object.assign(button.dataset, { key, kind });
+  button.append(element("span", "", label));
+  if (key.length === 1) button.append(" ", Object.assign(element("kbd", "", key.toUpperCase()), { ariaHidden: "true" }));
+  button.addEventListener("click", () => act(kind, amount));
+  return button;
 }
 
 function label(id, text) {

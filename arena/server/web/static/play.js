@@ -103,7 +103,7 @@ async function follow(request, atOnce = false) {
 async function playOut(following) {
   const { frames, hand } = state;
   showStage();
-  controls.prepare(state.game);
+  controls.prepare(gameOf(state).betting);
   if (drawn.hand !== hand) {
     const isFirst = !drawn.hand;
     if (isFirst) showScores();
@@ -157,9 +157,9 @@ function write(line) {
   if (log.children.length > LOG_LINES) log.firstChild.remove();
 }
 
-/** The `title` and `unit` of a table's game. */
+/** The `title`, `unit` and `betting` of a table's game. */
 function gameOf({ game }) {
-  return document.querySelector(`[name=game][value=${game}]`).dataset;
+  return document.querySelector(`[name=game][value=${CSS.escape(game)}]`).dataset;
 }
 
 function handsPlayed({ hand, frames }) {

@@ -61,11 +61,12 @@ export class Table {
     this.#dealerHand.textContent = frame.dealer_hand ? `Dealer: ${frame.dealer_hand}` : "Dealer";
     this.#showChips(this.#pot, frame.pot, `Pot ${amount(frame.pot)}`);
     frame.seats.forEach((seat, index) => {
-      const { box, cards, stack, tag, bet } = this.#seats[index];
+      const { box, cards, discards, stack, tag, bet } = this.#seats[index];
       box.classList.toggle("acting", index === frame.actor);
       box.classList.toggle("folded", seat.folded);
       box.classList.toggle("winner", seat.collects > 0 && seat.won >= 0);
       layCards(cards, seat.cards, frame, moves);
+      layCards(discards, seat.discards, frame, moves);
       stack.textContent = seat.all_in ? "All-in" : seat.stack === null ? "" : amount(seat.stack);
       stack.classList.toggle("all-in", seat.all_in);
       const handMatters = index === frame.actor || (this.#hasDealer && seat.hand);
@@ -109,6 +110,7 @@ function seatFor(seat, places, hasButton) {
     name: seat.name,
     box: element("div", "table-seat"),
     cards: element("div", "seat-cards"),
+    discards: Object.assign(element("div", "seat-discards"), { role: "group", ariaLabel: "Discarded" }),
     stack: element("span", "seat-stack"),
     tag: element("div", "seat-tag"),
     bet: element("div", "table-bet"),
@@ -119,7 +121,9 @@ function seatFor(seat, places, hasButton) {
   if (hasButton) {
     plate.append(Object.assign(element("span", "dealer-button", "D"), { ariaHidden: "true" }));
   }
-  parts.box.append(parts.cards, plate, parts.tag);
+  const row = element("div", "seat-row");
+  row.append(parts.cards, parts.discards);
+  parts.box.append(row, plate, parts.tag);
   parts.box.setAttribute("role", "group");
   parts.box.setAttribute("aria-label", `${seat.name}, ${seat.position}`);
   parts.box.classList.toggle("on-right", places.wide[0] > 50);

@@ -218,7 +218,12 @@ def test_a_doubled_action_is_played_once(site, client):
 def test_an_illegal_action_is_refused_and_asked_again(client):
     seat = Seat(client)
     sizes = {"min": 20, "half_pot": 20, "three_quarters_pot": 25, "pot": 30, "max": 1000}
-    assert seat.state["turn"] == {"kinds": ["check", "raise"], "to_call": 0, "sizes": sizes}
+    assert seat.state["turn"] == {
+        "kinds": ["check", "raise"],
+        "to_call": 0,
+        "sizes": sizes,
+        "choices": [],
+    }
     for action, hint in (
         ({"kind": "hit"}, "You cannot hit now. You can check or raise."),
         ({"kind": "raise"}, "from 20 to 1,000"),
