@@ -15,7 +15,7 @@ from arena.analysis.leaderboards.lead import Trial
 from arena.analysis.leaderboards.runs import Runs, TableRun
 from arena.analysis.leaderboards.standings import Curve, Leaderboard, Margin
 from arena.games import GAMES
-from arena.games.rules import Rules
+from arena.options.stored import rules_of
 from storage.database import Database
 from storage.events import read_field
 from storage.records import EventRecord
@@ -25,13 +25,12 @@ class _Replay:
     """The deals behind the verdict, with what each bot won in them."""
 
     def __init__(self, database: Database, event: EventRecord, margin: float) -> None:
-        settings, runs = event.settings, Runs(database, event)
+        rules, runs = rules_of(event), Runs(database, event)
         entries, self.tables = read_field(database, event.id)
-        self.seats, self.have_luck = settings["seats"], runs.have_luck
-        (small, big), stack = settings["blinds"], settings["stack"]
-        rules = Rules(event.game, self.seats, stack, small, big, settings["ante"])
+        self.seats, self.have_luck = rules.seats, runs.have_luck
         labels = {key: entry.label for key, entry in entries.items()}
-        self.trial = Trial(rules, labels, self.tables.values(), margin, settings.get("match_deals"))
+        match_deals = event.settings.get("match_deals")
+        self.trial = Trial(rules, labels, self.tables.values(), margin, match_deals)
         self.records = {key: Record(entry) for key, entry in entries.items()}
         counted = [np.zeros((2, len(self.tables), self.seats, 0))]
         for place, (number, run) in enumerate(runs.numbered()):

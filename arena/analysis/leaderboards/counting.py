@@ -12,6 +12,7 @@ from arena.analysis.leaderboards.runs import Runs, TableRun
 from arena.analysis.leaderboards.seat_orders import seat_orders
 from arena.analysis.leaderboards.standings import Finishes, Standing
 from arena.analysis.leaderboards.tally import Tally
+from arena.options.stored import rules_of
 from storage.database import Database
 from storage.records import EntryRecord, EventRecord, SeatTotals
 
@@ -77,7 +78,7 @@ class Tallies:
     """A tournament's tallies: in bb/100 a deal, or in places above the middle a freezeout."""
 
     def __init__(self, database: Database, event: EventRecord) -> None:
-        runs, to_bb_per_100 = Runs(database, event), 100 / event.settings["blinds"][1]
+        runs, to_bb_per_100 = Runs(database, event), 100 / rules_of(event).big_blind
         bot_of = {entry: bot for bot, entry in enumerate(runs.entries)}
         tables = {key: tuple(map(bot_of.__getitem__, table)) for key, table in runs.tables.items()}
         self.hands = runs.hands
@@ -86,7 +87,7 @@ class Tallies:
         self.real = Tally(tables, len(bot_of), any_seating)
         self.adjusted = Tally(tables, len(bot_of), any_seating) if runs.have_luck else None
         for number, run in runs.numbered():
-            order = number % len(seat_orders(event.settings["seats"]))
+            order = number % len(seat_orders(rules_of(event).seats))
             if runs.are_freezeouts:
                 won = {key: _places_above_the_middle(table) for key, table in run.items()}
             else:

@@ -12,6 +12,7 @@ from arena.analysis.leaderboards.estimates import Floats
 from arena.analysis.leaderboards.imported import imported_curves
 from arena.analysis.leaderboards.runs import Runs
 from arena.analysis.leaderboards.standings import Curve
+from arena.options.stored import rules_of
 from storage.database import Database
 from storage.records import EventRecord
 
@@ -22,7 +23,7 @@ def curves_of(database: Database, event: EventRecord, points: int) -> dict[str, 
         return imported_curves(database, event, points)
     if kind_of(event) is COMPARISON:
         return compared_curves(database, event, points)
-    runs, big_blind = Runs(database, event), event.settings["blinds"][1]
+    runs, big_blind = Runs(database, event), rules_of(event).big_blind
     tracks: dict[int, _Track] = defaultdict(lambda: _Track(ceil(runs.deals / points)))
     for run in runs:
         hands: Counter[int] = Counter()

@@ -2,15 +2,18 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import get_args
 
 from arena._support.kinds import COMPARISON, IMPORT, kind_of
 from arena.analysis.leaderboards.compared import compared_leaderboard
 from arena.analysis.leaderboards.counting import Tallies
 from arena.analysis.leaderboards.estimates import Estimate
 from arena.analysis.leaderboards.runoff import run_off
-from arena.analysis.leaderboards.standings import RANKINGS, Finishes, Leaderboard, Margin, Standing
+from arena.analysis.leaderboards.standings import Finishes, Leaderboard, Margin, Standing
 from arena.errors import ArenaError
 from arena.games import GAMES
+from arena.options.shared import Ranking
+from arena.options.stored import rules_of
 from arena.plugins.release import release
 from storage import StorageError
 from storage.database import Database
@@ -48,7 +51,7 @@ def keep_leaderboard(database: Database, event: EventRecord) -> Leaderboard:
     is_final = event.finished and kind_of(event).is_tournament
     if not is_final or read_leaderboards(database, event.id, stamp):
         return leaderboard_of(database, event)
-    count, rankings = Tallies(database, event), {_ranking_of(event, x) for x in RANKINGS}
+    count, rankings = Tallies(database, event), {_ranking_of(event, x) for x in get_args(Ranking)}
     boards = {ranked_by: _ranked(count, event, ranked_by) for ranked_by in sorted(rankings)}
     with suppress(StorageError):  # it only saves time
         save_leaderboards(database, event.id, stamp, {k: x.as_json() for k, x in boards.items()})
@@ -68,7 +71,7 @@ def _ranking_of(event: EventRecord, asked_for: str = "") -> str:
 
 
 def _ranked(count: Tallies, event: EventRecord, ranked_by: str) -> Leaderboard:
-    kind, seats, game = kind_of(event), event.settings["seats"], GAMES[event.game]
+    kind, seats, game = kind_of(event), rules_of(event).seats, GAMES[event.game]
     board = Leaderboard(event.id, kind.name, event.game, seats, event.finished, ranked_by)
     if not count.records:
         return board
@@ -82,7 +85,7 @@ def _ranked(count: Tallies, event: EventRecord, ranked_by: str) -> Leaderboard:
     ranking = sorted(range(len(labels)), key=lambda bot: (-rates.means[bot].round(6), labels[bot]))
     absent = {bot for bot, record in enumerate(count.records) if record.forfeits == record.matches}
     survivors = ranking if game.is_banked else run_off(tally, ranking, absent)
-    to_bb_per_100 = 100 / event.settings["blinds"][1]
+    to_bb_per_100 = 100 / rules_of(event).big_blind
 
     def standing(bot: int) -> Standing:
         record, won, finishes = count.records[bot], real.of(bot), None

@@ -12,6 +12,7 @@ from arena.analysis.leaderboards.estimates import Floats
 from arena.engine.luck.fitting import Fit
 from arena.engine.luck.terms import unpack_terms
 from arena.games import GAMES
+from arena.options.stored import rules_of
 from storage.database import Database
 from storage.events import read_field
 from storage.matches import played_matches, read_totals
@@ -92,7 +93,7 @@ class Runs:
 
     def luck(self, key: int, run: TableRun) -> Floats:
         """Return luck in chips [members, deals], which sums to 0 by deal. Ask once, in order."""
-        stack: int = self._event.settings["stack"]
+        stack = rules_of(self._event).stack
         terms = run.terms()
         luck = stack * self._fits[key].luck(run.won()[: len(terms)] / stack, terms)
         return np.vstack([luck, -luck]) if len(luck) == 1 else luck - luck.mean(axis=0)

@@ -8,7 +8,6 @@ from arena.games import GAMES
 Interval = tuple[float, float] | None
 Verdict = Literal["better", "worse", "within margin", "undecided"]
 
-RANKINGS = ("adjusted", "winnings")
 
 FEW_DEALS = 200  # below this, a rare all-in may be missing and an interval too narrow
 FEW_FREEZEOUTS = 10

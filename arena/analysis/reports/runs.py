@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from arena.analysis.reports.privacy import public_text
 from arena.games import GAMES
+from arena.options.stored import rules_of
 from storage.database import Database
 from storage.events import read_field
 from storage.records import EventRecord
@@ -56,16 +57,16 @@ def read_run(database: Database, event: EventRecord) -> RunSummary:
 
 
 def _table(event: EventRecord) -> dict[str, str]:
-    settings, plan = event.settings, event.settings["plan"]
-    seats, (small, big) = settings["seats"], settings["blinds"]
+    rules, plan = rules_of(event), event.settings["plan"]
+    seats, small, big = rules.seats, rules.small_blind, rules.big_blind
     words = {"seats": f"{seats} seats" if seats > 1 else "alone"}
     if seats > 1:
         words["against"] = f"against {' + '.join(map(public_text, plan['opponents']))}"
     if GAMES[event.game].dealers:
-        words["dealer"] = f"{settings['dealer']} dealer"
+        words["dealer"] = f"{rules.dealer} dealer"
     elif not GAMES[event.game].fixed_stakes:
-        words |= {"blinds": f"blinds {small:,}/{big:,}", "stack": f"stacks {settings['stack']:,}"}
-        words |= {"ante": f"ante {settings['ante']:,}"} if settings["ante"] else {}
+        words |= {"blinds": f"blinds {small:,}/{big:,}", "stack": f"stacks {rules.stack:,}"}
+        words |= {"ante": f"ante {rules.ante:,}"} if rules.ante else {}
     return words | {"hands": f"{plan['training_hands']:,} {public_text(plan['unit'])}"}
 
 

@@ -14,6 +14,7 @@ from arena.analysis.reports.privacy import read_public_notes
 from arena.analysis.tracker.style import Style
 from arena.errors import ArenaError
 from arena.hands.search.finding import rows_of
+from arena.options.stored import rules_of
 from arena.server.season import visibility
 from arena.server.season.cache import FigureCache
 from arena.server.season.overview import Overview, is_open, kind_of_row, overview_of
@@ -142,7 +143,7 @@ class Watch:
                     own = ((x.hands, x.raw_bb_per_100) for x in standings if x.bot == name)
                     hands, rate = next(own, (0, None))
                 else:
-                    big_blind = overview.event.settings["blinds"][1]
+                    big_blind = rules_of(overview.event).big_blind
                     rate = 100 * won / big_blind / hands if hands else None
                 versions.append(BotInEvent(overview, version, not superseded, hands, rate))
         return versions

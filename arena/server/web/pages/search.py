@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from arena.analysis.reports.standings import MAX_LISTED_BOTS
 from arena.errors import ArenaError
 from arena.games.positions import POSITIONS, positions_in
+from arena.options.stored import rules_of
 from arena.server.season.overview import Overview
 from arena.server.season.visibility import may_search
 from arena.server.web.access import IN_TURN, Event, Site, Who
@@ -76,13 +77,12 @@ def _search(typed: dict[str, str]) -> Search:
 
 def _positions(database: Database, overview: Overview) -> list[str]:
     """List the names of the seats at this event's tables, in the order in which they act."""
-    settings = overview.event.settings
     if not overview.kind.has_schedule:
         sizes = _sizes_played(database, overview)
     elif overview.kind.stacks_carry_over:  # so its tables shrink
-        sizes = list(range(2, settings["seats"] + 1))
+        sizes = list(range(2, rules_of(overview.event).seats + 1))
     else:
-        sizes = [settings["seats"]]
+        sizes = [rules_of(overview.event).seats]
     names = {name for size in sizes for name in positions_in(overview.event.game or "holdem", size)}
     return [name for name in POSITIONS if name in names] or sorted(names)  # first and second
 
