@@ -20,11 +20,10 @@ from arena.options.shared import AivatOption, MatchOptions
 from arena.plugins.finding import find_bot, find_bots, with_distinct_labels
 from arena.plugins.spec import BotSpec
 from arena.tournaments.budget import affordable_cap
-from arena.tournaments.field import Field, admit, entry_of
+from arena.tournaments.field import Field, admit, store_event
 from arena.tournaments.seating import MAX_RUN
 from arena.tournaments.settings import Settings
 from arena.tournaments.tournament import Tournament, check_workers
-from storage.events import create_event
 from storage.records import MatchRecord, SeatTotals
 
 
@@ -52,10 +51,7 @@ def compare(
     settings = replace(settings, margin=margin)
 
     with open_database(db, create=True) as database:
-        entries = [entry_of(entrant.spec) for entrant in field.entrants]
-        number = create_event(
-            database, COMPARISON.family, settings.game, settings.as_json(), entries, lineups
-        )
+        number = store_event(database, settings, field.specs, lineups)
         event = Tournament(database, number, settings, field)
         labels = {key: player.spec.label for key, player in event.players.items()}
         trial = Trial(settings.rules, labels, event.tables.values(), margin, settings.match_deals)

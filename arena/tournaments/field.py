@@ -1,7 +1,7 @@
 """The bots in a tournament: admitting them, storing them, and bringing them back."""
 
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from textwrap import indent
 from typing import NamedTuple
@@ -17,6 +17,8 @@ from arena.plugins.spec import BotSpec, Profile
 from arena.plugins.versions import with_version
 from arena.protocols.acpc.games import check_playable
 from arena.tournaments.settings import Settings
+from storage.database import Database
+from storage.events import Lineup, create_event
 from storage.records import EntryRecord
 
 log = logging.getLogger("arena")
@@ -43,14 +45,17 @@ class Field(NamedTuple):
     isolation: Isolation
 
     @property
+    def specs(self) -> list[BotSpec]:
+        return [entrant.spec for entrant in self.entrants]
+
+    @property
     def labels(self) -> list[str]:
         return [entrant.spec.label for entrant in self.entrants]
 
 
 def admit(named: Sequence[BotSpec], settings: Settings, secrets: Collection[Path]) -> Field:
     """Admit the named bots, or else every installed one that loads and plays the game."""
-    if len(named) > MAX_BOTS:
-        raise ArenaError(f"A tournament takes at most {MAX_BOTS} bots, not {len(named)}.")
+    check_field_size(named)
     game = GAMES[settings.game]
     for spec in named:
         if spec.kind == "command" and not game.fixed_stakes:
@@ -76,7 +81,29 @@ def admit(named: Sequence[BotSpec], settings: Settings, secrets: Collection[Path
         raise ArenaError("None of the bots can play.")
     if settings.aivat and not any(entrant.profile.publishes for entrant in entrants):
         log.warning("None of the bots publishes its strategy, so --aivat changes nothing.")
-    return Field(sorted(entrants, key=lambda each: (each.spec.version, each.spec.label)), isolation)
+    return Field(sorted(entrants, key=lambda each: seating_key(each.spec)), isolation)
+
+
+def check_field_size(specs: Collection[BotSpec]) -> None:
+    if len(specs) > MAX_BOTS:
+        raise ArenaError(f"A tournament takes at most {MAX_BOTS} bots, not {len(specs)}.")
+
+
+def seating_key(spec: BotSpec) -> tuple[str, str]:
+    """Order a field in a way that does not depend on the order in which its bots were named."""
+    return spec.version, spec.label
+
+
+def store_event(
+    database: Database,
+    settings: Settings,
+    specs: Iterable[BotSpec],
+    lineups: Iterable[Lineup],
+    job: tuple[str, str] | None = None,
+) -> int:
+    """Store a new tournament or comparison, and return its id. A `job` is for the server."""
+    family, entries = KINDS[settings.format].family, list(map(entry_of, specs))
+    return create_event(database, family, settings.game, settings.as_json(), entries, lineups, job)
 
 
 def _named_entrant(spec: BotSpec, profile: Profile | FaultError | ArenaError, game: str) -> Entrant:

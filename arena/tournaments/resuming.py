@@ -8,7 +8,7 @@ from shlex import quote
 from typing import Any
 
 from arena._support.database import find_tournament
-from arena._support.kinds import LADDER, kind_of
+from arena._support.kinds import LADDER, ROUND_ROBIN, kind_of
 from arena.errors import ArenaError, did_you_mean
 from arena.games import GAMES
 from arena.plugins.finding import with_distinct_labels
@@ -33,7 +33,7 @@ def to_resume(
 ) -> EventRecord:
     """Choose the latest tournament that fits and is not the server's, an unfinished one first."""
     latest = find_tournament(database, number)
-    events = [] if number else read_events(database, "tournament")
+    events = [] if number else read_events(database, ROUND_ROBIN.family)
     jobs = read_jobs(database)
     candidates = [event for event in events if event.id not in jobs] or events or [latest]
     fitting = [event for event in candidates if not _conflict(event, options)]

@@ -21,10 +21,9 @@ from arena.plugins.spec import BotSpec
 from arena.tournaments import resuming, tables
 from arena.tournaments.budget import Costs, affordable_games, affordable_hands
 from arena.tournaments.config import read_config
-from arena.tournaments.field import Field, admit, entry_of
+from arena.tournaments.field import Field, admit, store_event
 from arena.tournaments.settings import Settings
 from arena.tournaments.tournament import Tournament, check_workers
-from storage.events import create_event
 
 log = logging.getLogger("arena")
 
@@ -60,16 +59,8 @@ def prepared(
             yield resuming.resume(database, event, specs, withdrawn, secrets), workers
         return
     settings, field, lineups = _plan(specs, Settings.new(options), secrets)
-    entries = [entry_of(entrant.spec) for entrant in field.entrants]
     with open_database(db, create=True) as database:
-        number = create_event(
-            database,
-            KINDS[settings.format].family,
-            settings.game,
-            settings.as_json(),
-            entries,
-            lineups,
-        )
+        number = store_event(database, settings, field.specs, lineups)
         yield Tournament(database, number, settings, field), workers
 
 
@@ -126,6 +117,8 @@ def _default_hands(costs: Costs, field: Field, settings: Settings) -> int:
         log.warning(
             "The default is only %d hands a table here (%s counts as %g s a decision), which "
             "separates few bots. Set --hands for more.",
-            *(hands, slowest.spec.label, slowest.cost(settings)),
+            hands,
+            slowest.spec.label,
+            slowest.cost(settings),
         )
     return hands

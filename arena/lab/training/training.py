@@ -146,9 +146,7 @@ def prepared(bot: str | None, resume: bool | int, given: Mapping[str, Any]) -> I
         else:
             number, stored, finished = _to_resume(database, None if resume is True else resume)
             if finished and not out:
-                raise ArenaError(
-                    f"TrainingRun {number} has finished. To write its weights, give --out."
-                )
+                raise ArenaError(f"Run {number} has finished. To write its weights, give --out.")
             plan, settings = stored_plan(stored)
             specs, renewed = _stored_bots(database, number, [plan.bot, *plan.examiners], secrets)
             check_weights_file(plan := plan.writing_to(out), specs[1:], secrets)
@@ -197,6 +195,4 @@ def _renew(database: Database, number: int, renewed: list[BotSpec], named: list[
     """Store the new versions, so that each hand stays with the version that played it."""
     enter_again(database, number, renewed)
     for label in (spec.label for spec in named if spec in renewed):
-        log.warning(
-            "%s %s. TrainingRun %d goes on with the new version.", label, NEW_RELEASE, number
-        )
+        log.warning("%s %s. Run %d goes on with the new version.", label, NEW_RELEASE, number)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from arena._support.database import find_event
-from arena._support.kinds import FREEZEOUT, KINDS, LADDER, ROUND_ROBIN
+from arena._support.kinds import FREEZEOUT, KINDS, LADDER
 from arena._support.words import counted
 from arena.engine.seats.seat import Limits
 from arena.errors import ArenaError
@@ -16,11 +16,18 @@ from arena.plugins.versions import with_version
 from arena.server.season import ladder
 from arena.server.season.refusals import NotNowError
 from arena.server.season.season import Season
-from arena.tournaments.field import MAX_BOTS, Entrant, Field, entry_of, spec_of
+from arena.tournaments.field import (
+    Entrant,
+    Field,
+    check_field_size,
+    seating_key,
+    spec_of,
+    store_event,
+)
 from arena.tournaments.renewing import renew_bundled_bots
 from arena.tournaments.settings import Settings
 from arena.tournaments.tournament import Tournament
-from storage.events import create_event, join_event, read_departed, read_field
+from storage.events import join_event, read_departed, read_field
 from storage.jobs import Purpose, cancel_job, read_jobs
 from storage.records import EntryRecord
 from storage.submissions import (
@@ -60,15 +67,13 @@ def start(
         _check_that_all_play(uploads, settings.game)
         names = [*teams, *(names or ())]
     specs = season.roster.specs_of(list(dict.fromkeys(names)), settings.game)
-    specs.sort(key=lambda spec: (spec.version, spec.label))  # as `arena tournament` seats them
-    if len(specs) > MAX_BOTS:
-        raise ArenaError(f"A tournament takes at most {MAX_BOTS} bots, not {len(specs)}.")
+    check_field_size(specs)
+    specs.sort(key=seating_key)
     lineups = ladder.lineups_for([spec.label for spec in specs], set(), settings.seats)
     if not is_ladder and not lineups:
         raise ArenaError("A tournament needs at least two bots.")
-    entries, job = list(map(entry_of, specs)), (purpose, title.strip() or purpose.capitalize())
-    stored = settings.as_json()
-    return create_event(database, ROUND_ROBIN.family, settings.game, stored, entries, lineups, job)
+    job = (purpose, title.strip() or purpose.capitalize())
+    return store_event(database, settings, specs, lineups, job)
 
 
 def cancel(season: Season, event: int) -> None:
