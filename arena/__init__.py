@@ -19,10 +19,21 @@ from arena.api import (
 )
 from arena.bot import Bot, MatchInfo
 from arena.errors import ArenaError
-from arena.games.actions import CALL, FOLD, HIT, STAND, Action, Choice, Move, raise_to
+from arena.games.actions import (
+    CALL,
+    FOLD,
+    HIT,
+    STAND,
+    Action,
+    Choice,
+    IllegalActionError,
+    Move,
+    raise_to,
+)
 from arena.games.blackjack import BlackjackView, blackjack_total
 from arena.games.flop import FlopHand, flop_game
-from arena.games.game import Game
+from arena.games.game import FixedStakes, Game, Pot, Result
+from arena.games.hand_names import HandName
 from arena.games.views import Outcome, View
 from arena.protocols.pypokerengine.wrapper import as_player
 from arena.trainer import Gym, Trainer
@@ -38,12 +49,17 @@ __all__ = [
     "BlackjackView",
     "Bot",
     "Choice",
+    "FixedStakes",
     "FlopHand",
     "Game",
     "Gym",
+    "HandName",
+    "IllegalActionError",
     "MatchInfo",
     "Move",
     "Outcome",
+    "Pot",
+    "Result",
     "Trainer",
     "View",
     "Weights",

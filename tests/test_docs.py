@@ -10,6 +10,7 @@ import pytest
 
 import arena
 import arena.odds
+import arena.testing
 from storage.schema import metadata
 from tests.support.commands import by_label, sql
 
@@ -78,7 +79,11 @@ def test_the_public_names_are_those_listed():
     cells = re.findall(
         r"^\| (`.*?) \|", (DOCS / "reference/python.md").read_text("utf-8"), re.MULTILINE
     )
-    assert set(re.findall(r"\w+", " ".join(cells))) == {*arena.__all__, *arena.odds.__all__}
+    assert set(re.findall(r"\w+", " ".join(cells))) == {
+        *arena.__all__,
+        *arena.odds.__all__,
+        *arena.testing.__all__,
+    }
 
 
 def test_every_column_is_listed():

@@ -133,6 +133,7 @@ BLACKJACK = Game(
     summary="Hit or stand against the house",
     start=BlackjackHand,
     table_sizes=range(1, 3),
+    face_up=1,
     streets={STREET: 1},
     move_kinds=("hit", "stand"),
     betting=None,

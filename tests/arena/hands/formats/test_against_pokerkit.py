@@ -15,7 +15,9 @@ from pokerkit import (
     FixedLimitTexasHoldem,
     HandHistory,
     Mode,
+    NoLimitShortDeckHoldem,
     NoLimitTexasHoldem,
+    PotLimitOmahaHoldem,
     rake,
 )
 
@@ -27,6 +29,7 @@ from arena.hands.formats.recording import recording_of
 from arena.hands.formats.replay import Replay
 from arena.hands.formats.showdowns import UndecidedError
 from storage.records import StoredHand
+from tests.support.histories import heads_up
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("quick_pokerkit")]
 
@@ -39,7 +42,7 @@ BY_HAND = {
 }
 
 
-def cash_game(rng, percentage):
+def cash_game(rng, percentage, variant):
     """A table with any of antes, a straddle, a late post, cents, and short or unknown stacks."""
     seats, unit = rng.choice([2, 2, 3, 4, 6]), rng.choice([1, 1, Decimal("0.01")])
     blinds = [5, 10, *(rng.choice([0, 0, 0, 0, 20, -10, -5]) for _ in range(seats - 2))]
@@ -48,6 +51,7 @@ def cash_game(rng, percentage):
     for position in rng.choice([(), (), (), [0], range(seats)]):
         stacks[position] = math.inf if unit == 1 else Decimal("inf")
     kind, sizes = rng.choice([(NoLimitTexasHoldem, [10]), (FixedLimitTexasHoldem, [10, 20])])
+    kind, sizes = (variant, [10]) if variant else (kind, sizes)
     game = kind(
         tuple(set(Automation) - BY_HAND),
         False,
@@ -59,11 +63,14 @@ def cash_game(rng, percentage):
     return game, game(stacks, seats), unit
 
 
-def played(seed, percentage=0):
+def played(seed, percentage=0, variant=None):
     rng = Random(seed)
-    game, state, unit = cash_game(rng, percentage)
-    deck = rng.sample(DECK[rng.choice([0, 32]) :], 17)  # few ranks make for split pots
-    holes = [[deck.pop(), deck.pop()] for _ in state.player_indices]
+    game, state, unit = cash_game(rng, percentage, variant)
+    size = game.hole_dealing_count
+    fewest = 5 + 6 * size
+    ranks = rng.choice([len(game.deck), fewest + 3])  # few ranks make for split pots
+    deck = rng.sample(DECK[-ranks:], fewest)
+    holes = [[deck.pop() for _ in range(size)] for _ in state.player_indices]
     dealt_openly = [rng.random() < 0.6 for _ in holes]
     while state.status:
         if state.can_burn_card("??"):
@@ -98,7 +105,8 @@ def show(rng, state, hole):
     if rng.random() < 0.15 and len(state.board_cards) == 5 and is_covered:
         state.show_or_muck_hole_cards(False, player)
     else:
-        cards = rng.choice([hole, hole, hole, ["??", hole[1]], ["??", "??"]])
+        # PokerKit fails on a pot for which nobody shows the two cards that Omaha needs.
+        cards = rng.choice([hole, hole, hole, ["??", *hole[1:]], ["??", "??", *hole[2:]]])
         state.show_or_muck_hole_cards("".join(cards), player)
 
 
@@ -131,10 +139,13 @@ def payoffs_in_pokerkit(text):
     return list(map(float, end.payoffs))
 
 
-def test_hands_without_results_are_paid_as_in_pokerkit_and_go_back_to_it():
+@pytest.mark.parametrize(
+    ("variant", "hands"), [(None, HANDS), (PotLimitOmahaHoldem, 60), (NoLimitShortDeckHoldem, 60)]
+)
+def test_hands_without_results_are_paid_as_in_pokerkit_and_go_back_to_it(variant, hands):
     undecided = 0
-    for seed in range(HANDS):
-        history, state = played(seed)
+    for seed in range(hands):
+        history, state = played(seed, variant=variant)
         text, payoffs = history.dumps(), list(map(float, state.payoffs))
         try:
             recording = imported(text)
@@ -145,7 +156,18 @@ def test_hands_without_results_are_paid_as_in_pokerkit_and_go_back_to_it():
         assert won(recording) == payoffs, text
         assert imported(again := exported(recording)) == recording, text
         assert won(recording) == payoffs_in_pokerkit(again), text
-    assert undecided < HANDS / 20
+    assert undecided < hands / 20
+
+
+def test_one_card_makes_no_hand_in_omaha():
+    def showdown(first, second):
+        streets = ", ".join(f"d db {cards}, p1 cc, p2 cc" for cards in ("Ah8d3c", "9s", "Jd"))
+        text = heads_up(f"p2 cc, p1 cc, {streets}, p1 sm {first}, p2 sm {second}")
+        return imported(text.replace("'NT'", "'PO'"))
+
+    assert won(showdown("As??????", "2c4d????")) == [-10, 10]
+    with pytest.raises(UndecidedError):
+        showdown("As??????", "2c??????")
 
 
 def test_recorded_results_are_kept_with_their_rake():
