@@ -54,7 +54,7 @@ def tournament(
         _announce(event, options)
         if resume:
             played = f"{event.matches_played:,} of its {event.matches:,} matches"
-            click.echo(f"Tournament {event.number} has played {played}.", err=True)
+            click.echo(f"Tournament {event.id} has played {played}.", err=True)
         elif event.settings.isolation == "auto" and _has_submissions(event):
             click.echo(SANDBOX_HINT, err=True)
         live = event.settings.isolation != "none"  # a debugger needs the terminal to itself

@@ -37,7 +37,7 @@ def train(bot: str | None, resume: bool, number: int | None, as_json: bool, **op
         raise click.UsageError("--tournament goes with --resume.")
     with prepared(bot, resume if number is None else number, options) as training:
         run = training.run
-        click.echo(plain(f"Run {run.number}: {run.plan.command}"), err=True)
+        click.echo(plain(f"Run {run.id}: {run.plan.command}"), err=True)
         game = GAMES[run.settings.game]
         if run.plan.test_hands and not game.is_banked:
             click.echo("The frozen copy's results have the luck taken out.", err=True)

@@ -33,7 +33,7 @@ HUNG_MATCHES = 3  # a bot that has forfeited this many by timeouts is not waited
 
 class Tournament:
     def __init__(self, database: Database, number: int, settings: Settings, field: Field) -> None:
-        self.number = number
+        self.id = number
         self.settings = settings
         self._database = database
         self._isolation = field.isolation
@@ -65,7 +65,7 @@ class Tournament:
                 for _ in matches:
                     on_match(self.matches_played)
         except BaseException as error:
-            again = f"--resume --tournament {self.number} --db {quote(self._database.name)}"
+            again = f"--resume --tournament {self.id} --db {quote(self._database.name)}"
             error.add_note(
                 f"Finished matches are stored. To play the rest: arena tournament {again}"
             )
@@ -80,10 +80,10 @@ class Tournament:
             workers = max(1, min(workers, self.matches - self.matches_played))
         with pool_of(workers) as pool:
             yield map(self.store, pool(play_match, self.missing_jobs()))
-        finish_event(self._database, self.number)
+        finish_event(self._database, self.id)
 
     def leaderboard(self) -> Leaderboard:
-        return keep_leaderboard(self._database, find_tournament(self._database, self.number))
+        return keep_leaderboard(self._database, find_tournament(self._database, self.id))
 
     def missing_jobs(self) -> Iterator[Job]:
         """Run by run, so that a tournament that stops early has been fair to everyone."""
@@ -103,7 +103,7 @@ class Tournament:
 
     def store(self, match: MatchRecord) -> MatchRecord:
         self._check_unedited([seat.entry for seat in match.seats])
-        save_match(self._database, self.number, match)
+        save_match(self._database, self.id, match)
         self._played.add(match.key)
         for seat in match.seats:
             if seat.forfeit == "timeout":

@@ -16,7 +16,7 @@ from storage.training import FROZEN, Drawing, Point, read_drawings, read_points
 class RunSummary(NamedTuple):
     """A training run as a page may show it, with no seed, command, source or folder."""
 
-    number: int
+    id: int
     finished: bool
     bot: str
     version: str
@@ -95,7 +95,7 @@ def _peculiarities(run: RunSummary, runs: Sequence[RunSummary]) -> str:
 
 
 def numbers_of(runs: Sequence[RunSummary]) -> str:
-    first, *others = numbers = sorted(run.number for run in runs)
+    first, *others = numbers = sorted(run.id for run in runs)
     if len(others) > 1 and others[-1] - first == len(others):
         return f"runs {first}–{others[-1]}"
     return f"run{'s' * bool(others)} {', '.join(map(str, numbers))}"

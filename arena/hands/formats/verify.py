@@ -21,16 +21,16 @@ class Failure:
 
 
 @dataclass
-class Verdict:
+class Verification:
     hands: int = 0
     without_stacks: int = 0  # legal, but with no finishing stacks to compare
     unfinished: int = 0  # legal as far as they go
     failures: list[Failure] = field(default_factory=list)
 
 
-def verify(paths: Iterable[Path], game_file: str | None = None) -> Verdict:
+def verify(paths: Iterable[Path], game_file: str | None = None) -> Verification:
     """Read and judge each hand as an import does, but store nothing."""
-    verdict, rules = Verdict(), game_in(game_file)
+    verdict, rules = Verification(), game_in(game_file)
     for path in paths:
         for line, section, read, note in passages_in(path, rules):
             verdict.hands += 1

@@ -20,7 +20,7 @@ from arena.games.actions import Action
 from arena.games.game import AnyView
 from arena.games.rules import Rules
 from arena.games.views import View
-from arena.lab.authoring.spots import EVEN_SPOTS, UNEVEN_SPOTS, Spot, spots_for_fixed_stakes
+from arena.lab.authoring.spots import EVEN_SPOTS, UNEVEN_SPOTS, Scenario, spots_for_fixed_stakes
 from arena.options.lab import CheckOptions
 from arena.options.option import Given
 from arena.plugins.finding import find_bot
@@ -79,7 +79,7 @@ def check_spec(spec: BotSpec, policy: Isolation, game: str | None, seats: int | 
     return examiner.report
 
 
-def _tables(games: Sequence[str], plain: bool) -> Iterator[tuple[Rules, Sequence[Spot]]]:
+def _tables(games: Sequence[str], plain: bool) -> Iterator[tuple[Rules, Sequence[Scenario]]]:
     """Yield the tables to try. A `plain` one is for ACPC, with no antes or unequal stacks."""
     for game in map(GAMES.__getitem__, games):
         for seats in game.table_sizes:
@@ -103,7 +103,7 @@ class _Examiner:
         self._isolation = isolation
         self._problems: dict[tuple[str, str], Problem] = {}
 
-    def play_table(self, rules: Rules, spots: Sequence[Spot]) -> bool:
+    def play_table(self, rules: Rules, spots: Sequence[Scenario]) -> bool:
         """Play one table's spots.
 
         Return False if the bot forfeited, as more would teach nothing.
@@ -122,7 +122,7 @@ class _Examiner:
                     self._play_hand(referee, rules, spot, first=number % rules.seats)
         return not referee.forfeit
 
-    def _play_hand(self, referee: Referee, rules: Rules, spot: Spot, first: int) -> None:
+    def _play_hand(self, referee: Referee, rules: Rules, spot: Scenario, first: int) -> None:
         order = (*range(first, rules.seats), *range(first))
         cards = shuffled("check", rules.game, rules.seats, self.report.hands)
         hand = GAMES[rules.game].start(rules.setup(order, tuple(map(spot.stack, order))), cards)

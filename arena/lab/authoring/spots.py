@@ -26,7 +26,7 @@ def _shove(view: View) -> Action:
     return raise_to(view.max_raise_to) if view.can_raise else CALL
 
 
-class Spot(NamedTuple):
+class Scenario(NamedTuple):
     name: str
     betting: Callable[[View], Action]  # the opponents'
     stacks: tuple[int, ...] = (1000,)  # by seat; the last one repeats
@@ -43,23 +43,24 @@ class Spot(NamedTuple):
 
 
 EVEN_SPOTS = (
-    Spot("everyone calls", _call),
-    Spot("facing bets", _raise_once),
-    Spot("facing re-raises", _raise_a_few_times),
-    Spot("facing the largest raise", _shove),
+    Scenario("everyone calls", _call),
+    Scenario("facing bets", _raise_once),
+    Scenario("facing re-raises", _raise_a_few_times),
+    Scenario("facing the largest raise", _shove),
 )
 UNEVEN_SPOTS = (
-    Spot("less than a blind", _call, (7, 1000)),
-    Spot("too short for a full raise", _raise_once, (27, 1000)),
-    Spot("no raise possible", _shove, (1000, 18)),
-    Spot("side pots", _shove, (120, 15, 45, 300, 70, 1000)),
+    Scenario("less than a blind", _call, (7, 1000)),
+    Scenario("too short for a full raise", _raise_once, (27, 1000)),
+    Scenario("no raise possible", _shove, (1000, 18)),
+    Scenario("side pots", _shove, (120, 15, 45, 300, 70, 1000)),
 )
 
 
-def spots_for_fixed_stakes(game: Game, stack: int) -> tuple[Spot, ...]:
+def spots_for_fixed_stakes(game: Game, stack: int) -> tuple[Scenario, ...]:
     """Only the cards can make these awkward, so they are dealt many times."""
     if game.betting:
         return 6 * tuple(spot._replace(stacks=(stack,)) for spot in EVEN_SPOTS)
     return 25 * tuple(
-        Spot(f"any neighbour {kind}s", _call, (stack,), kind) for kind in reversed(game.move_kinds)
+        Scenario(f"any neighbour {kind}s", _call, (stack,), kind)
+        for kind in reversed(game.move_kinds)
     )

@@ -43,7 +43,7 @@ class TrainingRun:
         specs: Sequence[BotSpec],
         pool: Pool,
     ) -> None:
-        self.database, self.number, self.plan, self.settings = database, number, plan, settings
+        self.database, self.id, self.plan, self.settings = database, number, plan, settings
         self.pool = pool
         self.progress = Progress()
         self.points: list[Point] = []  # since the last checkpoint
@@ -77,7 +77,7 @@ class TrainingRun:
 
     def store(self, match: MatchRecord) -> None:
         """Store a match. A stage that is played again after a break finds its first ones stored."""
-        save_match(self.database, self.number, match)
+        save_match(self.database, self.id, match)
 
     def count_faults(self, match: MatchRecord) -> None:
         """Count opponents' faults. The learner's own stop the run, or it would learn nonsense."""
@@ -90,5 +90,5 @@ class TrainingRun:
     def end_stage(self, arrays: bytes) -> None:
         self.progress.stage += 1
         checkpoint = Checkpoint(asdict(self.progress), arrays)
-        save_stage(self.database, self.number, checkpoint, self.points, self.drawings)
+        save_stage(self.database, self.id, checkpoint, self.points, self.drawings)
         self.points, self.drawings = [], {}

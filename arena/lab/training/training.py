@@ -68,7 +68,7 @@ class Trained:
 class Training:
     def __init__(self, run: TrainingRun, learner: LoadedLearner) -> None:
         self.run, self._learner = run, learner
-        if checkpoint := read_checkpoint(run.database, run.number):
+        if checkpoint := read_checkpoint(run.database, run.id):
             run.progress = Progress(**checkpoint.progress)
             learner.restore(checkpoint.arrays)
 
@@ -79,10 +79,10 @@ class Training:
                 self._stage(min(left, plan.every))
                 on_stage(self._so_far())
             write_bytes(plan.out, self._weights())
-            finish_event(run.database, run.number)
+            finish_event(run.database, run.id)
         except BaseException as error:
             if run.progress.stage:
-                again = f"--resume --tournament {run.number} --db {quote(run.database.name)}"
+                again = f"--resume --tournament {run.id} --db {quote(run.database.name)}"
                 error.add_note(f"The last checkpoint is stored. To go on: arena train {again}")
             raise
         return self._so_far()
@@ -109,11 +109,11 @@ class Training:
         run, plan = self.run, self.run.plan
         tests = {
             opponent: Test(mean, None if margin is None else (mean - margin, mean + margin))
-            for _, chart, opponent, mean, margin in read_points(run.database, run.number)
+            for _, chart, opponent, mean, margin in read_points(run.database, run.id)
             if chart == FROZEN and mean is not None
         }
         hands, faults = run.progress.hands, dict(run.progress.faults)
-        return Trained(run.number, plan.bot, hands, plan.out, plan.command, tests, faults)
+        return Trained(run.id, plan.bot, hands, plan.out, plan.command, tests, faults)
 
 
 @contextmanager

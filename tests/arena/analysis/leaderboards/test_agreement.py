@@ -81,14 +81,14 @@ def play_everything():
     with prepared(THREE, None, False, {"hands": 60, **QUICK}) as (event, _):
         with pytest.raises(KeyboardInterrupt):
             event.play(1, lambda played: played < 5 or interrupt(played))
-        numbers["unfinished"] = event.number
+        numbers["unfinished"] = event.id
     with pytest.raises(KeyboardInterrupt):
         compare("random", "caller", QUICK, interrupt)
-    numbers["interrupted"] = event.number + 1
+    numbers["interrupted"] = event.id + 1
     arena.run_tournament(THREE, seats=3, hands=30, seed=7, isolation="none", db="other.db")
     arena.export_hands("hands.phhs", db="other.db")
     arena.import_hands("hands.phhs")
-    return numbers | {"import": event.number + 2}, printed
+    return numbers | {"import": event.id + 2}, printed
 
 
 @pytest.fixture(scope="module")
@@ -212,12 +212,12 @@ def check_real_winnings(event):
     # A comparison counts up to its verdict, and a freezeout in its first big blind.
     counted = f"deal < {board['deals']}" if board["comparison"] else "TRUE"
     if not board["finished"] and not board["comparison"]:
-        ((first,),) = sql("SELECT min(hand_id) FROM results WHERE event_id = ?", event.number)
+        ((first,),) = sql("SELECT min(hand_id) FROM results WHERE event_id = ?", event.id)
         counted = f"hand_id < {first + board['hands']}"
     won = "won / 10.0" if board["format"] == "freezeout" else "won_bb"
     for row in board["standings"]:
         query = f"SELECT count(*), sum({won}) FROM results WHERE event_id = ? AND bot = ?"
-        ((hands, total),) = sql(f"{query} AND {counted}", event.number, row["bot"])
+        ((hands, total),) = sql(f"{query} AND {counted}", event.id, row["bot"])
         total = float(total or 0)
         assert row["hands"] == hands == lines[row["bot"]]["x"][-1]
         assert row["bb_per_100"] * hands / 100 == pytest.approx(total, abs=1e-4)
