@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, Protocol
 
 from storage import StorageError
+from storage.dialect import Dialect
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
@@ -26,6 +27,8 @@ Selection = tuple[list[str], Iterator[Row]]  # the names of the columns, and the
 class Browser(Protocol):
     """Runs SQL as text on one snapshot. `storage.dialect` says how to write it."""
 
+    dialect: Dialect
+
     def fetch(self, query: str, **values: Any) -> list[Row]: ...
 
     def stream(self, query: str, **values: Any) -> Iterator[Row]: ...
@@ -33,6 +36,7 @@ class Browser(Protocol):
 
 class Backend(ABC):
     name: str  # fit to be shown
+    dialect: Dialect
 
     @abstractmethod
     def revision(self) -> str | None:

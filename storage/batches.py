@@ -1,4 +1,4 @@
-"""Hold'em hands as columns of numbers, for statistics over millions of them.
+"""Poker hands as columns of numbers, for statistics over millions of them.
 
 The database joins each column of a batch into one string, which numpy parses. That takes a
 fraction of the time of making a Python object for every value.
@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storage.backend import Browser
+from storage.conditions import Conditions
 from storage.database import Database
-from storage.filters import RESULT, HandFilter, hand_condition, match_condition, seat_condition
+from storage.filters import HandFilter
 
 Integers = NDArray[np.int64]
 
@@ -41,11 +42,11 @@ class Seats(NamedTuple):
     ante: Integers
     chosen: Integers  # whether the filter means this seat
     won: NDArray[np.float64]
-    cards: NDArray[np.uint8]  # [seats, 2, 2]
+    cards: NDArray[np.uint8]  # [seats, the most cards that one has, 2]
 
 
 class Moves(NamedTuple):
-    """In the order of play. Streets and kinds are indexes into `STREETS` and `MOVE_KINDS`."""
+    """In the order of play. Streets and kinds are indexes into the game's own."""
 
     hand: Integers  # a row of `Hands`
     street: Integers
@@ -80,37 +81,28 @@ class Entrant(NamedTuple):
 
 _ENTRANTS = """
 SELECT entries.id, label, version, entries.id NOT IN (
-    SELECT DISTINCT entry_id FROM imports CROSS JOIN seats USING (hand_id) WHERE cards LIKE '%?%'
+    SELECT DISTINCT entry_id FROM imports {join} seats USING (hand_id) WHERE cards LIKE '%?%'
 )
 FROM entries LEFT JOIN bots ON bots.id = bot_id ORDER BY entries.id
 """
 _IDS = "SELECT min(id), max(id) FROM hands WHERE match_id IN (SELECT id FROM matches WHERE {})"
-_SIZE = "SELECT coalesce(sum(length(moves)), 0) FROM hands WHERE id BETWEEN :first AND :last"
-# The columns must line up. NOT INDEXED and CROSS JOIN leave SQLite only the order of primary keys.
+_SIZE = "SELECT coalesce(sum(length(moves)), 0) FROM hands WHERE id BETWEEN $first AND $last"
+# The columns must line up, so each table is read in the order of its primary key.
 _HANDS = """
-SELECT group_concat(id), group_concat(deal), group_concat(big_blind), group_concat(pot),
-       group_concat(shown), group_concat(board, ''), group_concat(moves, '')
-FROM (
+SELECT {columns} FROM (
     SELECT id, CASE WHEN imports.hand_id IS NULL THEN coalesce(deal, -1) ELSE -1 END AS deal,
            big_blind, pot, CAST(showdown AS INTEGER) AS shown,
            substr(board || '          ', 1, 10) AS board, moves
-    FROM hands NOT INDEXED LEFT JOIN imports ON imports.hand_id = hands.id
-    WHERE id BETWEEN :first AND :last AND {} /* ORDER BY id */
+    FROM hands {by_key} LEFT JOIN imports ON imports.hand_id = hands.id
+    WHERE id BETWEEN $first AND $last AND {condition} {order}
 ) AS batch
 """
 _SEATS = """
-SELECT group_concat(position), group_concat(entry_id), group_concat(stack), group_concat(blind),
-       group_concat(ante), group_concat(chosen), group_concat(won), group_concat(cards, '')
-FROM (
-    SELECT position, entry_id, stack, blind, ante, CAST(({}) AS INTEGER) AS chosen, won, cards
-    FROM json_each(:ids) AS wanted
-    CROSS JOIN hands ON hands.id = wanted.value CROSS JOIN seats ON seats.hand_id = hands.id
-    /* ORDER BY hands.id, position */
+SELECT {columns} FROM (
+    SELECT position, entry_id, stack, blind, ante, CAST(({chosen}) AS INTEGER) AS chosen, won, cards
+    FROM {wanted} {join} hands ON hands.id = wanted.value {join} seats ON seats.hand_id = hands.id
+    {order}
 ) AS batch
-"""
-_SEAT_ROWS = f"""
-SELECT entry_id, deal, position, cards, {RESULT}, moves
-FROM hands CROSS JOIN seats ON seats.hand_id = hands.id WHERE {{}} /* ORDER BY hands.id, position */
 """
 
 
@@ -118,33 +110,54 @@ class Snapshot:
     """The database at one moment, so that a run in progress adds no hand of an unknown entry."""
 
     def __init__(self, browser: Browser) -> None:
-        self._browser = browser
+        self._browser, self._dialect = browser, browser.dialect
 
     def entrants(self) -> list[Entrant]:
-        return list(map(Entrant._make, self._browser.fetch(_ENTRANTS)))
+        query = _ENTRANTS.format(join=self._dialect.join)
+        return list(map(Entrant._make, self._browser.fetch(query)))
 
     def batches(self, where: HandFilter) -> Iterator[Batch]:
-        """The hands that match, each with all its seats."""
-        of_hand, of_seat = hand_condition(where), seat_condition(where)
-        chosen = of_seat.sql if where.describes_a_seat else "TRUE"
+        """Yield the hands that match, each with all its seats. The filter must name a game."""
+        sql, dialect = Conditions(where, self._dialect), self._dialect
+        of_hands = _HANDS.format(
+            columns=self._joined("id deal big_blind pot shown", end_to_end="board moves"),
+            by_key=dialect.by_key,
+            condition=sql.on_hands(),
+            order=dialect.in_key_order.format("id"),
+        )
+        of_seats = _SEATS.format(
+            columns=self._joined("position entry_id stack blind ante chosen won cards"),
+            chosen=sql.on_seats() if where.describes_a_seat else "TRUE",
+            wanted=dialect.numbers.format("$ids", "wanted"),
+            join=dialect.join,
+            order=dialect.in_key_order.format("hands.id, position"),
+        )
         for first, last in self._spans(where):
-            values = {"first": first, "last": last, **of_hand.values}
-            (hands,) = self._browser.fetch(_HANDS.format(of_hand.sql), **values)
+            (hands,) = self._browser.fetch(of_hands, first=first, last=last, **sql.values)
             if ids := hands[0]:
-                values = {"ids": f"[{ids}]", **of_seat.values}
-                yield _parsed(hands, *self._browser.fetch(_SEATS.format(chosen), **values))
+                yield _parsed(hands, *self._browser.fetch(of_seats, ids=f"[{ids}]", **sql.values))
 
     def seats(self, where: HandFilter) -> Iterator[list[SeatRow]]:
-        """The seats that match, some thousands at a time."""
-        of_seat = seat_condition(where)
-        rows = self._browser.stream(_SEAT_ROWS.format(of_seat.sql), **of_seat.values)
+        """Yield the seats that match, some thousands at a time. The filter must name a game."""
+        sql, dialect = Conditions(where, self._dialect), self._dialect
+        query = (
+            f"SELECT entry_id, deal, position, cards, {sql.result}, moves"
+            f" FROM hands {dialect.join} seats ON seats.hand_id = hands.id"
+            f" WHERE {sql.on_seats()} {dialect.in_key_order.format('hands.id, position')}"
+        )
+        rows = self._browser.stream(query, **sql.values)
         while some := list(map(SeatRow._make, islice(rows, BATCH_HANDS))):
             yield some
 
+    def _joined(self, with_commas: str, end_to_end: str = "") -> str:
+        """Select each of these columns as one string."""
+        glue = dict.fromkeys(with_commas.split(), ",") | dict.fromkeys(end_to_end.split(), "")
+        return ", ".join(self._dialect.joined.format(*column) for column in glue.items())
+
     def _spans(self, where: HandFilter) -> Iterator[tuple[int, int]]:
         """The first and last id of each batch."""
-        of_match = match_condition(where)
-        ((first, highest),) = self._browser.fetch(_IDS.format(of_match.sql), **of_match.values)
+        sql = Conditions(where, self._dialect)
+        ((first, highest),) = self._browser.fetch(_IDS.format(sql.on_matches()), **sql.values)
         while first is not None and first <= highest:
             last = min(first + BATCH_HANDS - 1, highest)
             while last > first and self._size(first, last) > BATCH_MOVES:
@@ -167,13 +180,13 @@ def _parsed(hands: Any, seats: Any) -> Batch:
     *of_seat, won, cards = seats
     return Batch(
         Hands._make([*map(_numbers, of_hand), _letters(boards, 5)]),
-        Seats._make([*map(_numbers, of_seat), np.fromstring(won, sep=","), _letters(cards, 2)]),
+        Seats._make([*map(_numbers, of_seat), np.fromstring(won, sep=","), _holes(cards)]),
         _moves(moves),
     )
 
 
 def _moves(arrays: str) -> Moves:
-    """From JSON arrays laid end to end, as `pack_moves` wrote them. A -1 stands for each start."""
+    """Read packed moves, whose JSON arrays are laid end to end. A -1 stands for each start."""
     codes = _numbers(arrays.replace("[]", "-1,").replace("[", "-1,").replace("]", ",")[:-1])
     starts = codes < 0
     hand, codes = np.cumsum(starts)[~starts] - 1, codes[~starts]
@@ -182,6 +195,16 @@ def _moves(arrays: str) -> Moves:
 
 def _numbers(text: str) -> Integers:
     return np.fromstring(text, np.int64, sep=",")
+
+
+def _holes(text: str) -> NDArray[np.uint8]:
+    """Read each seat's cards from a list with commas, with blanks after those who have fewer."""
+    seats, width = text.count(",") + 1, len(text.partition(",")[0])
+    if text[width :: width + 1] != "," * (seats - 1) or len(text) + 1 != seats * (width + 1):
+        width = max(map(len, holes := text.split(",")))
+        text = ",".join(each.ljust(width) for each in holes)
+    letters = np.frombuffer(f"{text},".encode(), np.uint8).reshape(seats, width + 1)
+    return letters[:, :width].reshape(seats, width // 2, 2)
 
 
 def _letters(text: str, cards: int) -> NDArray[np.uint8]:

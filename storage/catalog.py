@@ -9,12 +9,12 @@ from storage.records import EventRecord
 
 def read_events(database: Database, kind: str | None = None) -> list[EventRecord]:
     """Oldest first."""
-    return _events(database, ":wanted IS NULL OR kind = :wanted", kind)
+    return _events(database, "$wanted IS NULL OR kind = $wanted", kind)
 
 
 def read_event(database: Database, number: int) -> EventRecord | None:
     return (
-        next(iter(_events(database, "id = :wanted", number)), None) if 0 < number < 2**31 else None
+        next(iter(_events(database, "id = $wanted", number)), None) if 0 < number < 2**31 else None
     )
 
 
@@ -34,6 +34,6 @@ def _events(database: Database, condition: str, wanted: object) -> list[EventRec
 
 def read_labels(database: Database, event: int | None) -> set[str]:
     """The names of those who were entered in one event, or in any."""
-    query = "SELECT label FROM entries WHERE :event IS NULL OR event_id = :event"
+    query = "SELECT label FROM entries WHERE $event IS NULL OR event_id = $event"
     with database.browsing() as browser:
         return {label for (label,) in browser.fetch(query, event=event)}

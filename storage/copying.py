@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 
-from sqlalchemy import Connection, LargeBinary, Table, Text, column, func, select, table
+from sqlalchemy import Connection, LargeBinary, Table, Text, column, func, inspect, select, table
 
 from storage import StorageError
 from storage.bulk import copy_rows
 from storage.database import Database
-from storage.schema import Json, metadata
+from storage.describing import save_game
+from storage.games import read_games
+from storage.schema import Json, games, metadata
 
 ROWS_AT_ONCE = 5_000
 BLOBS_AT_ONCE = 10  # an upload or a checkpoint may take many megabytes
@@ -25,13 +27,18 @@ def copy_database(
         copied = {}
         for each in metadata.sorted_tables:
             on_table(each.name)
-            copied[each.name] = _copy_table(each, reader, writer)
+            if inspect(reader).has_table(each.name):
+                _copy_table(each, reader, writer)
+            elif each is games:  # the source is of the first revision, and is left as it is
+                for game in read_games(source).values():
+                    save_game(writer, game)
+            copied[each.name] = writer.execute(select(func.count()).select_from(each)).scalar_one()
         if writer.dialect.name == "postgresql":
             _catch_up(writer)
     return copied
 
 
-def _copy_table(original: Table, reader: Connection, writer: Connection) -> int:
+def _copy_table(original: Table, reader: Connection, writer: Connection) -> None:
     types = {each.name: Text if isinstance(each.type, Json) else each.type for each in original.c}
     unparsed = table(original.name, *(column(name, kind) for name, kind in types.items()))
     has_blobs = any(isinstance(kind, LargeBinary) for kind in types.values())
@@ -40,11 +47,10 @@ def _copy_table(original: Table, reader: Connection, writer: Connection) -> int:
         query.execution_options(yield_per=BLOBS_AT_ONCE if has_blobs else ROWS_AT_ONCE)
     )
     if writer.dialect.name == "postgresql":
-        copy_rows(writer, original, rows)
+        copy_rows(writer, original, types, rows)
     else:
         for some in rows.partitions():
             writer.execute(unparsed.insert(), [row._asdict() for row in some])
-    return writer.execute(select(func.count()).select_from(original)).scalar_one()
 
 
 def _catch_up(writer: Connection) -> None:

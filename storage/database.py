@@ -17,19 +17,26 @@ from storage.sqlite import SqliteFile
 if TYPE_CHECKING:
     from sqlalchemy import Connection
 
-REVISION = "0001"
+FIRST_REVISION, REVISION = "0001", "0002"
 
 
 class Database:
-    """A SQLite file or a PostgreSQL database. Only `create` fills a new one with tables."""
+    """A SQLite file or a PostgreSQL database. Only `create` fills a new one with tables.
+
+    One of the first revision can be read as it is. It is migrated only when hands are to be stored
+    in it, so it can be read, or copied as a backup, where it cannot be written.
+    """
 
     def __init__(self, location: str, create: bool = False) -> None:
         place = locate(location)
         self.name = str(place)  # with no password
         self.location = place.whole if isinstance(place, PostgresUrl) else self.name  # never shown
         self._backend = SqliteFile(place, create) if isinstance(place, Path) else _postgres(place)
+        self.dialect = self._backend.dialect
         try:
-            self._bring_up_to_date(create)
+            self._revision = self._checked_revision(create)
+            if create:
+                self.migrate()
         except BaseException:
             self.close()
             raise
@@ -53,22 +60,23 @@ class Database:
     def close(self) -> None:
         self._backend.close()
 
-    def _bring_up_to_date(self, create: bool) -> None:
+    def _checked_revision(self, create: bool) -> str | None:
         revision = self._backend.revision()
-        if revision == REVISION:
-            return
         if revision is None:
             if not create:
                 message = f"There is no database at {self.name} yet. Run a tournament first."
                 raise StorageError(message)
         elif not revision.isdigit():
             raise self._backend.error("it is damaged")
-        elif not any(migrations().glob(f"versions/{revision}_*.py")):
+        elif revision not in (FIRST_REVISION, REVISION):
             cause = "it was written by a newer release of the arena; upgrade to open it"
             raise self._backend.error(cause)
-        self._migrate()
+        return revision
 
-    def _migrate(self) -> None:
+    def migrate(self) -> None:
+        """Bring the tables up to date, if they are not."""
+        if self._revision == REVISION:
+            return
         from alembic import command
         from alembic.config import Config
 
@@ -78,6 +86,7 @@ class Database:
         with self.writing() as connection:
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
+        self._revision = REVISION
 
 
 def _postgres(url: PostgresUrl) -> Backend:

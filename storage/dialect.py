@@ -1,30 +1,41 @@
-"""SQL as text is written once, for SQLite. These are the phrases that PostgreSQL words otherwise.
+"""The pieces of SQL text that SQLite and PostgreSQL word differently.
 
-Values are `:name`, and a list is used as `IN (SELECT value FROM json_each(:name))`.
+The rest of a query for a `Browser` is SQL that both understand, with `$name` for each value.
 """
 
-import re
-from functools import lru_cache
-
-_PHRASES = {
-    "%": "%%",
-    r":(\w+)": r"%(\1)s",
-    r"IN \(SELECT value FROM json_each\((%\(\w+\)s)\)\)": r"= ANY(\1)",
-    # Of a JSON array of integers, in text:
-    r"json_each\((\S+)\) AS (\w+)": r"unnest(translate(\1, '[]', '{}')::bigint[]) AS \2(value)",
-    r"GLOB '\*(\S+)\*'": r"~ '\1'",
-    r"group_concat\((\w+)\)": r"string_agg(\1::text, ',')",
-    r"group_concat\((\w+), ''\)": r"string_agg(\1, '')",
-    r" \* 1\.0 /": "::float8 /",  # not numeric, which Python would round differently
-    "CROSS JOIN": "JOIN",
-    " NOT INDEXED": "",
-    r"/\* (ORDER BY .*?) \*/": r"\1",  # the order that SQLite gives unasked, with no sorting
-    r"\browid\b": "ctid",
-}
+from typing import NamedTuple
 
 
-@lru_cache(maxsize=256)
-def for_postgres(query: str) -> str:
-    for phrase, replacement in _PHRASES.items():
-        query = re.sub(phrase, replacement, query)
-    return query
+class Dialect(NamedTuple):
+    """One database's wording. Each `{}` is filled with `str.format`."""
+
+    join: str  # an inner join that reads its left side first
+    among: str  # follows an expression: whether it is in the list that is the value {}
+    numbers: str  # the table {1}, whose column `value` has the integers of the JSON array {0}
+    has_pattern: str  # whether the text {0} contains {1}, which may have classes such as [ab]
+    joined: str  # an aggregate: the values of {0} in one string, with {1} between them
+    by_key: str  # follows a table's name, so that it is read in the order of its primary key
+    in_key_order: str  # orders by {} rows that SQLite already reads in that order, and would sort
+    row_id: str  # the column that orders a table's rows as they were inserted
+
+
+SQLITE = Dialect(
+    join="CROSS JOIN",
+    among="IN (SELECT value FROM json_each({}))",
+    numbers="json_each({}) AS {}",
+    has_pattern="{} GLOB '*{}*'",
+    joined="group_concat({}, '{}')",
+    by_key="NOT INDEXED",
+    in_key_order="",
+    row_id="rowid",
+)
+POSTGRES = Dialect(
+    join="JOIN",
+    among="= ANY({})",
+    numbers="unnest(translate({}, '[]', '{{}}')::bigint[]) AS {}(value)",
+    has_pattern="{} ~ '{}'",
+    joined="string_agg({}::text, '{}')",
+    by_key="",
+    in_key_order="ORDER BY {}",
+    row_id="ctid",
+)

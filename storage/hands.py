@@ -1,28 +1,30 @@
 """Reading stored hands whole."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from storage.backend import Browser
+from storage.conditions import Conditions
 from storage.database import Database
-from storage.filters import HandFilter, hand_condition, match_condition
-from storage.records import HandRecord, StoredHand
+from storage.filters import HandFilter
+from storage.games import games_in
+from storage.records import HAND_COLUMNS, SEAT_COLUMNS, GameRecord, HandRecord, StoredHand
 
 UNKNOWN_STACK = 10**17  # what is stored when an imported hand does not say
 
-_HANDS = """
-SELECT hands.id, matches.event_id, matches.game, matches.rotation, imports.details,
-       deal, big_blind, board, street, pot, showdown, all_in, moves,
-       label, seat, stack, blind, ante, cards, won
+_OF_HAND = ("hands.id", "matches.event_id", "game", "rotation", "details", *HAND_COLUMNS)
+_FIELDS = (*HAND_COLUMNS, *SEAT_COLUMNS.values())
+_HANDS = f"""
+SELECT {", ".join(_OF_HAND)}, label, {", ".join(SEAT_COLUMNS)}
 FROM hands
-CROSS JOIN matches ON matches.id = hands.match_id
+{{join}} matches ON matches.id = hands.match_id
 LEFT JOIN imports ON imports.hand_id = hands.id
-CROSS JOIN seats ON seats.hand_id = hands.id
-CROSS JOIN entries ON entries.id = seats.entry_id
-WHERE {} ORDER BY hands.id, position
+{{join}} seats ON seats.hand_id = hands.id
+{{join}} entries ON entries.id = seats.entry_id
+WHERE {{condition}} ORDER BY hands.id, position
 """
-_FIRST_OF_SEAT = 13
 
 
 class HandNotes(NamedTuple):
@@ -37,32 +39,37 @@ class HandNotes(NamedTuple):
 
 def read_hands(database: Database, where: HandFilter) -> Iterator[StoredHand]:
     """Streamed in the order of the schedule, which does not depend on how many workers played."""
-    of_match, of_hand = match_condition(where), hand_condition(where)
+    sql = Conditions(where, database.dialect)
     listing = (
-        f"SELECT id FROM matches WHERE {of_match.sql}"
+        f"SELECT id, game FROM matches WHERE {sql.on_matches()}"
         " ORDER BY event_id, first_deal NULLS FIRST, lineup_id NULLS FIRST, rotation, id"
     )
-    query = _HANDS.format(f"hands.match_id = :match AND {of_hand.sql}")
     with database.browsing() as browser:
-        for (match,) in browser.fetch(listing, **of_match.values):
-            yield from _gathered(browser.stream(query, match=match, **of_hand.values))
+        games = games_in(browser)
+        for match, game in browser.fetch(listing, **sql.values):
+            sql = Conditions(where._replace(game=game, matches=frozenset([match])), browser.dialect)
+            condition = f"hands.match_id = {sql.value(match)} AND {sql.on_hands()}"
+            yield from _read(browser, games, condition, sql.values)
 
 
 def hands_by_id(database: Database, ids: Iterable[int]) -> Iterator[StoredHand]:
-    """Those that exist, in order of id."""
-    query = _HANDS.format("hands.id IN (SELECT value FROM json_each(:ids))")
+    """Read the hands that have these ids, in order of id."""
+    condition = f"hands.id {database.dialect.among.format('$ids')}"
     with database.browsing() as browser:
-        yield from _gathered(browser.stream(query, ids=list(ids)))
+        yield from _read(browser, games_in(browser), condition, {"ids": list(ids)})
 
 
 def read_notes(database: Database, hand_id: int) -> HandNotes:
     origin = (
         "SELECT kind, place, settings FROM hands JOIN matches ON matches.id = match_id"
         " JOIN events ON events.id = event_id LEFT JOIN imports ON hand_id = hands.id"
-        " WHERE hands.id = :hand"
+        " WHERE hands.id = $hand"
     )
-    faults = "SELECT position, kind, detail FROM faults WHERE hand_id = :hand ORDER BY rowid"
-    outputs = "SELECT position, text FROM outputs WHERE hand_id = :hand ORDER BY position"
+    faults = (
+        "SELECT position, kind, detail FROM faults WHERE hand_id = $hand"
+        f" ORDER BY {database.dialect.row_id}"
+    )
+    outputs = "SELECT position, text FROM outputs WHERE hand_id = $hand ORDER BY position"
     with database.browsing() as browser:
         ((kind, place, settings),) = browser.fetch(origin, hand=hand_id)
         return HandNotes(
@@ -74,12 +81,16 @@ def read_notes(database: Database, hand_id: int) -> HandNotes:
         )
 
 
-def _gathered(rows: Iterable[Sequence[Any]]) -> Iterator[StoredHand]:
-    """From a row for each seat."""
-    for of_hand, seats in groupby(rows, lambda row: row[:_FIRST_OF_SEAT]):
-        hand_id, event, game, rotation, details, *summary, showdown, all_in, moves = of_hand
-        labels, *by_position = zip(*(row[_FIRST_OF_SEAT:] for row in seats), strict=True)
-        hand = HandRecord._make([*summary, bool(showdown), bool(all_in), moves, *by_position])
-        yield StoredHand(
-            hand_id, event, game, rotation, labels, hand, details and json.loads(details)
-        )
+def _read(
+    browser: Browser, games: Mapping[str, GameRecord], condition: str, values: dict[str, Any]
+) -> Iterator[StoredHand]:
+    """Gather the hands that meet a condition from their rows, of which each seat has one."""
+    rows = browser.stream(_HANDS.format(join=browser.dialect.join, condition=condition), **values)
+    split = len(_OF_HAND)
+    for of_hand, seats in groupby(rows, lambda row: row[:split]):
+        hand_id, event, game, rotation, details, *summary = of_hand
+        labels, *by_position = zip(*(row[split:] for row in seats), strict=True)
+        fields = dict(zip(_FIELDS, summary + by_position, strict=True))
+        fields["showdown"], fields["all_in"] = bool(fields["showdown"]), bool(fields["all_in"])
+        hand, details = HandRecord(**fields), details and json.loads(details)
+        yield StoredHand(hand_id, event, games[game], rotation, labels, hand, details)

@@ -8,17 +8,18 @@ from unicodedata import normalize
 
 from sqlalchemy import Connection, select
 
-from storage.bulk import execute_many
 from storage.catalog import read_events
+from storage.conditions import in_big_blinds
 from storage.database import Database
+from storage.describing import ensure_game
 from storage.hands import hands_by_id
 from storage.matches import save_hands
-from storage.records import HandRecord, MatchKey, MatchRecord, SeatTotals, StoredHand
+from storage.records import GameRecord, HandRecord, StoredHand
 from storage.schema import entries, events, imports, matches
 
 
 class ImportedHand(NamedTuple):
-    game: str
+    game: GameRecord
     labels: Sequence[str]  # by position
     hand: HandRecord
     details: dict[str, Any] | None
@@ -46,8 +47,9 @@ def save_imported(
         known = set(connection.scalars(stored))
         new = [hand for hand in distinct.values() if hand.fingerprint not in known]
         for game, of_game in groupby(new, lambda hand: hand.game):
-            event = event or _create_event(connection, game, settings)
-            _save_match(connection, event, game, list(of_game))
+            ensure_game(connection, game)
+            event = event or _create_event(connection, game.name, settings)
+            _save_match(connection, event, game.name, list(of_game))
     return event, new
 
 
@@ -63,26 +65,10 @@ def _save_match(
 ) -> None:
     row = matches.insert().values(event_id=event, game=game, hand_count=len(batch))
     match = connection.execute(row.returning(matches.c.id)).scalar_one()
-    entry_of = _entries(connection, event, [label for each in batch for label in each.labels])
-
-    # `save_hands` finds a player by its seat in the match. Here players come and go, so each is
-    # lent a seat of its own, and the real ones are put back afterwards.
-    lent = {label: seat for seat, label in enumerate(entry_of)}
-    players = [SeatTotals(entry, (), {}) for entry in entry_of.values()]
-    records = [each.hand._replace(seats=[lent[name] for name in each.labels]) for each in batch]
-    first = save_hands(
-        connection, match, MatchRecord(MatchKey(0, 0, 0), game, players, records, (), ())
-    )
-    numbered = list(enumerate(batch, first))
-    execute_many(
-        connection,
-        "UPDATE seats SET seat = ? WHERE hand_id = ? AND position = ?",
-        [
-            (seat, hand_id, position)
-            for hand_id, each in numbered
-            for position, seat in enumerate(each.hand.seats)
-        ],
-    )
+    labels = [label for each in batch for label in each.labels]
+    entry_of = _entries(connection, event, labels)
+    records = [each.hand for each in batch]
+    first = save_hands(connection, match, records, [entry_of[label] for label in labels])
     connection.execute(
         imports.insert(),
         [
@@ -92,7 +78,7 @@ def _save_match(
                 "place": each.place,
                 "details": each.details,
             }
-            for hand_id, each in numbered
+            for hand_id, each in enumerate(batch, first)
         ],
     )
 
@@ -113,11 +99,11 @@ _LOOKALIKES = """
 SELECT id FROM hands
 WHERE match_id IN (
     SELECT id FROM matches
-    WHERE first_deal <= :last AND first_deal + hand_count > :first AND EXISTS (
+    WHERE first_deal <= $last AND first_deal + hand_count > $first AND EXISTS (
         SELECT 1 FROM match_seats JOIN entries ON entries.id = entry_id
-        WHERE match_id = matches.id AND label IN (SELECT value FROM json_each(:labels))
+        WHERE match_id = matches.id AND label {labels}
     )
-) AND deal || board || moves IN (SELECT value FROM json_each(:keys))
+) AND deal || board || moves {keys}
 """
 
 
@@ -133,18 +119,20 @@ def played_lookalikes(database: Database, batch: Sequence[ImportedHand]) -> Iter
         "keys": [f"{each.hand.deal}{each.hand.board}{each.hand.moves}" for each in batch],
     }
     with database.browsing() as browser:
-        ids = [hand for (hand,) in browser.fetch(_LOOKALIKES, **values)]
+        among = browser.dialect.among.format
+        query = _LOOKALIKES.format(labels=among("$labels"), keys=among("$keys"))
+        ids = [hand for (hand,) in browser.fetch(query, **values)]
     return hands_by_id(database, ids)
-
-
-_RESULTS = """
-SELECT hands.id, entry_id, won * 1.0 / big_blind
-FROM matches CROSS JOIN hands ON match_id = matches.id CROSS JOIN seats ON hand_id = hands.id
-WHERE event_id = :event /* ORDER BY hands.id, position */
-"""
 
 
 def read_results(database: Database, event: int) -> Iterator[tuple[int, int, float]]:
     """A hand's id, an entry's id and the big blinds that it won, for every seat."""
+    sql = database.dialect
+    query = f"""
+        SELECT hands.id, entry_id, {in_big_blinds("won")}
+        FROM matches {sql.join} hands ON match_id = matches.id
+        {sql.join} seats ON hand_id = hands.id
+        WHERE event_id = $event {sql.in_key_order.format("hands.id, position")}
+    """
     with database.browsing() as browser:
-        yield from browser.stream(_RESULTS, event=event)
+        yield from browser.stream(query, event=event)

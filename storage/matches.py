@@ -1,14 +1,25 @@
 """Matches: each is written whole or not at all, with the totals that leaderboards read."""
 
-from collections.abc import Iterator
-from itertools import groupby, repeat
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby
+from operator import attrgetter
 
 from sqlalchemy import Connection, func, select
 
 from storage.bulk import insert_rows
 from storage.database import Database
+from storage.describing import ensure_game
 from storage.outages import retried
-from storage.records import MatchKey, MatchRecord, SeatTotals, pack_totals, unpack_totals
+from storage.records import (
+    HAND_COLUMNS,
+    SEAT_COLUMNS,
+    HandRecord,
+    MatchKey,
+    MatchRecord,
+    SeatTotals,
+    pack_totals,
+    unpack_totals,
+)
 from storage.schema import faults, hands, match_seats, matches, outputs, seats
 
 
@@ -17,11 +28,13 @@ def save_match(database: Database, event: int, match: MatchRecord) -> None:
     """A match that is already stored, as when two runs resume at once, is left as it is."""
     lineup, first_deal, rotation = match.key
     identity = {"lineup_id": lineup, "first_deal": first_deal, "rotation": rotation}
+    database.migrate()
     with database.writing() as connection:
         if connection.scalar(select(matches.c.id).filter_by(**identity)):
             return
+        ensure_game(connection, match.game)
         row = matches.insert().values(
-            event_id=event, game=match.game, hand_count=len(match.hands), **identity
+            event_id=event, game=match.game.name, hand_count=len(match.hands), **identity
         )
         match_id = connection.execute(row.returning(matches.c.id)).scalar_one()
         connection.execute(
@@ -41,27 +54,50 @@ def save_match(database: Database, event: int, match: MatchRecord) -> None:
                 for seat, totals in enumerate(match.seats)
             ],
         )
-        save_hands(connection, match_id, match)
+        entry_at = [totals.entry for totals in match.seats]
+        entries = [entry_at[seat] for hand in match.hands for seat in hand.seats]
+        first = save_hands(connection, match_id, match.hands, entries)
+        insert_rows(
+            connection,
+            faults,
+            {
+                "hand_id": [first + note.hand for note in match.faults],
+                "position": [note.position for note in match.faults],
+                "kind": [note.kind for note in match.faults],
+                "detail": [note.text for note in match.faults],
+            },
+        )
+        insert_rows(
+            connection,
+            outputs,
+            {
+                "hand_id": [first + note.hand for note in match.outputs],
+                "position": [note.position for note in match.outputs],
+                "text": [note.text for note in match.outputs],
+            },
+        )
 
 
-def save_hands(connection: Connection, match_id: int, match: MatchRecord) -> int:
-    """Returns the first hand's id. The others follow it."""
+def save_hands(
+    connection: Connection, match_id: int, records: Sequence[HandRecord], entries: Iterable[int]
+) -> int:
+    """Store hands under consecutive ids, and return the first.
+
+    `entries` has the entry of each player, in order of hand and then position.
+    """
     first = (connection.scalar(select(func.max(hands.c.id))) or 0) + 1
-    entry_at = [totals.entry for totals in match.seats].__getitem__
-    hand_rows: list[tuple[object, ...]] = []
-    seat_rows: list[tuple[object, ...]] = []
-    for hand_id, hand in enumerate(match.hands, first):
-        hand_rows.append((hand_id, match_id, *hand[:8]))
-        positions = range(len(hand.seats))
-        seat_rows += zip(repeat(hand_id), positions, map(entry_at, hand.seats), *hand[8:])
-    insert_rows(connection, hands, hand_rows)
-    insert_rows(connection, seats, seat_rows)
-    insert_rows(connection, faults, [(first + note.hand, *note[1:]) for note in match.faults])
-    insert_rows(
-        connection,
-        outputs,
-        [(first + hand, position, text) for hand, position, _, text in match.outputs],
-    )
+    ids = range(first, first + len(records))
+    of_hands: dict[str, Iterable[object]] = {"id": ids, "match_id": [match_id] * len(ids)}
+    of_hands |= {name: map(attrgetter(name), records) for name in HAND_COLUMNS}
+    insert_rows(connection, hands, of_hands)
+    of_seats: dict[str, Iterable[object]] = {
+        "hand_id": [number for number, hand in enumerate(records, first) for _ in hand.seats],
+        "position": chain.from_iterable(map(range, map(len, map(attrgetter("seats"), records)))),
+        "entry_id": entries,
+    }
+    for column, field in SEAT_COLUMNS.items():
+        of_seats[column] = chain.from_iterable(map(attrgetter(field), records))
+    insert_rows(connection, seats, of_seats)
     return first
 
 

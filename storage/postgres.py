@@ -4,9 +4,11 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
+from string import Template
 from typing import Any
 
 import psycopg
+from psycopg.sql import Literal
 from sqlalchemy import Connection, Integer, create_engine, exc
 
 from storage import StorageError
@@ -21,7 +23,7 @@ from storage.backend import (
     Row,
     Selection,
 )
-from storage.dialect import for_postgres
+from storage.dialect import POSTGRES
 from storage.locations import PostgresUrl
 from storage.outages import ConnectionLostError
 from storage.postgres_connecting import Connector, UnreachableError, cause_of, is_lost
@@ -46,6 +48,8 @@ _TABLES = "SELECT relname FROM pg_class WHERE relnamespace = current_schema()::r
 
 
 class PostgresDatabase(Backend):
+    dialect = POSTGRES
+
     def __init__(self, url: PostgresUrl) -> None:
         self.name = url.shown
         self._engine = create_engine(
@@ -133,19 +137,25 @@ class PostgresDatabase(Backend):
 class _Browser:
     """Values go into the text, so that each query is planned for its own, and needs no casts."""
 
+    dialect = POSTGRES
+
     def __init__(self, connection: psycopg.Connection[Row]) -> None:
         self._connection, self._cursors = connection, count()
 
     def fetch(self, query: str, **values: Any) -> list[Row]:
         cursor = psycopg.ClientCursor(self._connection)
-        return cursor.execute(for_postgres(query), values).fetchall()
+        return cursor.execute(self._filled(query, values)).fetchall()
 
     def stream(self, query: str, **values: Any) -> Iterator[Row]:
         name = f"rows_{next(self._cursors)}"  # the transaction's end closes it
         cursor = psycopg.ClientCursor(self._connection)
-        cursor.execute(f"DECLARE {name} NO SCROLL CURSOR FOR {for_postgres(query)}", values)
+        cursor.execute(f"DECLARE {name} NO SCROLL CURSOR FOR {self._filled(query, values)}")
         while rows := cursor.execute(f"FETCH {ROWS_AT_ONCE} FROM {name}").fetchall():
             yield from rows
+
+    def _filled(self, query: str, values: dict[str, Any]) -> str:
+        quoted = {name: Literal(each).as_string(self._connection) for name, each in values.items()}
+        return Template(query).substitute(quoted)
 
 
 def _driver_of(connection: Connection) -> psycopg.Connection[Row]:

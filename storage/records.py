@@ -2,16 +2,65 @@
 
 import zlib
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from storage import StorageError
+
 STREETS = ("preflop", "flop", "turn", "river")
 MOVE_KINDS = ("fold", "check", "call", "bet", "raise", "hit", "stand")
-BLACKJACK = "blackjack"  # the game with no betting: its one street follows those of poker
 _ALL_STREETS = (*STREETS, "draw")
 
+CODES = 10  # a move has one digit for its street, and one for its kind
+
 MoveRecord = tuple[str, int, str, int]  # street, position, kind, amount
+
+
+class GameRecord(NamedTuple):
+    """What the database keeps of a game, which is enough to read its hands without it."""
+
+    name: str
+    title: str
+    unit: str
+    is_banked: bool  # whether the house plays, so that results need not cancel
+    streets: tuple[str, ...]  # in the order of play
+    kinds: tuple[str, ...]  # by code: the five of a round of betting, and then the game's own
+    positions: Mapping[int, tuple[str, ...]]  # their names, by table size
+    details: dict[str, Any]  # whatever else the arena wants to remember of it
+
+    @property
+    def first_street(self) -> int:
+        """The code of its first street. The stored hands of banked games count from 4."""
+        return 4 if self.is_banked else 0
+
+    def names(self) -> dict[tuple[str, int], str]:
+        """List its rows of the table `game_names`, by part and code."""
+        codes = {
+            "street": enumerate(self.streets, self.first_street),
+            "kind": enumerate(self.kinds),
+            "position": (
+                place
+                for players, names in self.positions.items()
+                for place in enumerate(names, players * 10)
+            ),
+        }
+        return {(part, code): name for part, names in codes.items() for code, name in names}
+
+    def pack(self, moves: Iterable[MoveRecord]) -> str:
+        """Pack moves as a JSON array: each is its amount, and digits for street, position and kind.
+
+        A row for each move would double a hand's size. The `actions` view unpacks them in SQL.
+        """
+        return f"[{','.join(map(_coder(self.streets, self.first_street, self.kinds), moves))}]"
+
+    def unpack(self, packed: str) -> list[MoveRecord]:
+        streets, first, kinds = self.streets, self.first_street, self.kinds
+        codes = [int(code) for code in packed[1:-1].split(",") if code]
+        return [
+            (streets[code // 100 % 10 - first], code // 10 % 10, kinds[code % 10], code // 1000)
+            for code in codes
+        ]
 
 
 class EventRecord(NamedTuple):
@@ -43,7 +92,7 @@ class HandRecord(NamedTuple):
     pot: int
     showdown: bool
     all_in: bool  # whether anyone was
-    moves: str  # from `pack_moves`
+    moves: str  # from `GameRecord.pack`
     # By position:
     seats: Sequence[int]
     stacks: Sequence[int]
@@ -51,6 +100,19 @@ class HandRecord(NamedTuple):
     antes: Sequence[int]
     cards: Sequence[str]
     won: Sequence[float]
+
+
+# Where a hand is stored: the fields that are columns of `hands`, and each column of `seats` with
+# the field that fills it.
+HAND_COLUMNS = ("deal", "big_blind", "board", "street", "pot", "showdown", "all_in", "moves")
+SEAT_COLUMNS = {
+    "seat": "seats",
+    "stack": "stacks",
+    "blind": "blinds",
+    "ante": "antes",
+    "cards": "cards",
+    "won": "won",
+}
 
 
 class NoteRecord(NamedTuple):
@@ -81,7 +143,7 @@ class MatchKey(NamedTuple):
 
 class MatchRecord(NamedTuple):
     key: MatchKey
-    game: str
+    game: GameRecord
     seats: Sequence[SeatTotals]
     hands: Sequence[HandRecord]
     faults: Sequence[NoteRecord]
@@ -91,11 +153,44 @@ class MatchRecord(NamedTuple):
 class StoredHand(NamedTuple):
     id: int
     event: int
-    game: str
+    description: GameRecord
     rotation: int | None
     labels: Sequence[str]  # by position
     hand: HandRecord
     details: dict[str, Any] | None = None  # what else an imported hand needs to be told again
+
+    @property
+    def game(self) -> str:
+        return self.description.name
+
+    @property
+    def moves(self) -> list[MoveRecord]:
+        return self.description.unpack(self.hand.moves)
+
+    @property
+    def positions(self) -> tuple[str, ...]:
+        """The name of each position."""
+        return self.description.positions[len(self.labels)]
+
+
+@lru_cache(maxsize=16)
+def _coder(
+    streets: tuple[str, ...], first_street: int, kinds: tuple[str, ...]
+) -> Callable[[MoveRecord], str]:
+    """Make the function that gives a move's code. It remembers them, since most moves recur."""
+
+    @lru_cache(maxsize=2**14)
+    def code_of(move: MoveRecord) -> str:
+        street, position, kind, amount = move
+        if street not in streets or kind not in kinds or amount < 0:
+            raise StorageError(
+                f"Cannot store the move {tuple(move)}: its street and kind must be among those "
+                "that its game declares, and its amount at least 0."
+            )
+        digits = (first_street + streets.index(street)) * 100 + position * 10 + kinds.index(kind)
+        return str(amount * 1000 + digits)
+
+    return code_of
 
 
 def pack_moves(moves: Iterable[MoveRecord]) -> str:

@@ -51,6 +51,26 @@ class ChipsWon(TypeDecorator[float]):
 
 metadata = MetaData()
 
+games = Table(
+    "games",
+    metadata,
+    Column("name", _TEXT, primary_key=True),
+    Column("title", _TEXT, nullable=False),
+    Column("unit", _TEXT, nullable=False),
+    Column("is_banked", Boolean, nullable=False),
+    Column("details", Json, nullable=False),
+)
+
+game_names = Table(
+    "game_names",
+    metadata,
+    Column("game", ForeignKey("games.name"), primary_key=True),
+    Column("part", _TEXT, primary_key=True),
+    Column("code", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
 events = Table(
     "events",
     metadata,

@@ -13,25 +13,15 @@ from itertools import chain, islice
 from math import inf, nextafter
 from typing import NamedTuple
 
+from storage.conditions import SAME_HAND, Conditions, all_of
 from storage.database import Database
-from storage.filters import (
-    FAULT_KIND,
-    POT,
-    RESULT,
-    SAME_HAND,
-    HandFilter,
-    all_of,
-    hand_terms,
-    match_terms,
-    seat_terms,
-)
+from storage.filters import HandFilter
 from storage.stretches import Stretch, stretches_of
 
 THREADS = min(os.cpu_count() or 1, 4)
 NARROW_RANGE = 250  # of the 2,652 ordered pairs of cards
 
-_SIZES = {"id": "0", "pot": POT, "result": RESULT}
-SORTS = tuple(_SIZES)
+SORTS = ("id", "pot", "result")
 
 _IN_THE_MATCH = (
     "BETWEEN (SELECT min(id) FROM hands WHERE match_id = matches.id)"
@@ -88,18 +78,20 @@ class _Scan(NamedTuple):
             stretch.stakes.allow(of, *self._bounds(of)) for of in ("pot", "result")
         ):
             return []
-        condition = all_of(self.where, self._terms(stretch))
+        where = self.where._replace(game=stretch.game)
+        big_blind = stretch.stakes.big_blind if stretch.stakes else None
+        sql = Conditions(where, self.database.dialect, big_blind)
+        size = {"id": "0", "pot": sql.pot, "result": sql.result}[self.order.sort]
         up, down = ("DESC", "ASC") if self.order.reverse else ("ASC", "DESC")
         query = (
-            f"SELECT {_SIZES[self.order.sort]} AS size, seats.hand_id, seats.position"
-            f" FROM {self._tables(stretch)} WHERE {condition.sql}"
-            f" ORDER BY size {down}, seats.hand_id {up}, seats.position {up} LIMIT :limit"
+            f"SELECT {size} AS size, seats.hand_id, seats.position"
+            f" FROM {self._tables(where, stretch, sql)}"
+            f" WHERE {all_of(self._terms(stretch, sql, size))}"
+            f" ORDER BY size {down}, seats.hand_id {up}, seats.position {up}"
+            f" LIMIT {sql.value(self.limit)}"
         )
-        if stretch.stakes:  # a seat's result can then be judged without reading its hand
-            query = query.replace("hands.big_blind", str(stretch.stakes.big_blind))
-        values = {**condition.values, "limit": self.limit, "to_beat": self.to_beat}
         with self.database.browsing(scanning=True) as browser:
-            return list(map(Find._make, browser.fetch(query, **values)))
+            return list(map(Find._make, browser.fetch(query, **sql.values)))
 
     def _bounds(self, of: str) -> tuple[float, float]:
         """On the "pot" or the "result" of anything that is still worth finding."""
@@ -110,33 +102,32 @@ class _Scan(NamedTuple):
             high = nextafter(self.to_beat, -inf)
         return -inf if low is None else low, inf if high is None else high
 
-    def _terms(self, stretch: Stretch) -> Iterator[str]:
+    def _terms(self, stretch: Stretch, sql: Conditions, size: str) -> Iterator[str]:
         yield f"matches.id BETWEEN {min(stretch.matches)} AND {max(stretch.matches)}"
-        yield from match_terms(self.where)
+        yield from sql.match_terms()
         if self.to_beat is not None:
-            yield f"{_SIZES[self.order.sort]} {'<' if self.order.reverse else '>'} :to_beat"
+            yield f"{size} {'<' if self.order.reverse else '>'} {sql.value(self.to_beat)}"
         low, high = self._bounds("result")
         if (swing := max(low, -high)) > 0:  # so that the seats of small pots go unread
-            yield f"{POT} >= {stretch.stakes.least_pot(swing) if stretch.stakes else swing}"
-        yield from hand_terms(self.where)
-        yield from seat_terms(self.where)
+            yield f"{sql.pot} >= {stretch.stakes.least_pot(swing) if stretch.stakes else swing}"
+        yield from sql.hand_terms()
+        yield from sql.seat_terms()
         if not self.where.describes_a_seat:
             best = "won" if self.order == Order("result", reverse=True) else "won DESC"
             first = f"SELECT position {SAME_HAND} ORDER BY {best}, position LIMIT 1"
             yield f"seats.position = ({first})"
 
-    def _tables(self, stretch: Stretch) -> str:
-        """The one that rules out most is read first: CROSS JOIN holds SQLite to the order given."""
-        where = self.where
-        few_cards = where.cards is not None and len(where.cards) <= NARROW_RANGE
+    def _tables(self, where: HandFilter, stretch: Stretch, sql: Conditions) -> str:
+        """Join the tables so that the one which rules out most is read first."""
+        join, cards = self.database.dialect.join, where.meaning and where.meaning.cards
+        few_cards = cards and len(cards.pairs) <= NARROW_RANGE
         by_result = stretch.stakes and self._bounds("result") != (-inf, inf)
-        if not where.fault and (few_cards or (by_result and not any(hand_terms(where)))):
+        if not where.fault and (few_cards or (by_result and not any(sql.hand_terms()))):
             return (
-                f"matches CROSS JOIN seats ON seats.hand_id {_IN_THE_MATCH}"
-                " CROSS JOIN hands ON hands.id = +seats.hand_id"
+                f"matches {join} seats ON seats.hand_id {_IN_THE_MATCH}"
+                f" {join} hands ON hands.id = +seats.hand_id"
             )
-        faulty = f"IN (SELECT hand_id FROM faults WHERE hand_id {_IN_THE_MATCH} AND {FAULT_KIND})"
-        return (
-            f"matches CROSS JOIN hands ON hands.id {faulty if where.fault else _IN_THE_MATCH}"
-            " CROSS JOIN seats ON seats.hand_id = +hands.id"
-        )
+        ids = _IN_THE_MATCH
+        if where.fault:
+            ids = f"IN (SELECT hand_id FROM faults WHERE hand_id {ids} AND {sql.on_faults()})"
+        return f"matches {join} hands ON hands.id {ids} {join} seats ON seats.hand_id = +hands.id"

@@ -24,6 +24,7 @@ from storage.backend import (
     Row,
     Selection,
 )
+from storage.dialect import SQLITE
 from storage.sqlite_selecting import select
 
 if TYPE_CHECKING:
@@ -44,6 +45,8 @@ _PLAIN_CAUSES = {
 
 
 class SqliteFile(Backend):
+    dialect = SQLITE
+
     def __init__(self, path: Path, create: bool) -> None:
         self._path, self.name = path, str(path)
         if path.is_dir():
@@ -163,6 +166,8 @@ class SqliteFile(Backend):
 
 
 class _Browser:
+    dialect = SQLITE
+
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
 

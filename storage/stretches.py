@@ -1,11 +1,12 @@
-"""Dividing matches into stretches for a search to scan, and what is known of each unread."""
+"""Dividing matches into stretches for a search, with the stakes that can rule one out unread."""
 
 from collections.abc import Generator
 from typing import NamedTuple
 
+from storage.conditions import Conditions
 from storage.database import Database
-from storage.filters import HandFilter, match_condition
-from storage.records import BLACKJACK
+from storage.filters import HandFilter
+from storage.games import games_in
 
 SHORTEST, LONGEST = 1_000, 100_000  # hands
 
@@ -14,14 +15,14 @@ _MATCHES = """
 SELECT matches.id, game, hand_count, big_blind, stack,
        (SELECT count(*) FROM match_seats WHERE match_id = matches.id AND place IS NULL)
 FROM matches
-CROSS JOIN hands ON hands.id = (SELECT min(id) FROM hands WHERE match_id = matches.id)
-CROSS JOIN seats ON hand_id = hands.id AND position = 0
-WHERE {} ORDER BY matches.id {}
+{join} hands ON hands.id = (SELECT min(id) FROM hands WHERE match_id = matches.id)
+{join} seats ON hand_id = hands.id AND position = 0
+WHERE {condition} ORDER BY matches.id {order}
 """
 
 
 class Stakes(NamedTuple):
-    """Those of every hand in a stretch, whose players win only from each other."""
+    """The stakes of every hand in a stretch whose players win only from each other."""
 
     big_blind: int
     stack: int
@@ -39,6 +40,9 @@ class Stakes(NamedTuple):
 
 
 class Stretch(NamedTuple):
+    """Consecutive matches of one game."""
+
+    game: str
     matches: list[int]
     stakes: Stakes | None  # None if they vary, or if the house plays
 
@@ -46,17 +50,18 @@ class Stretch(NamedTuple):
 def stretches_of(
     database: Database, where: HandFilter, reverse: bool
 ) -> Generator[Stretch, None, None]:
-    """In order of id. They start short, since most searches end in the first."""
-    condition = match_condition(where)
-    query = _MATCHES.format(condition.sql, "DESC" if reverse else "ASC")
-    stretch, room, earlier = Stretch([], None), 0, 0
+    """Yield stretches in order of id. They start short, since most searches end in the first."""
+    sql, order = Conditions(where, database.dialect), "DESC" if reverse else "ASC"
+    query = _MATCHES.format(join=database.dialect.join, condition=sql.on_matches(), order=order)
+    stretch, room, earlier = Stretch("", [], None), 0, 0
     with database.browsing() as browser:
-        for match, game, hands, *table in browser.stream(query, **condition.values):
-            stakes = Stakes(*table) if table[-1] and game != BLACKJACK else None
-            if room <= 0 or stakes != stretch.stakes:
+        games = games_in(browser)
+        for match, game, hands, *table in browser.stream(query, **sql.values):
+            stakes = Stakes(*table) if table[-1] and not games[game].is_banked else None
+            if room <= 0 or (game, stakes) != (stretch.game, stretch.stakes):
                 if stretch.matches:
                     yield stretch
-                stretch, room = Stretch([], stakes), min(max(earlier, SHORTEST), LONGEST)
+                stretch, room = Stretch(game, [], stakes), min(max(earlier, SHORTEST), LONGEST)
             stretch.matches.append(match)
             room -= hands
             earlier += hands

@@ -4,7 +4,6 @@ TABLE_SIZES = range(2, 11)
 
 # In the order of acting before the flop.
 POSITIONS = ("UTG", "UTG+1", "UTG+2", "UTG+3", "LJ", "HJ", "CO", "BTN", "SB", "BB")
-IN_TURN = ("first", "second")  # in blackjack and Leduc
 
 _EARLY, _LATE = POSITIONS[:4], POSITIONS[4:8]
 
@@ -27,8 +26,6 @@ def positions_in(game: str, players: int) -> tuple[str, ...]:
 
 def places_called(name: str) -> frozenset[tuple[int, int]]:
     """Each table size and position that goes by this name, if only as its second."""
-    if name in IN_TURN:
-        return frozenset((players, IN_TURN.index(name)) for players in (1, 2))
     second_names = {"SB": [(2, 1)], "UTG": [(4, 2), (5, 2)], "LJ": [(6, 2)]}
     return frozenset(second_names.get(name, ())).union(
         (players, position_names(players).index(name))

@@ -8,6 +8,7 @@ from storage.matches import save_match
 from storage.records import MatchKey, MatchRecord, unpack_totals
 from tests.support.commands import sql
 from tests.support.databases import database_in
+from tests.support.hands import described
 
 
 def test_plain_sql_reaches_every_action():
@@ -38,9 +39,11 @@ def test_the_totals_can_be_rebuilt_from_the_hands():
 def test_a_match_is_stored_once_and_whole_or_not_at_all():
     run_tournament(["random", "caller"], hands=10, workers=1)
     database = Database(database_in())
-    save_match(database, 1, MatchRecord(MatchKey(1, 0, 0), "holdem", [], [], [], []))
+    save_match(database, 1, MatchRecord(MatchKey(1, 0, 0), described("holdem"), [], [], [], []))
     with pytest.raises(AttributeError):
-        save_match(database, 1, MatchRecord(MatchKey(1, 5, 0), "holdem", [None], [], [], []))
+        save_match(
+            database, 1, MatchRecord(MatchKey(1, 5, 0), described("holdem"), [None], [], [], [])
+        )
     assert sql("SELECT count(*) FROM matches") == [(2,)]
 
 

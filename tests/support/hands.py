@@ -3,9 +3,10 @@
 from random import Random
 
 from arena import CALL, FOLD, raise_to
+from arena.engine.matches.description import description_of
 from arena.games import GAMES
 from arena.games.rules import Rules
-from storage.records import HandRecord, StoredHand, pack_moves
+from storage.records import HandRecord, StoredHand
 
 
 def awkward_hand(rng: Random, game=None):
@@ -38,8 +39,13 @@ def play_out(rng: Random, hand):
     return decisions
 
 
+def described(game: str):
+    return description_of(GAMES[game])
+
+
 def as_stored(hand) -> StoredHand:
     result, setup = hand.result(), hand.setup
+    game = described(setup.game)
     record = HandRecord(
         0,
         setup.big_blind,
@@ -48,9 +54,9 @@ def as_stored(hand) -> StoredHand:
         sum(pot.amount for pot in result.pots),
         result.showdown,
         hand.has_all_in,
-        pack_moves(hand.history),
+        game.pack(hand.history),
         *(setup.seats, setup.stacks, setup.blinds, setup.antes),
         ["".join(hole) for hole in hand.deal.holes],
         result.won,
     )
-    return StoredHand(1, 1, setup.game, 0, [f"bot {seat}" for seat in setup.seats], record)
+    return StoredHand(1, 1, game, 0, [f"bot {seat}" for seat in setup.seats], record)

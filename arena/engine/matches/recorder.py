@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from operator import attrgetter
 
+from arena.engine.matches.description import description_of
 from arena.engine.matches.job import Job
 from arena.engine.matches.referee import Referee
 from arena.engine.seats.direct import DirectSeat
 from arena.engine.seats.seat import MAX_OUTPUT
+from arena.games import GAMES
 from arena.games.game import Hand, Result
-from storage.records import HandRecord, MatchRecord, NoteRecord, SeatTotals, pack_moves
+from storage.records import HandRecord, MatchRecord, NoteRecord, SeatTotals
 
 MAX_MATCH_OUTPUT = 200_000  # characters from one seat
 
@@ -21,6 +23,7 @@ class Recorder:
 
     def __init__(self, job: Job, referees: Sequence[Referee]) -> None:
         self._job = job
+        self._game = description_of(GAMES[job.rules.game])
         self._referees = referees
         self._hands: list[HandRecord] = []
         self._faults: list[NoteRecord] = []
@@ -35,32 +38,44 @@ class Recorder:
         self._may_print = any(type(referee.seat) is not DirectSeat for referee in referees)
 
     def add(self, deal: int, hand: Hand, result: Result) -> None:
-        _, big_blind, seats, stacks, blinds, antes, _ = hand.setup
-        for position, seat in enumerate(seats):
+        setup = hand.setup
+        for position, seat in enumerate(setup.seats):
             self._won[seat].append(result.won[position])
         if self._may_print or any(self._unrecorded):
-            self._add_notes(seats)
-        pot = sum(map(_amount, result.pots))
-        course = "".join(hand.board), hand.street, pot, result.showdown, hand.has_all_in
-        by_position = seats, stacks, blinds, antes, [*map("".join, hand.holes)], result.won
-        record = deal, big_blind, *course, pack_moves(hand.history), *by_position
-        self._hands.append(HandRecord._make(record))
+            self._add_notes(setup.seats)
+        record = HandRecord(
+            deal=deal,
+            big_blind=setup.big_blind,
+            board="".join(hand.board),
+            street=hand.street,
+            pot=sum(map(_amount, result.pots)),
+            showdown=result.showdown,
+            all_in=hand.has_all_in,
+            moves=self._game.pack(hand.history),
+            seats=setup.seats,
+            stacks=setup.stacks,
+            blinds=setup.blinds,
+            antes=setup.antes,
+            cards=[*map("".join, hand.holes)],
+            won=result.won,
+        )
+        self._hands.append(record)
 
     def finish(self, places: Sequence[float] = (), luck: Sequence[bytes] = ()) -> MatchRecord:
         """Build the match's record. `places` and `luck` are indexed by seat."""
         job = self._job
         seats = [
             SeatTotals(
-                job.players[seat].entry,
-                self._won[seat],
-                dict(referee.fault_counts - self._earlier_faults[seat]),
-                referee.forfeit,
-                places[seat] if places else None,
-                luck[seat] if luck else None,
+                entry=job.players[seat].entry,
+                won=self._won[seat],
+                faults=dict(referee.fault_counts - self._earlier_faults[seat]),
+                forfeit=referee.forfeit,
+                place=places[seat] if places else None,
+                luck_terms=luck[seat] if luck else None,
             )
             for seat, referee in enumerate(self._referees)
         ]
-        return MatchRecord(job.key, job.rules.game, seats, self._hands, self._faults, self._outputs)
+        return MatchRecord(job.key, self._game, seats, self._hands, self._faults, self._outputs)
 
     def _add_notes(self, seats: Sequence[int]) -> None:
         for position, seat in enumerate(seats):

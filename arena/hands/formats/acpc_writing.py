@@ -20,7 +20,7 @@ from arena.hands.formats.replay import Replay
 from arena.hands.formats.results import is_raked
 from arena.protocols.acpc.states import states_of
 from storage.hands import UNKNOWN_STACK
-from storage.records import StoredHand, unpack_moves
+from storage.records import StoredHand
 
 _GAMES = (NO_LIMIT.name, FIXED_LIMIT.name)
 # The marks that separate a line's fields, and a percent sign that would be taken for their escapes.
@@ -82,7 +82,7 @@ def _line(stored: StoredHand, rules: Rules, count: int) -> str:
     """Write a hand as the last state of a player who sees every card, with results and names."""
     hand = stored.hand
     holes = tuple(() if cards == 2 * UNKNOWN else split_cards(cards) for cards in hand.cards)
-    history = tuple(map(Move._make, unpack_moves(hand.moves)))
+    history = tuple(map(Move._make, stored.moves))
     setup = rules.setup(tuple(hand.seats))
     outcome = Outcome(setup, 0, holes[0], split_cards(hand.board), history, holes, (), ())
     (state,) = states_of(outcome, count if hand.deal is None else hand.deal, len(history))

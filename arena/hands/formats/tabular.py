@@ -4,10 +4,11 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
+from arena.games.actions import BETTING_MOVES
 from arena.hands.formats.amounts import in_units
 from arena.hands.formats.spreadsheet import write_csv
 from storage.hands import UNKNOWN_STACK
-from storage.records import StoredHand, unpack_moves
+from storage.records import StoredHand
 
 HAND_FIELDS = (
     *("hand_id", "tournament", "game", "deal", "rotation"),
@@ -36,7 +37,7 @@ def write_json_lines(file: IO[str], hands: Iterable[StoredHand]) -> None:
         fields["seats"] = [dict(zip(SEAT_FIELDS, seat, strict=True)) for seat in _of_seats(stored)]
         fields["actions"] = [
             {"street": street, "position": actor, "kind": kind, "amount": in_units(chips, stored)}
-            for street, actor, kind, chips in unpack_moves(stored.hand.moves)
+            for street, actor, kind, chips in stored.moves
         ]
         file.write(f"{_encode(fields)}\n")
 
@@ -62,7 +63,11 @@ def _of_seats(stored: StoredHand) -> Iterator[tuple[Any, ...]]:
 def _actions(stored: StoredHand) -> list[str]:
     """Spell out each position's actions, as in `call 10, call 30 / check, fold`."""
     streets: list[dict[str, list[str]]] = [{} for _ in stored.labels]
-    for street, position, kind, chips in unpack_moves(stored.hand.moves):
-        action = f"{kind} {in_units(chips, stored)}" if chips else kind
+    # The amount of a move that is no bet may stand for a choice, of which 0 is one.
+    with_amounts = (
+        () if stored.description.is_banked else stored.description.kinds[len(BETTING_MOVES) :]
+    )
+    for street, position, kind, chips in stored.moves:
+        action = f"{kind} {in_units(chips, stored)}" if chips or kind in with_amounts else kind
         streets[position].setdefault(street, []).append(action)
     return [" / ".join(map(", ".join, each.values())) for each in streets]

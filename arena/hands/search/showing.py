@@ -5,11 +5,10 @@ from typing import Any
 
 from arena._support.database import Location, open_database
 from arena.errors import ArenaError
-from arena.games.positions import positions_in
 from arena.hands.narration.telling import tell
 from storage.database import Database
 from storage.hands import UNKNOWN_STACK, HandNotes, hands_by_id, read_notes
-from storage.records import StoredHand, unpack_moves
+from storage.records import StoredHand
 
 
 def show_hand(hand_id: int, *, db: Location = None) -> str:
@@ -32,7 +31,7 @@ def hand_data(database: Database, hand_id: int) -> dict[str, Any]:
 def as_data(stored: StoredHand, notes: HandNotes) -> dict[str, Any]:
     """Turn a hand into data for JSON. Amounts are chips, each worth `chip` in its file."""
     hand = stored.hand
-    names = positions_in(stored.game, len(stored.labels))
+    names = stored.positions
     seats = [
         {
             "bot": stored.labels[position],
@@ -63,7 +62,7 @@ def as_data(stored: StoredHand, notes: HandNotes) -> dict[str, Any]:
         "seats": seats,
         "actions": [
             {"street": street, "position": names[position], "kind": kind, "amount": amount}
-            for street, position, kind, amount in unpack_moves(hand.moves)
+            for street, position, kind, amount in stored.moves
         ],
     }
 

@@ -3,8 +3,12 @@
 import re
 
 from arena.errors import ArenaError
-from arena.games import leduc
+from arena.games.cards import DECK
+from arena.games.game import Game
 from arena.games.ranges import parse_range
+from storage.filters import Holdings
+
+MAX_DEALT = 10  # the cards that are searched, in a game that deals them in its own way
 
 # Brackets come from poker sites' histories, and the two variation selectors follow a copied suit.
 _PLAIN = str.maketrans("♣♧♦♢♥♡♠♤–−;", "ccddhhss--,", "[]\ufe0e\ufe0f")
@@ -14,6 +18,44 @@ _ONE_HAND_APART = re.compile(
 )
 
 
+def holdings_in(game: Game, text: str) -> Holdings:
+    """Read the cards that a player of this game is to have been dealt.
+
+    A range matches any two of them. Where a player has one card, or more than two, a word may
+    also list cards and ranks that must all be there, as `K` and `AAKs` do.
+    """
+    dealt = MAX_DEALT if game.shuffler else game.hole_cards
+    has_ranges = dealt > 1 and {*game.deck} <= {*DECK}
+    if has_ranges and dealt == 2:
+        return Holdings(dealt, holdem_cards(text))
+    names = {name.lower(): name for card in game.deck for name in (card, card[0])}
+    cards = "|".join(re.escape(name) for name in names if len(name) == 2)
+    ranks = "|".join(re.escape(name) for name in names if len(name) == 1)
+    plain = _in_letters(text).replace("10", "T").lower()
+    if dealt > 1:  # one hand with its cards apart
+        card, either = f"(?:{cards})", f"(?:{cards}|{ranks})"
+        apart = rf"\b{card}(?:[\s,-]+{card}\b)+(?!\s+{either}\b)|\b{either}(?:\s+{either}\b)+"
+        plain = re.sub(apart, lambda found: re.sub(r"[\s,-]", "", found[0]), plain)
+    groups, rest = set(), []
+    for word in plain.replace(",", " ").split():
+        parts = re.findall(f"{cards}|{ranks}", word)
+        is_range = has_ranges and _is_range(word)
+        if "".join(parts) == word and len(parts) <= dealt and not is_range:
+            groups.add(tuple(sorted(names[part] for part in parts)))
+        else:
+            rest.append(word)
+    if (groups and not rest) or (has_ranges and _is_range(" ".join(rest))):
+        return Holdings(
+            dealt, holdem_cards(" ".join(rest)) if rest else frozenset(), frozenset(groups)
+        )
+    *_, low, middle, high = 3 * [*dict.fromkeys(card[0] for card in game.deck)]
+    wanted = f"ranks such as {high} or '{low}, {middle}'"
+    if dealt > 1:
+        ranges = ", or a range such as 'TT+, AKs'" * has_ranges
+        wanted = f"up to {dealt} ranks or cards, such as {high}{middle}{game.deck[0]}{ranges}"
+    raise ArenaError(f"In {game.title}, cards are {wanted}, not {text!r}.")
+
+
 def holdem_cards(text: str) -> frozenset[str]:
     """Return every holding in a range, in both orders. `10♠ 9♠` is `Ts9s`, and `A K` is `AK`."""
     notation = _ONE_HAND_APART.sub(r"\1\2\3\4", _in_letters(text).replace("10", "T"))
@@ -21,12 +63,11 @@ def holdem_cards(text: str) -> frozenset[str]:
     return frozenset(cards for high, low in combos for cards in (high + low, low + high))
 
 
-def leduc_cards(text: str) -> frozenset[str]:
-    """Return the cards in a list such as `J, Q♠`, where a rank stands for both of its suits."""
-    names = {name.capitalize() for name in _in_letters(text).replace(",", " ").split()}
-    if not names or not names <= {*leduc.RANKS, *leduc.DECK}:
-        raise ArenaError(f"In Leduc, cards are ranks such as K or 'J, Q', not {text!r}.")
-    return frozenset(card for card in leduc.DECK if {card, card[0]} & names)
+def _is_range(text: str) -> bool:
+    try:
+        return bool(holdem_cards(text))
+    except ArenaError:
+        return False
 
 
 def _in_letters(text: str) -> str:

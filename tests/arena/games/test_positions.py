@@ -1,9 +1,13 @@
+from contextlib import closing
+
 import pytest
 
 from arena.games.positions import TABLE_SIZES, places_called, position_names
 from storage.database import Database
+from storage.describing import save_game
 from tests.support.commands import sql
 from tests.support.databases import database_in
+from tests.support.hands import described
 
 
 @pytest.mark.parametrize(
@@ -28,7 +32,8 @@ def test_a_position_answers_to_its_second_name():
 
 @pytest.mark.slow
 def test_the_view_names_them_alike_at_every_size():
-    Database(database_in(), create=True).close()
+    with closing(Database(database_in(), create=True)) as database, database.writing() as writer:
+        save_game(writer, described("holdem"))
     sql("INSERT INTO events (id, kind, settings, started_at) VALUES (1, '', '', '2000-01-01')")
     sql("INSERT INTO matches (id, event_id, game, hand_count) VALUES (1, 1, 'holdem', 9)")
     sql("INSERT INTO entries (id, event_id, label, superseded) VALUES (1, 1, 'bot', FALSE)")

@@ -11,8 +11,8 @@ from arena.games.rules import Rules
 from arena.hands.narration.frames import live_frames, stored_frames
 from arena.tournaments.settings import Settings
 from storage.hands import UNKNOWN_STACK
-from storage.records import HandRecord, StoredHand, pack_moves
-from tests.support.hands import as_stored, awkward_hand, random_action
+from storage.records import HandRecord, StoredHand
+from tests.support.hands import as_stored, awkward_hand, described, random_action
 
 LABELS = ["you", *"abcdefghi"]
 
@@ -132,7 +132,7 @@ def test_an_import_with_a_straddle_a_rake_cents_and_things_unknown():
     moves += [("preflop", 1, "call", 100), ("preflop", 2, "check", 0)]
     moves += [(street, at, "check", 0) for street in ("flop", "turn", "river") for at in (1, 2)]
     record = HandRecord(
-        *(None, 50, "Ad9c4s4hJd", "river", 225, True, False, pack_moves(moves)),
+        *(None, 50, "Ad9c4s4hJd", "river", 225, True, False, described("holdem").pack(moves)),
         seats=list(range(10)),
         stacks=[5000, UNKNOWN_STACK, *[5000] * 8],
         blinds=[25, 50, 100, *[0] * 7],
@@ -142,7 +142,7 @@ def test_an_import_with_a_straddle_a_rake_cents_and_things_unknown():
     )
     details = {"chip": "0.01", "mucked": [1]}
     first, *_, showdown, last = stored_frames(
-        StoredHand(1, 1, "holdem", None, list("abcdefghij"), record, details)
+        StoredHand(1, 1, described("holdem"), None, list("abcdefghij"), record, details)
     )
     assert first.caption == "a posts 0.25. b posts 0.50. c posts 1.00"
     assert [seat.stack for seat in first.seats[:3]] == [49.75, None, 49]

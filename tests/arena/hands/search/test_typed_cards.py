@@ -4,7 +4,8 @@ import pytest
 from pokerkit import parse_range
 
 from arena import ArenaError
-from arena.hands.search.typed_cards import holdem_cards, leduc_cards
+from arena.games.leduc import LEDUC
+from arena.hands.search.typed_cards import holdem_cards, holdings_in
 
 SPELLINGS = {
     "Ts9s": [
@@ -35,6 +36,7 @@ def test_what_is_no_holding_is_refused(typed):
 
 
 def test_in_leduc_a_rank_is_both_of_its_suits():
-    assert leduc_cards("j, K♠\ufe0e") == leduc_cards("JH JS KS") == {"Jh", "Js", "Ks"}
+    assert holdings_in(LEDUC, "j, K♠\ufe0e").groups == {("J",), ("Ks",)}
+    assert holdings_in(LEDUC, "JH JS KS").groups == {("Jh",), ("Js",), ("Ks",)}
     with pytest.raises(ArenaError, match="In Leduc"):
-        leduc_cards("K♦")
+        holdings_in(LEDUC, "K♦")
