@@ -65,18 +65,26 @@ def live_frames(seen: AnyView | Outcome, labels: Sequence[str]) -> list[Frame]:
 
 
 def _frames(events: list[Event], setup: Setup, names: Sequence[str], chip: Decimal) -> list[Frame]:
+    def value(chips: float) -> float:
+        return float(worth(chips, chip))
+
     def seat(event: Event, position: int) -> Seat:
         player = event.players[position]
         stack = None if setup.stacks[position] == UNKNOWN_STACK else player.stack
-        amounts = {
-            "stack": stack,
-            "bet": player.bet,
-            "collects": player.collects,
-            "won": player.won,
-        }
-        shown = {name: chips and float(worth(chips, chip)) for name, chips in amounts.items()}
-        is_all_in = stack == 0 and event.kind != "result"
-        return Seat(names[position], places[position], all_in=is_all_in, **player._asdict() | shown)
+        return Seat(
+            names[position],
+            places[position],
+            None if stack is None else value(stack),
+            value(player.bet),
+            player.cards,
+            player.folded,
+            all_in=stack == 0 and event.kind != "result",
+            move=player.move,
+            hand=player.hand,
+            collects=value(player.collects),
+            won=None if player.won is None else value(player.won),
+            discards=player.discards,
+        )
 
     game, count = GAMES[setup.game], len(names)
     places = game.position_names(count)
@@ -90,7 +98,7 @@ def _frames(events: list[Event], setup: Setup, names: Sequence[str], chip: Decim
             tuple(seat(event, position) for position in clockwise),
             None if event.actor is None else clockwise.index(event.actor),
             None if game.positions else clockwise.index(count - 1),
-            float(worth(event.pot, chip)),
+            value(event.pot),
             event.board,
             event.dealer_hand,
             event.winning_cards,

@@ -38,7 +38,9 @@ class Turn(BaseModel):
     kinds: list[str] = Field(description="Of fold, check, call, bet and raise, or the game's own.")
     to_call: int = 0
     sizes: Sizes | None = Field(None, description="Null when you cannot bet or raise.")
-    choices: list[TurnChoice] = Field([], description="If there are any, you must make one.")
+    choices: list[TurnChoice] = Field(
+        default=[], description="If there are any, you must make one."
+    )
 
     @classmethod
     def of(cls, view: AnyView) -> "Turn":

@@ -3,9 +3,9 @@ from hypothesis import given, strategies
 
 from arena import CALL, FOLD, raise_to
 from arena.games import GAMES
-from arena.games.actions import IllegalActionError
+from arena.games.actions import Action, Choice, IllegalActionError
 from arena.games.rules import Rules
-from arena.human.answers import betting_action, betting_choices
+from arena.human.answers import betting_action, betting_choices, chosen_action, listed_choices
 
 
 def hand_after(*actions, game="holdem"):
@@ -55,6 +55,33 @@ def test_limit_has_one_size():
     assert betting_action("r", view) == raise_to(20)
     with pytest.raises(IllegalActionError, match="raise to 20"):
         betting_action("all-in", view)
+
+
+def test_pot_limit_offers_the_pot_and_no_more():
+    hand = hand_after(game="omaha")
+    assert betting_choices(hand.view()) == "[f]old, [c]all 5, [r]aise to 20–30, [p]ot 30"
+    with pytest.raises(IllegalActionError, match="raise to 20–30"):
+        betting_action("all-in", hand.view())
+    for size in (30, 90, 270, 810):
+        assert (action := betting_action("p", hand.view())) == raise_to(size)
+        hand.apply(action)
+    assert betting_choices(hand.view()).endswith("[r]aise to 1,350–2,000, [a]ll-in")
+
+
+def test_a_choice_is_made_by_its_key_its_label_or_its_card():
+    cards = enumerate(["Qc", "Ts", "8h"])
+    choices = [Choice(Action("discard", at), f"Discard {card}") for at, card in cards]
+    assert listed_choices(choices) == "[1] discard Qc, [2] discard Ts, [3] discard 8h"
+    for answer in ("2", "discard ts", "ts", "10s", "t♠"):
+        assert chosen_action(answer, choices) == Action("discard", 1)
+    for answer in ("4", "discard", "s", "c", "as"):
+        with pytest.raises(IllegalActionError, match="Type 1 to discard Qc, 2 to"):
+            chosen_action(answer, choices)
+
+
+def test_no_choice_takes_the_key_that_quits():
+    choices = [Choice(Action("quadruple"), "Quadruple"), Choice(Action("stay"), "Stay")]
+    assert listed_choices(choices) == "[1] quadruple, [2] stay"
 
 
 def test_an_all_in_can_only_be_called():

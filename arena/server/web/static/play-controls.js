@@ -32,6 +32,7 @@ export class Controls {
   /** Lays the controls out for a game's betting, which is empty if it has none. */
   prepare(betting) {
     this.#hasBets = Boolean(betting);
+    label("most", betting === "pot-limit" ? "Max" : "All-in");
     byId("sizing").hidden = byId("sizing-keys").hidden = !betting || betting === "fixed-limit";
     this.#offerChoices();
   }
@@ -42,7 +43,6 @@ export class Controls {
     this.#allIn = allIn;
     for (const id of Object.keys(BUTTONS)) byId(id).disabled = !this.#kindOf(id);
     this.#offerChoices();
-    label("most", turn?.sizes && turn.sizes.max < allIn ? "Max" : "All-in");
     byId("sizing").disabled = !turn?.sizes;
     label("call", !turn ? "Check / call" : turn.to_call ? `Call ${amount(turn.to_call)}` : "Check");
     if (turn?.sizes) {
