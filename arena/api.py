@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from arena.hands.search.finding import HandRow
     from arena.lab.authoring.check import Report
     from arena.lab.exploit.holdem import LowerBound
-    from arena.lab.exploit.leduc import Exploitability
+    from arena.lab.exploit.one_card import Exploitability
     from arena.lab.solve.strategy import Strategy
     from arena.lab.training.training import Trained
     from arena.options.events import CompareOptions, TournamentOptions

@@ -1,6 +1,7 @@
 """Hand strength and odds for bot authors. Import it at the top of a file: it takes a moment.
 
 Cards may be `["As", "Kd"]`, `"AsKd"`, or PyPokerEngine's `"SA"` strings and `Card` objects.
+A bot that plays several games passes `game=view.setup.game`.
 """
 
 import random
@@ -13,22 +14,29 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.errors import ArenaError
-from arena.games.cards import CARD_NUMBERS, DECK, category_of, rank_of, split_cards
+from arena.games import GAMES
+from arena.games.cards import CARD_NUMBERS, DECK, category_of, split_cards
+from arena.games.compiled import variant_of
+from arena.games.game import Game
 from arena.games.ranges import parse_weights
+from arena.games.rankings import rank_with_low_ace, short_deck_rank
 from arena.games.views import View
 from solvers.equity import equity_against_random, equity_against_range
+from solvers.evaluator import card_mask
+from solvers.variants import Variant
 
 __all__ = ["equity", "estimate_hole_card_win_rate", "hand_rank", "pot_odds"]
 
 AnyCards = str | Iterable[object]
 
-MAX_OPPONENTS = 22  # all that a deck can deal to
+_COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 _NUMBERS = {
     spelling: number
     for card, number in CARD_NUMBERS.items()
     for spelling in (card.upper(), card.upper()[::-1])
 }
+_MASKS = np.array([card_mask.py_func(number) for number in range(len(DECK))])
 
 
 class HandRank(NamedTuple):
@@ -38,13 +46,16 @@ class HandRank(NamedTuple):
     category: str  # such as "two pair"
 
 
-def hand_rank(cards: AnyCards) -> HandRank:
-    """The best five of five to seven cards."""
-    numbers = _numbers(cards)
-    if not 5 <= len(set(numbers)) == len(numbers) <= 7:
-        raise ArenaError("hand_rank takes five to seven different cards.")
-    value = rank_of([DECK[number] for number in numbers])
-    return HandRank(value, category_of(value))
+def hand_rank(cards: AnyCards, *, game: str = "holdem") -> HandRank:
+    """Rank the best five of a player's cards. In Omaha, give the hole cards before the board."""
+    rules, _ = _rules_of(game)
+    own, held = rules.hole_cards, tuple(DECK[number] for number in _numbers(cards, rules))
+    fewest = max(own + 3, 5)
+    if not fewest <= len(set(held)) == len(held) <= own + 5:
+        raise ArenaError(f"hand_rank takes {_count(fewest)} to {_count(own + 5)} different cards.")
+    value = rules.rank(held[:own], held[own:])
+    usual = rank_with_low_ace(held) if rules.rank is short_deck_rank else value
+    return HandRank(value, category_of(usual))
 
 
 def equity(
@@ -55,26 +66,33 @@ def equity(
     against: str | None = None,
     samples: int = 1000,
     rng: random.Random | None = None,
+    game: str = "holdem",
 ) -> float:
-    """The share of the pot that `hole` expects at a showdown, with ties split.
+    """Estimate the share of the pot that `hole` expects at a showdown, with ties split.
 
     The opponents hold random cards, or one opponent holds the range `against`. That is written as
     for `arena solve`, as in "TT+, AK:0.5" or "any, AA:0".
     """
-    ours, dealt = _numbers(hole), _numbers(board or ())
-    if len(ours) != 2 or len(dealt) > 5 or len({*ours, *dealt}) < 2 + len(dealt):
-        raise ArenaError("equity takes two hole cards and up to five on the board, all different.")
-    if samples < 1 or not 0 <= opponents <= MAX_OPPONENTS:
-        raise ArenaError(f"equity takes at least one sample, and 0 to {MAX_OPPONENTS} opponents.")
+    rules, variant = _rules_of(game)
+    ours, dealt, own = _numbers(hole, rules), _numbers(board or (), rules), rules.hole_cards
+    if len(ours) != own or len(dealt) > 5 or len({*ours, *dealt}) < own + len(dealt):
+        wanted = f"{_count(own)} hole cards and up to five on the board"
+        raise ArenaError(f"equity takes {wanted}, all different.")
+    most = (len(rules.deck) - 5) // own - 1  # all that the deck can deal to
+    if samples < 1 or not 0 <= opponents <= most:
+        raise ArenaError(f"equity takes at least one sample, and 0 to {most} opponents.")
     cards = np.array(ours, np.int64), np.array(dealt, np.int64)
     seed = (rng or random).getrandbits(63)
     if against is None:
-        return equity_against_random(*cards, opponents, samples, seed)
+        return equity_against_random(*cards, opponents, samples, seed, *variant)
+    if own != 2:
+        raise ArenaError(f"A range has hands of two cards, so {rules.title} takes no `against`.")
     if opponents != 1 or not isinstance(against, str):
         raise ArenaError("equity against a range takes one opponent, and text such as 'QQ+, AK'.")
-    share = _equity_against_weights(*cards, _hands_by_weight(against), samples, seed)
+    share = _equity_against_weights(*cards, _hands_by_weight(against), samples, seed, variant)
     if np.isnan(share):
-        raise ArenaError(f"Every hand in the range {against!r} needs a card that is in sight.")
+        gone = "is in sight" + " or not in the deck" * bool(variant.missing)
+        raise ArenaError(f"Every hand in the range {against!r} needs a card that {gone}.")
     return share
 
 
@@ -92,24 +110,45 @@ def pot_odds(view: View) -> float:
     return view.to_call / (sum(min(chips, stake) for chips in paid) + view.to_call or 1)
 
 
-def _numbers(cards: AnyCards) -> list[int]:
+def _rules_of(name: str) -> tuple[Game, Variant]:
+    game = GAMES[name]
+    if (variant := variant_of(game)) is None:
+        raise ArenaError(f"arena.odds cannot work out {game.title}.")
+    return game, variant
+
+
+def _count(number: int) -> str:
+    return _COUNTS[number] if number < len(_COUNTS) else str(number)
+
+
+def _numbers(cards: AnyCards, game: Game | None = None) -> list[int]:
     each = (
         split_cards("".join(cards.replace(",", " ").split())) if isinstance(cards, str) else cards
     )
     try:
-        return [_NUMBERS[str(card).upper()] for card in each]
+        numbers = [_NUMBERS[str(card).upper()] for card in each]
     except KeyError as error:
         raise ArenaError(f"{error} is not a card such as As or Td.") from None
+    if game and len(game.deck) < len(DECK):
+        for card in map(DECK.__getitem__, numbers):
+            if card not in game.deck:
+                raise ArenaError(f"There is no {card} in {game.title}.")
+    return numbers
 
 
 def _equity_against_weights(
-    hole: np.ndarray, board: np.ndarray, groups: dict[float, np.ndarray], samples: int, seed: int
+    hole: np.ndarray,
+    board: np.ndarray,
+    groups: dict[float, np.ndarray],
+    samples: int,
+    seed: int,
+    variant: Variant,
 ) -> float:
     """Sample each group of hands [n, 2] apart, in proportion to its part of the range."""
     if len(groups) == 1:
         (hands,) = groups.values()
-        return equity_against_range(hole, board, hands, samples, seed)
-    unseen = np.ones(len(DECK), bool)
+        return equity_against_range(hole, board, hands, samples, seed, *variant)
+    unseen = _MASKS & variant.missing == 0
     unseen[hole] = unseen[board] = False
     parts = [weight * unseen[hands].all(axis=1).sum() for weight, hands in groups.items()]
     total, seeds = sum(parts), random.Random(seed)
@@ -117,7 +156,9 @@ def _equity_against_weights(
     for part, hands in zip(parts, groups.values(), strict=True):
         if part:
             count = ceil(samples * part / total)
-            won += part * equity_against_range(hole, board, hands, count, seeds.getrandbits(63))
+            won += part * equity_against_range(
+                hole, board, hands, count, seeds.getrandbits(63), *variant
+            )
     return float(won / total) if total else np.nan
 
 

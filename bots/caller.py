@@ -4,13 +4,16 @@ from arena import CALL, Action, Bot, View
 
 
 class Caller(Bot):
-    """Always checks or calls."""
+    """Always checks or calls.
 
-    games = ("holdem", "limit", "leduc")
+    Of moves that are no bets, it makes the first.
+    """
+
+    games = ("holdem", "limit", "leduc", "poker")  # the last is every poker game, plugins included
     cost = 1e-6
 
     def act(self, view: View) -> Action:
-        return CALL
+        return view.choices[0].action if view.choices else CALL
 
     def strategy(self, view: View, holes: Sequence[tuple[str, ...]]) -> dict[Action, float]:
-        return {CALL: 1}
+        return {self.act(view): 1}

@@ -8,15 +8,18 @@ import numpy as np
 
 from arena import CALL, FOLD, Action, Bot, View, raise_to
 from solvers.equity import equity_against_random
+from solvers.variants import HOLDEM, OMAHA, SHORT_DECK, Variant
 
 RANKS, SUITS = "23456789TJQKA", "cdhs"
-PREFLOP_SAMPLES, POSTFLOP_SAMPLES = 10_000, 500
+PREFLOP_SAMPLES, SAMPLES = 10_000, 500
+VARIANTS = {"holdem": HOLDEM, "limit": HOLDEM, "omaha": OMAHA, "short-deck": SHORT_DECK}
 
 
 class Equity(Bot):
     """Plays its equity against the pot odds, with position and value raises."""
 
-    cost = 4e-5
+    games = tuple(VARIANTS)
+    cost = dict.fromkeys(games, 4e-5) | {"omaha": 2.5e-4}
 
     def __init__(self, value: float = 0.2, caution: float = 0.1, size: float = 0.75) -> None:
         self.value = value  # how far from a fair share toward a sure win a first raise must be
@@ -25,7 +28,7 @@ class Equity(Bot):
 
     def act(self, view: View) -> Action:
         rivals = likely_rivals(view)
-        equity = showdown_equity(view.hole, view.board, rivals)
+        equity = showdown_equity(view.hole, view.board, rivals, VARIANTS[view.setup.game])
         position = 0.05 if all(view.folded[view.position + 1 :]) else -0.05
         raises = sum(
             move.street == view.street and move.kind in ("bet", "raise") for move in view.history
@@ -55,22 +58,25 @@ def likely_rivals(view: View) -> int:
     return min(view.opponents, paid + 1)
 
 
-def showdown_equity(hole: tuple[str, ...], board: tuple[str, ...], rivals: int) -> float:
-    if not board:  # only ranks and suitedness matter, so 169 answers serve
+def showdown_equity(
+    hole: tuple[str, ...], board: tuple[str, ...], rivals: int, variant: Variant = HOLDEM
+) -> float:
+    if not board and len(hole) == 2:  # only ranks and suitedness matter, so 169 answers serve
         low, high = sorted(card[0] for card in hole)
         hole = (low + "c", high + ("c" if hole[0][1] == hole[1][1] else "d"))
-    return _sample(_numbers(hole), _numbers(board), rivals)
+    return _sample(_numbers(hole), _numbers(board), rivals, variant)
 
 
 @lru_cache(maxsize=4096)
-def _sample(hole: bytes, board: bytes, rivals: int) -> float:
+def _sample(hole: bytes, board: bytes, rivals: int, variant: Variant) -> float:
     """Seeded by the cards, so the bot plays a spot the same way every time."""
     return equity_against_random(
         np.fromiter(hole, np.int64),
         np.fromiter(board, np.int64),
         rivals,
-        POSTFLOP_SAMPLES if board else PREFLOP_SAMPLES,
+        PREFLOP_SAMPLES if len(hole + board) == 2 else SAMPLES,  # only those answers are reused
         crc32(hole + board),
+        *variant,
     )
 
 

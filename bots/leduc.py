@@ -1,4 +1,4 @@
-"""What `cfr` and `deepstack` share: playing Leduc by a solver's strategy, and publishing it."""
+"""What `cfr` and `deepstack` share: playing one card by a solver's strategy, and publishing it."""
 
 from collections.abc import Mapping, Sequence
 
@@ -9,7 +9,9 @@ from solvers.leduc import RANKS, Spot, spot_after
 
 
 class LeducPlayer(Bot):
-    games = ("leduc",)
+    """Plays Leduc, or Kuhn, which has the same ranks and no board."""
+
+    games: tuple[str, ...] = ("leduc",)
 
     def plan(self, spot: Spot) -> Mapping[Spot, np.ndarray]:
         """Each rank's chance of each next spot."""

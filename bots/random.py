@@ -6,18 +6,21 @@ SIZES_PUBLISHED = 50
 
 
 class Random(Bot):
-    """Folds (only to a bet), calls or raises with equal chance, by any legal size."""
+    """Folds (only to a bet), calls or raises with equal chance, by any legal size.
 
-    games = ("holdem", "limit", "leduc")
+    Moves that are no bets have equal chances too.
+    """
+
+    games = ("holdem", "limit", "leduc", "poker")  # the last is every poker game, plugins included
     cost = 2e-6
 
     def act(self, view: View) -> Action:
-        choices = [CALL, FOLD] if view.to_call else [CALL]
+        choices = _all_but_raises(view)
         choice = int(self.rng.random() * (len(choices) + view.can_raise))
         return choices[choice] if choice < len(choices) else raise_to(self._any_size(view))
 
     def strategy(self, view: View, holes: Sequence[tuple[str, ...]]) -> dict[Action, float]:
-        choices = [CALL, FOLD] if view.to_call else [CALL]
+        choices = _all_but_raises(view)
         chance = 1 / (len(choices) + view.can_raise)
         strategy = dict.fromkeys(choices, chance)
         if view.can_raise:
@@ -31,3 +34,9 @@ class Random(Bot):
     def _any_size(self, view: View) -> int:
         sizes = view.max_raise_to - view.min_raise_to + 1
         return view.min_raise_to + int(self.rng.random() * sizes)
+
+
+def _all_but_raises(view: View) -> list[Action]:
+    if view.choices:
+        return [choice.action for choice in view.choices]
+    return [CALL, FOLD] if view.to_call else [CALL]

@@ -1,9 +1,10 @@
 """Leduc and Kuhn poker, for the solver."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import product
+from itertools import groupby, product
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -28,21 +29,23 @@ class Spot(NamedTuple):
         earlier = (self.betting[:length] for length in range(len(self.betting) + 1))
         return [Spot(each, self.board if "/" in each else NO_BOARD) for each in earlier]
 
-    def by_rank(self) -> "Spot":
-        """This spot of `SUITED_LEDUC`, in `LEDUC`."""
-        return self if self.board == NO_BOARD else self._replace(board=self.board // 2)
+    def by_rank(self, ranks: Sequence[int]) -> "Spot":
+        """Drop the board's suit, given the rank of each card."""
+        return self if self.board == NO_BOARD else self._replace(board=ranks[self.board])
 
 
 def spot_after(
     moves: Iterable[tuple[str, int, str, int]], board: Sequence[str], hands: Sequence[str]
 ) -> Spot:
     """From a dealer's record. `hands` names them in order, by card or by rank."""
-    rounds = {"preflop": "", "flop": ""}
-    for street, _, kind, _ in moves:
-        rounds[street] += _LETTERS[kind]
+    rounds = [
+        "".join(_LETTERS[kind] for _, _, kind, _ in made)
+        for _, made in groupby(moves, key=itemgetter(0))
+    ]
+    first, second, *_ = *rounds, "", ""
     if not board:
-        return Spot(rounds["preflop"])
-    return Spot("/".join(rounds.values()), hands.index(board[0][: len(hands[0])]))
+        return Spot(first)
+    return Spot(f"{first}/{second}", hands.index(board[0][: len(hands[0])]))
 
 
 @dataclass(frozen=True)
@@ -97,31 +100,38 @@ class OneCardPoker:
     def whole(self) -> tuple[Tree, list[Spot]]:
         return build(Spot(), self.describe)
 
+    @cached_property
+    def by_rank(self) -> "OneCardPoker":
+        """The same game, with the hands of one rank as one hand."""
+        ranks = tuple(sorted({*self.ranks}))
+        return replace(self, ranks=ranks, copies=self.copies * len(self.ranks) // len(ranks))
+
     def _strength(self, hand: int, board: int) -> int:
         paired = board != NO_BOARD and self.ranks[hand] == self.ranks[board]
         return len(self.ranks) if paired else self.ranks[hand]
 
 
 KUHN = OneCardPoker((0, 1, 2), 1, (1,), 1)
-LEDUC = OneCardPoker((0, 1, 2), 2, (2, 4), 2)  # suits never matter, so a hand is a rank
-SUITED_LEDUC = OneCardPoker((0, 0, 1, 1, 2, 2), 1, (2, 4), 2)  # for players that may think so
+SUITED_LEDUC = OneCardPoker((0, 0, 1, 1, 2, 2), 1, (2, 4), 2)  # for players that look at suits
+LEDUC = SUITED_LEDUC.by_rank  # suits never matter, so a hand is a rank
 
 
 @cache
-def equilibrium() -> dict[Spot, np.ndarray]:
-    """In `LEDUC`, each rank's chance of the action that leads to each spot."""
-    tree, spots = LEDUC.whole
-    solution = solve(tree, LEDUC.matchups, np.ones((2, 3)), 10**5, target=EQUILIBRIUM_WITHIN)
+def equilibrium(game: OneCardPoker) -> dict[Spot, np.ndarray]:
+    """Each hand's chance of the action that leads to each spot."""
+    (tree, spots), ranges = game.whole, np.ones((2, len(game.ranks)))
+    solution = solve(tree, game.matchups, ranges, 10**5, target=EQUILIBRIUM_WITHIN)
     return dict(zip(spots, solution.strategy, strict=True))
 
 
-def pair_values(strategy: Mapping[Spot, np.ndarray]) -> dict[Spot, np.ndarray]:
-    """In `LEDUC`, what the first player wins from each spot on: [its rank, the second's]."""
+def pair_values(game: OneCardPoker, strategy: Mapping[Spot, np.ndarray]) -> dict[Spot, np.ndarray]:
+    """What the first player wins from each spot on: [its rank, the second's]."""
     values: dict[Spot, np.ndarray] = {}
-    chances, edges = LEDUC.matchups
-    for spot in reversed(LEDUC.whole[1]):
-        kind, board, stake, children = LEDUC.describe(spot)
-        values[spot] = stake * (np.sign(edges[board]) if kind == SHOWDOWN else np.ones((3, 3)))
+    chances, edges = game.matchups
+    for spot in reversed(game.whole[1]):
+        kind, board, stake, children = game.describe(spot)
+        sign = np.sign(edges[board]) if kind == SHOWDOWN else np.ones_like(edges[board])
+        values[spot] = stake * sign
         for child in children:
             if kind == CHANCE:
                 values[spot] += chances[child.board] / chances[board] * values[child]

@@ -1,4 +1,4 @@
-"""What a hold'em hand can expect on the river, given everyone's cards and the board so far.
+"""What a hand can expect on the river, given everyone's cards and the board so far.
 
 A hand's prospects are three expectations: its share of the pot above an even split, how strong it
 will look to its holder, and the product of the two. They are sampled without bias, so whatever a
@@ -10,6 +10,7 @@ import numpy as np
 from solvers.evaluator import apparent_strength, card_mask, strength
 from solvers.kernels import kernel
 from solvers.sampling import draw, mask_of
+from solvers.variants import strength_by
 
 PROSPECTS = 3
 
@@ -22,29 +23,30 @@ _UNSEEN, _TURN, _STAGES = 0, 3, 5
 
 @kernel()
 def sample_showdowns(
-    holes: np.ndarray, runouts: np.ndarray, seed: int
+    holes: np.ndarray, runouts: np.ndarray, seed: int, ranking: int, missing: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Strengths and apparent strengths [deals, stages, players, samples], padded with zeros.
 
-    From holes [deals, players, 2] and runouts [deals, 5].
+    From holes [deals, players, cards] and runouts [deals, 5], in a `Variant`.
     """
-    deals, players, _ = holes.shape
+    deals, players, hole_cards = holes.shape
     strengths = np.zeros((deals, _STAGES, players, max(_SAMPLES)), np.int32)
     looks = np.zeros(strengths.shape, np.float32)
     hands = np.zeros(players, np.int64)
     state = seed
     for deal in range(deals):
         for stage in range(_STAGES):
-            known = taken = mask_of(runouts[deal, : _BOARD_SIZES[stage]])
+            known = mask_of(runouts[deal, : _BOARD_SIZES[stage]])
+            taken = known | missing
             for player in range(players):
                 hands[player] = mask_of(holes[deal, player])
                 taken |= hands[player]
             sample = 0
             for attempt in range(_SAMPLES[stage]):
                 if stage == _UNSEEN:
-                    taken = 0
+                    taken = missing
                     for player in range(players):
-                        state, hands[player] = draw(state, taken, 2)
+                        state, hands[player] = draw(state, taken, hole_cards)
                         taken |= hands[player]
                 if stage == _TURN:
                     rest = card_mask(attempt)
@@ -55,7 +57,7 @@ def sample_showdowns(
                 board = known | rest
                 on_board = strength(board)
                 for player in range(players):
-                    held = strength(hands[player] | board)
+                    held = strength_by(ranking, hands[player], board)
                     strengths[deal, stage, player, sample] = held
                     looks[deal, stage, player, sample] = apparent_strength(
                         hands[player], board, held, on_board

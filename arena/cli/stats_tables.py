@@ -14,7 +14,7 @@ from arena.games import GAMES
 
 BOTS_SHOWN = 30
 
-_RATE_TABLES = (
+_TRACKER_TABLES = (
     {"VPIP": "vpip", "PFR": "pfr", "3-bet": "three_bet", "fold to 3-bet": "fold_to_three_bet"},
     {
         "c-bet": "cbet",
@@ -23,11 +23,6 @@ _RATE_TABLES = (
         "factor": "aggression_factor",
     },
     {"went to showdown": "went_to_showdown", "won at showdown": "won_at_showdown"},
-    {rate: rate for rate in ("won", "pushed", "lost", "bust", "hit")},
-    {
-        rate.replace("_", " "): rate
-        for rate in ("won", "pushed", "lost", "bet", "fold_to_bet", "raise_a_bet")
-    },
 )
 _LEGEND = "Sample sizes are in brackets, and ± is a 95% margin."
 _SPOTS_LEGEND = """\
@@ -38,20 +33,29 @@ Spots overlap, and ~ marks a cost that may be luck."""
 def print_styles(styles: Sequence[Style]) -> None:
     screen = console()
     shown = list(zip(_names(styles), styles[:BOTS_SHOWN], strict=False))
-    for columns in _RATE_TABLES:
-        grid = table("bot", *(f">{header}" for header in columns))
-        for name, style in shown:
-            if style.rates.keys() >= {*columns.values()}:
-                grid.add_row(name, *(_rate(key, style.rates[key]) for key in columns.values()))
-        if grid.rows:
-            screen.print(grid, "")
+    # The tracker's ten rates come first, and then each set of simple ones.
+    for rates in sorted(
+        {tuple(x.rates) for _, x in shown}, key=lambda x: (x[0] != "vpip", len(x), x)
+    ):
+        _print_rates(screen, rates, [each for each in shown if tuple(each[1].rates) == rates])
     for name, style in shown:
         _print_results(screen, name, style)
     screen.print(_LEGEND, style="dim")
     if any(style.spots for _, style in shown):
         screen.print(_SPOTS_LEGEND, style="dim")
+    for sentence in dict.fromkeys(style.lacking for _, style in shown if style.lacking):
+        screen.print(Text(plain(sentence)), style="dim")
     if hidden := len(styles) - len(shown):
         screen.print(f"Not shown: {hidden:,} more with fewer hands. Use --bot NAME or --json.")
+
+
+def _print_rates(screen: Console, rates: Sequence[str], shown: Sequence[tuple[str, Style]]) -> None:
+    in_one = ({rate.replace("_", " "): rate for rate in rates},)
+    for columns in _TRACKER_TABLES if "vpip" in rates else in_one:
+        grid = table("bot", *(f">{header}" for header in columns))
+        for name, style in shown:
+            grid.add_row(name, *(_rate(key, style.rates[key]) for key in columns.values()))
+        screen.print(grid, "")
 
 
 def _names(styles: Sequence[Style]) -> list[str]:

@@ -143,5 +143,6 @@ BLACKJACK = Game(
     dealers=DEALERS,
     shuffler=shuffle,
     usual_opponents=("optimal",),
+    tracker="arena.analysis.tracker.simple:blackjack_styles",
     narrator="arena.games.blackjack_events:narrate",
 )

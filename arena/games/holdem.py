@@ -245,7 +245,9 @@ NO_LIMIT = Game(
     summary="Bet any part of your stack",
     start=HoldemHand,
     usual_opponents=("equity", "bluffer", "caller", "random"),
-    luck="arena.engine.matches.meter:HoldemMeter",
+    luck="arena.engine.matches.meter:FlopMeter",
+    tracker="arena.analysis.tracker.counting:flop_styles",
+    exploit="arena.lab.exploit.holdem:LOCAL_BEST_RESPONSE",
 )
 FIXED_LIMIT = NO_LIMIT._replace(
     name="limit",

@@ -123,7 +123,9 @@ LEDUC = Game(
     fixed_stakes=STAKES,
     most_wagered=MOST_PAID - STAKES.ante,
     usual_opponents=("deepstack",),
-    luck="arena.engine.matches.meter:LeducMeter",
+    luck="arena.engine.matches.meter:OneCardMeter",
+    tracker="arena.analysis.tracker.simple:simple_styles",
+    exploit="arena.lab.exploit.one_card:BEST_RESPONSE",
 )
 KUHN = LEDUC._replace(
     name="kuhn",
@@ -134,6 +136,5 @@ KUHN = LEDUC._replace(
     streets={"preflop": 0},
     most_wagered=1,
     usual_opponents=("cfr",),
-    luck=None,
 )
 shuffle = LEDUC.shuffle

@@ -138,6 +138,13 @@ class Settings:
         if not game.has_luck_terms and (self.aivat or self.rank_by == "adjusted"):
             asked = "aivat" if self.aivat else "rank_by adjusted"
             raise ArenaError(f"Luck is not measured in {game.name}, so it takes no {asked}.")
+        if self.aivat and game.luck:
+            from arena.engine.matches.meter import takes_published_strategies  # it imports numba
+
+            if not takes_published_strategies(game):
+                raise ArenaError(
+                    f"Strategies are not published in {game.name}, so it takes no aivat."
+                )
         if self.seats == 1 and self.format == "gauntlet":
             raise ArenaError("A gauntlet needs two seats. At one, play a round-robin.")
 

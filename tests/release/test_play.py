@@ -74,7 +74,8 @@ def weights_of(bot):
 @pytest.mark.slow
 @pytest.mark.parametrize("bot", QUICK)
 def test_a_bot_plays_as_its_version_always_has(bot):
-    version, played = play_of(bot, dict.fromkeys(class_of(bot).games, 300))
+    recorded = [game for game in class_of(bot).games if game in TABLES]
+    version, played = play_of(bot, dict.fromkeys(recorded, 300))
     check(f"play/{bot}@{version}", {"played": played, "weights": weights_of(bot)})
 
 

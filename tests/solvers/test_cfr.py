@@ -34,7 +34,11 @@ def test_best_responses_agree_with_openspiels(game, seed):
 
     def chance_of(card, spot, move):
         after = spot._replace(betting=spot.betting + move)
-        return by_spot[after.by_rank()][card // 2] if game is LEDUC else by_spot[after][card]
+        return (
+            by_spot[after.by_rank(SUITED_LEDUC.ranks)][card // 2]
+            if game is LEDUC
+            else by_spot[after][card]
+        )
 
     truth = exploitability_of("kuhn_poker" if game is KUHN else "leduc_poker", chance_of)
     assert exploitability(tree, game.matchups, strategy) == pytest.approx(truth, abs=1e-9)
@@ -44,5 +48,5 @@ def test_best_responses_agree_with_openspiels(game, seed):
 
 
 def test_the_values_of_pairs_of_hands_add_up_to_the_games():
-    at_the_start = pair_values(equilibrium())[Spot()]
+    at_the_start = pair_values(LEDUC, equilibrium(LEDUC))[Spot()]
     assert np.sum(at_the_start * LEDUC.matchups.chances[-1]) == pytest.approx(-0.085606, abs=2e-5)

@@ -6,6 +6,7 @@ from phevaluator import evaluate_cards
 
 from arena.games.cards import CARD_NUMBERS, split_cards
 from solvers.equity import equity_against_random
+from solvers.variants import HOLDEM
 
 
 def numbers(text):
@@ -14,7 +15,7 @@ def numbers(text):
 
 @pytest.mark.parametrize(("hole", "known"), [("AsAd", 0.8520), ("7c2d", 0.3458), ("AsKs", 0.6704)])
 def test_well_known_preflop_equities(hole, known):
-    sampled = equity_against_random(numbers(hole), numbers(""), 1, 400_000, 1)
+    sampled = equity_against_random(numbers(hole), numbers(""), 1, 400_000, 1, *HOLDEM)
     assert sampled == pytest.approx(known, abs=0.003)
 
 
@@ -27,9 +28,9 @@ def test_the_turn_agrees_with_counting_every_case():
         mine = evaluate_cards(*hole.tolist(), *runout)
         others = combinations([card for card in unseen if card != river], 2)
         shares += [(1 + np.sign(evaluate_cards(*other, *runout) - mine)) / 2 for other in others]
-    sampled = equity_against_random(hole, board, 1, 400_000, 1)
+    sampled = equity_against_random(hole, board, 1, 400_000, 1, *HOLDEM)
     assert sampled == pytest.approx(np.mean(shares), abs=0.003)
 
 
 def test_a_board_that_plays_is_split_among_everyone():
-    assert equity_against_random(numbers("2c3d"), numbers("AsKsQsJsTs"), 3, 100, 1) == 0.25
+    assert equity_against_random(numbers("2c3d"), numbers("AsKsQsJsTs"), 3, 100, 1, *HOLDEM) == 0.25

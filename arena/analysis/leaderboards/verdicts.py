@@ -55,6 +55,9 @@ def verdicts(board: Leaderboard, with_flags: bool = False) -> Iterator[str]:
         leads = "comes first" if board.finished else "is ahead so far"
         yield f"{first.bot} {leads}" + ("." if few else ", by more than luck explains.")
     yield (_RANKED_BY_CORRECTED if board.corrected else _RANKED_BY)[board.ranked_by]
+    game = GAMES[board.game] if board.game and not freezeout else None  # an import may mix games
+    if game and not (game.has_luck_terms or game.is_banked):
+        yield f"Luck is not measured in {game.title}, so there are no adjusted winnings."
     if (
         first.too_close_to_call
         and board.ranked_by == "winnings"

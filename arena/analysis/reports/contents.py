@@ -44,7 +44,7 @@ def contents_of(database: Database, event: EventRecord) -> dict[str, Any]:
         return heading
     bots = [standing.bot for standing in board.standings]
     profiles = _profiles(database, board)
-    rates = {bot: profile.style.rates for bot, profile in profiles.items()}
+    rates = {bot: x.style.rates for bot, x in profiles.items() if "vpip" in x.style.rates}
     curves = curves_of(database, event, points_for(len(bots)))
     return heading | {
         "verdicts": list(verdicts(whole)),
@@ -52,7 +52,7 @@ def contents_of(database: Database, event: EventRecord) -> dict[str, Any]:
         "figures": figures_of(board),
         "crosstable": crosstable_chart(board) if any(board.crosstable.values()) else None,
         "winnings": winnings_of(curves, bots, terms.unit),
-        "map": None if terms.fixed else style_map(rates),
+        "map": style_map(rates) if rates else None,
         "profiles": profiles,
         "faults": public_faults(database, event.id),
         "hands": [] if terms.banked else biggest_hands(database, event.id),

@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.analysis.tracker.betting import DECISION, FOLD, PREFLOP, follow_betting
+from arena.analysis.tracker.betting import DECISION, FOLD, PREFLOP, RAISE, follow_betting
 from arena.games.cards import CARD_NUMBERS
-from arena.games.holdem import FIXED_LIMIT, LIMIT_RAISES
+from arena.games.game import Game
+from arena.games.holdem import LIMIT_RAISES
 from arena.games.positions import POSITIONS, TABLE_SIZES, position_names
-from storage.batches import Batch, Integers
+from storage.batches import Batch, Integers, Moves
 
 Flags = NDArray[np.bool_]
 Floats = NDArray[np.float64]
@@ -27,13 +28,16 @@ class Play:
     """A batch of hands. `decisions` has a row for each move, and other arrays for each seat."""
 
     def __init__(
-        self, batch: Batch, game: str, player_of_entry: Integers, cards_known: Flags
+        self, batch: Batch, game: Game, player_of_entry: Integers, cards_known: Flags
     ) -> None:
-        hands, seats, moves = self.hands, self.seats, self.moves = batch
+        hands, seats, moves = batch
+        if not (bets := moves.kind <= RAISE).all():  # such as a discard, which moves no chips
+            moves = Moves._make(column[bets] for column in moves)
+        self.hands, self.seats, self.moves = hands, seats, moves
         starts = seats.position == 0
         self.first_seats = np.append(np.flatnonzero(starts), len(starts))
         self.decisions = np.empty(len(moves.hand), DECISION).view(np.recarray)
-        most_raises = float(LIMIT_RAISES) if game == FIXED_LIMIT.name else np.inf
+        most_raises = float(LIMIT_RAISES) if game.betting == "fixed-limit" else np.inf
         self.paid = follow_betting(seats, moves, self.first_seats, most_raises, self.decisions)
         self.actor = self.decisions.seat.copy()  # contiguous, as it is read many times
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -11,21 +12,41 @@ from arena.analysis.tracker.rates import rates_in
 from arena.analysis.tracker.spots import Spots
 from arena.analysis.tracker.style import Rate, Style
 from arena.analysis.tracker.totals import Samples, Totals, winnings_by_player
+from arena.games.actions import BETTING_MOVES
+from arena.games.compiled import has_holdems_cards
+from arena.games.game import Game
 from arena.games.positions import POSITIONS
-from storage.batches import Batch, Entrant
+from storage.batches import Batch, Entrant, Snapshot
+from storage.filters import HandFilter
 from storage.records import STREETS
 
 SHOWDOWNS = ("showdown", "no showdown")
 
 _PARTS = ("all", *POSITIONS, *STREETS, *SHOWDOWNS)  # of a player's hands
 _CELLS = 13 * 13
+_CARDS_UNREAD = "In {}, spots name no holdings, and folds are not judged."
+
+
+def flop_styles(
+    game: Game, entrants: Sequence[Entrant], snapshot: Snapshot, where: HandFilter
+) -> Iterator[Style]:
+    """Yield each player's tracker statistics in a game with hold'em's blinds and streets."""
+    count = Count(entrants, game)
+    with ThreadPoolExecutor(1) as counter:  # it counts a batch while the database reads the next
+        adding = counter.submit(lambda: None)
+        for batch in snapshot.batches(where):
+            adding.result()
+            adding = counter.submit(count.add, batch)
+        adding.result()
+    return count.styles()
 
 
 class Count:
     """The running counts of each player: a label at one version, in however many events."""
 
-    def __init__(self, entrants: Sequence[Entrant], game: str) -> None:
+    def __init__(self, entrants: Sequence[Entrant], game: Game) -> None:
         self._game = game
+        self._has_grid = game.hole_cards == 2 and game.move_kinds == BETTING_MOVES
         self._players = list(dict.fromkeys((each.label, each.version) for each in entrants))
         numbers = {player: number for number, player in enumerate(self._players)}
         entries = max((each.entry for each in entrants), default=0) + 1
@@ -37,7 +58,7 @@ class Count:
         self._rates = defaultdict[str, np.ndarray](lambda: np.zeros((2, len(numbers)), np.int64))
         self._winnings = Samples()
         self._grid = Totals(6)
-        self._spots = Spots()
+        self._spots = Spots(reads_cards=has_holdems_cards(game))
 
     def add(self, batch: Batch) -> None:
         play = Play(batch, self._game, self._player_of_entry, self._cards_known)
@@ -55,15 +76,17 @@ class Count:
             columns = (play.player * len(_PARTS) + part, play.deal, play.won_bb)
             self._winnings.add(*(column[play.chosen] for column in columns))
 
-        seen = play.chosen & (play.hole.min(axis=1) >= 0)
-        cells = play.player * _CELLS + grid_cells(play.hole)
-        dealt = (cells, seen, *rates["vpip"], *rates["pfr"], play.won_bb)
-        self._grid.add(*(column[seen] for column in dealt))
+        if self._has_grid:
+            seen = play.chosen & (play.hole.min(axis=1) >= 0)
+            cells = play.player * _CELLS + grid_cells(play.hole)
+            dealt = (cells, seen, *rates["vpip"], *rates["pfr"], play.won_bb)
+            self._grid.add(*(column[seen] for column in dealt))
         self._spots.add(play)
 
     def styles(self) -> Iterator[Style]:
         winnings = winnings_by_player(self._winnings, _PARTS)
         spots = self._spots.costliest({key: parts["all"].hands for key, parts in winnings.items()})
+        lacking = "" if has_holdems_cards(self._game) else _CARDS_UNREAD.format(self._game.title)
         cells, columns = self._grid.take()
         columns.insert(0, (cells % _CELLS).astype(float))
         for player, parts in winnings.items():
@@ -74,7 +97,7 @@ class Count:
             )
             yield Style(
                 *self._players[player],
-                self._game,
+                self._game.name,
                 {name: Rate(*totals[:, player].tolist()) for name, totals in self._rates.items()},
                 parts["all"],
                 by_position,
@@ -82,4 +105,5 @@ class Count:
                 by_showdown,
                 spots[player],
                 [column[first:end] for column in columns],
+                lacking,
             )

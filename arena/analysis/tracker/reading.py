@@ -1,16 +1,17 @@
-"""Playing styles from the database, in one pass over its hands."""
+"""Playing styles from the database, in one pass over its hands.
 
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+A game's `tracker` names a function like `simple_styles`, which serves a game that names none.
+"""
+
 from typing import Any
 
 from arena._support.database import Location, open_database
-from arena.analysis.tracker.counting import Count
-from arena.analysis.tracker.small_games import small_game_styles
+from arena.analysis.tracker.simple import simple_styles
 from arena.analysis.tracker.style import Style
 from arena.games import GAMES
+from arena.games.abilities import load_ability
 from arena.hands.search.filters import hand_filter
-from storage.batches import Batch, snapshot_of
+from storage.batches import snapshot_of
 from storage.database import Database
 from storage.filters import HandFilter
 
@@ -33,21 +34,6 @@ def styles_of(database: Database, where: HandFilter) -> list[Style]:
         for name, game in GAMES.items():
             if where.game not in (None, name) or name in where.other_than:
                 continue
-            if game.fixed_stakes:
-                seats = snapshot.seats(where._replace(game=name))
-                styles += small_game_styles(game, entrants, seats)
-            else:
-                count = Count(entrants, name)
-                _add_all(count, snapshot.batches(where._replace(game=name)))
-                styles += count.styles()
+            tracker = load_ability(game.tracker) if game.tracker else simple_styles
+            styles += tracker(game, entrants, snapshot, where._replace(game=name))
     return sorted(styles, key=lambda style: (-style.hands, style.bot))
-
-
-def _add_all(count: Count, batches: Iterable[Batch]) -> None:
-    """Count every batch in another thread, while the database reads the next."""
-    with ThreadPoolExecutor(1) as counter:
-        adding = counter.submit(lambda: None)
-        for batch in batches:
-            adding.result()
-            adding = counter.submit(count.add, batch)
-        adding.result()

@@ -17,6 +17,7 @@ from arena.analysis.tracker.totals import Samples, Totals, runs_in
 from arena.games.positions import POSITIONS
 from solvers.equity import equity_against_range
 from solvers.kernels import kernel
+from solvers.variants import BEST_FIVE
 from storage.batches import Integers
 from storage.records import MOVE_KINDS, STREETS
 
@@ -34,14 +35,17 @@ _KINDS_OF_SPOT = prod(_SHAPE)
 
 
 class Spots:
-    def __init__(self) -> None:
+    def __init__(self, reads_cards: bool) -> None:
+        self._reads_cards = reads_cards  # holdings and equities are worked out as in hold'em
         self._costs = Samples()
         self._examples = Totals(2)  # the highest cost so far, and its hand
 
     def add(self, play: Play) -> None:
         seat, street, decisions = play.actor, play.moves.street, play.decisions
         # Cards that are known only when shown say how the hand went on, and would bias a spot.
-        holes = np.where(play.cards_known[:, None], play.hole, -1)
+        holes = np.full((len(play.hand), 2), -1)
+        if self._reads_cards:
+            holes = np.where(play.cards_known[:, None], play.hole, holes)
         holding = holdings_at(seat, street, holes, play.board)
         place = np.where(
             street == PREFLOP, play.place[seat], len(POSITIONS) + decisions.in_position
@@ -118,7 +122,9 @@ def _equities(ours: Integers, theirs: Integers, boards: Integers, streets: Integ
         board = boards[row, : 0 if street == PREFLOP else street + 2]
         seed = ((ours[row, 0] * 52 + ours[row, 1]) * 52 + theirs[row, 0]) * 52 + theirs[row, 1]
         runouts = 1 if street == RIVER else RUNOUTS
-        equities[row] = equity_against_range(ours[row], board, theirs[row : row + 1], runouts, seed)
+        equities[row] = equity_against_range(
+            ours[row], board, theirs[row : row + 1], runouts, seed, BEST_FIVE, 0
+        )
     return equities
 
 

@@ -73,9 +73,9 @@ class Style:
     version: str | None  # imported players have none
     game: str
     # vpip, pfr, three_bet, fold_to_three_bet, cbet, fold_to_cbet, aggression_factor,
-    # aggression_frequency, went_to_showdown and won_at_showdown. In blackjack: won, pushed, lost,
-    # bust and hit. In Leduc: won, pushed, lost, bet, fold_to_bet and raise_a_bet. Those two have
-    # no streets, showdowns, spots or starting hands
+    # aggression_frequency, went_to_showdown and won_at_showdown. Simple rates are won, pushed and
+    # lost, with bet, fold_to_bet and raise_a_bet, or in blackjack bust and hit. They come with no
+    # streets, showdowns, spots or starting hands
     rates: dict[str, Rate]
     winnings: Winnings
     by_position: dict[str, Winnings]
@@ -84,6 +84,7 @@ class Style:
     spots: list[Spot]  # the costliest first
     # Columns, which stay packed until they are asked for, as an import has thousands of players.
     _grid: list[NDArray[np.float64]] = field(repr=False, compare=False)
+    lacking: str = ""  # a sentence on what cannot be worked out in this game
 
     @property
     def hands(self) -> int:

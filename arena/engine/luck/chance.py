@@ -10,6 +10,7 @@ from arena.games.cards import CARD_NUMBERS
 from arena.games.game import Deal
 from arena.games.holdem import Stakes
 from solvers.prospects import changes_in_prospects, sample_showdowns
+from solvers.variants import HOLDEM, Variant
 
 _ROUNDS_AFTER = np.array([3, 2, 1])  # the flop, the turn and the river
 
@@ -17,13 +18,17 @@ _ROUNDS_AFTER = np.array([3, 2, 1])  # the flop, the turn and the river
 class Showdowns:
     """Sampled showdowns for a run of deals. Rotations share them, so like play cancels exactly."""
 
-    def __init__(self, deals: Sequence[Deal], seed: int) -> None:
+    def __init__(self, deals: Sequence[Deal], seed: int, variant: Variant = HOLDEM) -> None:
+        players = len(deals[0].holes)
         holes = [CARD_NUMBERS[card] for deal in deals for hole in deal.holes for card in hole]
         runouts = [CARD_NUMBERS[card] for deal in deals for card in deal.runout]
         self._samples = sample_showdowns(
-            np.reshape(holes, (len(deals), -1, 2)), np.reshape(runouts, (-1, 5)), seed
+            np.reshape(holes, (len(deals), players, -1)),
+            np.reshape(runouts, (-1, 5)),
+            seed,
+            *variant,
         )
-        everyone = np.full((len(deals), 1), 2 ** len(deals[0].holes) - 1)
+        everyone = np.full((len(deals), 1), 2**players - 1)
         self._of_holes = values_of_holes(self._changes(0, everyone)[..., 0])
 
     def terms(self, stakes: Sequence[Sequence[Stakes]], stack: int) -> Floats:

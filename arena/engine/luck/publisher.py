@@ -14,7 +14,6 @@ from arena.engine.luck.terms import Floats
 from arena.engine.seats.seat import FaultError, Seat
 from arena.games.actions import Action
 from arena.games.cards import CARD_NUMBERS, Cards
-from arena.games.leduc import LEDUC
 from arena.games.views import View
 from solvers.evaluator import card_mask
 
@@ -67,7 +66,7 @@ def published(
 
 def lent_values(seat: Seat, view: View, holes: Holes, actions: Sequence[Action]) -> Floats | None:
     """Ask a seat for values [actions, holes] in chips. Asking of every hole hides the real one."""
-    if view.opponents != 1 or len(actions) == 1 or view.setup.game == LEDUC.name:
+    if view.opponents != 1 or len(actions) == 1:
         return None
     possible = holes.beside(view.board)
     if (lent := seat.values(view._replace(hole=()), holes.those(possible))) is None:
@@ -82,9 +81,11 @@ def lent_values(seat: Seat, view: View, holes: Holes, actions: Sequence[Action])
 
 
 class Publisher:
-    def __init__(self, seat: Seat, holes: Holes) -> None:
+    """Draws a bot's actions from its strategy, and keeps each decision until the hand ends."""
+
+    def __init__(self, seat: Seat, holes: Holes, asks_for_values: bool) -> None:
         self.rng = Random()  # the bot must not be able to foresee its draws
-        self._seat, self._holes = seat, holes
+        self._seat, self._holes, self._asks_for_values = seat, holes, asks_for_values
         self._decisions: list[Decision] = []
 
     def act(self, view: View) -> Action:
@@ -92,7 +93,9 @@ class Publisher:
         for decision in self._decisions:
             possible &= decision.chances[decision.taken] > 0
         actions, chances = published(self._seat, view, self._holes, possible)
-        values = lent_values(self._seat, view, self._holes, actions)
+        values = None
+        if self._asks_for_values:
+            values = lent_values(self._seat, view, self._holes, actions)
         own = chances[:, self._holes.number_of(view.hole)].tolist()
         (taken,) = self.rng.choices(range(len(actions)), own)
         self._decisions.append(Decision(view, actions, chances, taken, values))

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float64]
 
 # The first two terms: the pot times the change in equity, after an all-in and before one. They are
-# worth about their face value, and the others nothing until hands show otherwise. In Leduc they
-# are the two that come from the equilibrium's values.
+# worth about their face value, and the others nothing until hands show otherwise. In a one-card
+# game they are the two that come from the equilibrium's values.
 ALL_IN, EQUITY = 0, 1
 
 

@@ -1,55 +1,101 @@
-"""Measuring the luck in a match of equal stacks while it is played."""
+"""Measuring the luck in a match of equal stacks while it is played.
 
-from collections.abc import Sequence
+A game's `luck` names the subclass of `Meter` that measures it.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
 
-from arena.engine.luck import aivat, leduc
+from arena.engine.luck import aivat, one_card
+from arena.engine.luck.all_in import all_in_terms
 from arena.engine.luck.chance import Showdowns
 from arena.engine.luck.publisher import Holes, Publisher
 from arena.engine.luck.terms import Floats, pack_terms, rounded_fairly
 from arena.engine.matches.job import Job, secret, shuffled_run
-from arena.engine.matches.referee import Referee
-from arena.games.game import Hand
+from arena.engine.seats.seat import Seat
+from arena.games import GAMES
+from arena.games.abilities import load_ability
+from arena.games.actions import Action
+from arena.games.compiled import has_holdems_cards, variant_of
+from arena.games.game import Game, Hand
 from arena.games.holdem import HoldemHand, Stakes
-from arena.games.leduc import LEDUC
+from arena.games.views import View
 
 
-def meter_for(job: Job, referees: Sequence[Referee]) -> "HoldemMeter | LeducMeter":
-    return (LeducMeter if job.rules.game == LEDUC.name else HoldemMeter)(job, referees)
+class Meter(ABC):
+    """Turns the hands of one match into luck terms."""
 
+    uses_lent_values = False
 
-class _Meter:
-    holes: Holes
-
-    def __init__(self, job: Job, referees: Sequence[Referee]) -> None:
-        self._job = job
+    def __init__(self, job: Job) -> None:
+        self._job, self._game = job, GAMES[job.rules.game]
         self._publishers: dict[int, Publisher] = {}
-        for seat, (player, referee) in enumerate(zip(job.players, referees, strict=True)):
-            if player.aivat:
-                self._publishers[seat] = Publisher(referee.seat, self.holes)
-                referee.ask = self._publishers[seat].act
-        self._seed_draws(job.deals.start)
+
+    @staticmethod
+    def holes_in(game: Game) -> Holes | None:
+        """Every hand that a bot can hold, if the meter can use a strategy published for them."""
+        return None
+
+    def asker(self, number: int, seat: Seat) -> Callable[[View], Action]:
+        """How a seat is asked for its actions: under `--aivat`, through its published strategy."""
+        if not self._job.players[number].aivat or not (holes := self.holes_in(self._game)):
+            return seat.act
+        self._publishers[number] = Publisher(seat, holes, self.uses_lent_values)
+        self._seed_draws(self._job.deals.start)
+        return self._publishers[number].act
+
+    @abstractmethod
+    def add(self, deal: int, hand: Hand) -> None:
+        """Measure a hand that has ended."""
+
+    @abstractmethod
+    def packed_terms(self) -> list[bytes]:
+        """Each seat's terms for the whole match, as they are stored."""
 
     def _seed_draws(self, deal: int) -> None:
         for seat, publisher in self._publishers.items():
             publisher.rng.seed(self._job.seed_for(b"draws", seat, deal))
 
 
-class HoldemMeter(_Meter):
-    holes = aivat.HOLES
+def meter_for(job: Job) -> Meter | None:
+    """Make the match's meter, if its game has one and its luck is wanted. A freezeout's is not."""
+    luck = GAMES[job.rules.game].luck
+    return load_ability(luck)(job) if luck and job.measures_luck and job.levels is None else None
 
-    def __init__(self, job: Job, referees: Sequence[Referee]) -> None:
-        super().__init__(job, referees)
+
+def takes_published_strategies(game: Game) -> bool:
+    """Whether `--aivat` can do anything in this game."""
+    return bool(game.luck and load_ability(game.luck).holes_in(game))
+
+
+class FlopMeter(Meter):
+    """Measures every card's luck where the solvers know the game, and else an all-in's."""
+
+    uses_lent_values = True
+
+    def __init__(self, job: Job) -> None:
+        super().__init__(job)
+        self._is_compiled = variant_of(self._game) is not None
         self._stakes: list[list[Stakes]] = []
+        self._all_ins: list[Floats] = []
         self._seats: list[tuple[int, ...]] = []
         self._published: list[list[Floats]] = [[] for _ in job.players]
 
+    @staticmethod
+    def holes_in(game: Game) -> Holes | None:
+        return aivat.HOLES if has_holdems_cards(game) else None
+
     def add(self, deal: int, hand: Hand) -> None:
         assert isinstance(hand, HoldemHand)
-        self._stakes.append(hand.stakes)
         self._seats.append(hand.setup.seats)
+        if self._is_compiled:
+            self._stakes.append(hand.stakes)
+        else:
+            seed = secret(self._job.seed, b"showdowns", deal)
+            self._all_ins.append(all_in_terms(self._game, hand, seed))
         if not self._publishers:
             return
         for seat, publisher in self._publishers.items():
@@ -59,10 +105,12 @@ class HoldemMeter(_Meter):
         self._seed_draws(deal + 1)
 
     def packed_terms(self) -> list[bytes]:
-        """Return each seat's luck terms, packed for storing."""
         job, rules = self._job, self._job.rules
-        showdowns = _showdowns(job.seed, rules.game, rules.seats, job.deals)
-        by_position = showdowns.terms(self._stakes, rules.stack)
+        if self._is_compiled:
+            showdowns = _showdowns(job.seed, rules.game, rules.seats, job.deals)
+            by_position = showdowns.terms(self._stakes, rules.stack)
+        else:
+            by_position = np.stack(self._all_ins, axis=1) / rules.stack
         packed = []
         for positions, published in zip(np.argsort(self._seats).T, self._published, strict=True):
             terms = by_position[:, np.arange(len(positions)), positions]
@@ -70,17 +118,23 @@ class HoldemMeter(_Meter):
         return packed
 
 
-class LeducMeter(_Meter):
-    holes = leduc.HOLES
+class OneCardMeter(Meter):
+    """Measures luck exactly, in a game that is small enough to solve."""
 
-    def __init__(self, job: Job, referees: Sequence[Referee]) -> None:
-        super().__init__(job, referees)
+    def __init__(self, job: Job) -> None:
+        super().__init__(job)
+        self._model = one_card.model_of(self._game)
         self._terms: list[Floats] = []  # of seat 0
+
+    @staticmethod
+    def holes_in(game: Game) -> Holes:
+        return Holes(zip(game.deck))
 
     def add(self, deal: int, hand: Hand) -> None:
         seats = hand.setup.seats
         made = {seats.index(seat): x.take_decisions() for seat, x in self._publishers.items()}
-        self._terms.append(leduc.leduc_terms(hand, made) * (-1 if seats[0] else 1))
+        terms = one_card.exact_terms(self._model, self._game.deck, hand, made)
+        self._terms.append(terms * (-1 if seats[0] else 1))
         self._seed_draws(deal + 1)
 
     def packed_terms(self) -> list[bytes]:
@@ -92,5 +146,6 @@ class LeducMeter(_Meter):
 
 @lru_cache(maxsize=1)  # every rotation and table of a run asks for the same ones
 def _showdowns(seed: str, game: str, players: int, deals: range) -> Showdowns:
-    cards = shuffled_run(seed, game, players, deals)
-    return Showdowns(cards, secret(seed, b"showdowns", deals.start))
+    cards, variant = shuffled_run(seed, game, players, deals), variant_of(GAMES[game])
+    assert variant is not None
+    return Showdowns(cards, secret(seed, b"showdowns", deals.start), variant)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from arena.bot import MatchInfo
 from arena.engine.matches.freezeout import Freezeout
 from arena.engine.matches.job import Job, shuffled, shuffled_run
-from arena.engine.matches.meter import meter_for
+from arena.engine.matches.meter import Meter, meter_for
 from arena.engine.matches.recorder import Recorder
 from arena.engine.matches.referee import Referee
 from arena.engine.seats.seat import Seat
@@ -17,9 +17,11 @@ from storage.records import MatchRecord
 
 def play_match(job: Job, taken: Mapping[int, Seat] | None = None) -> MatchRecord:
     """Play a match. Seats that are `taken` have their players already, such as a learner."""
-    with seated(job, taken) as referees:
-        play = _play_deals if job.levels is None else _play_freezeout
-        return play(job, referees, Recorder(job, referees))
+    meter = meter_for(job)
+    with seated(job, taken, meter) as referees:
+        if job.levels is None:
+            return _play_deals(job, referees, Recorder(job, referees), meter)
+        return _play_freezeout(job, referees, Recorder(job, referees))
 
 
 def play_hand(hand: Hand, referees: Sequence[Referee]) -> Result:
@@ -33,12 +35,13 @@ def play_hand(hand: Hand, referees: Sequence[Referee]) -> Result:
     return result
 
 
-def _play_deals(job: Job, referees: Sequence[Referee], recorder: Recorder) -> MatchRecord:
+def _play_deals(
+    job: Job, referees: Sequence[Referee], recorder: Recorder, meter: Meter | None
+) -> MatchRecord:
     game, size = GAMES[job.rules.game], job.rules.seats
     # The button moves every deal, and the cards belong to the positions.
     setups = [job.rules.setup((*range(first, size), *range(first))) for first in range(size)]
     decks = shuffled_run(job.seed, game.name, size, job.deals)
-    meter = meter_for(job, referees) if job.measures_luck and game.has_luck_terms else None
     for deal, cards in zip(job.deals, decks, strict=True):
         if job.common_numbers:
             for seat, referee in enumerate(referees):
@@ -63,15 +66,17 @@ def _play_freezeout(job: Job, referees: Sequence[Referee], recorder: Recorder) -
 
 
 @contextmanager
-def seated(job: Job, taken: Mapping[int, Seat] | None = None) -> Iterator[list[Referee]]:
+def seated(
+    job: Job, taken: Mapping[int, Seat] | None = None, meter: Meter | None = None
+) -> Iterator[list[Referee]]:
     """Seat a fresh bot everywhere. All are opened before any is awaited, to load together."""
     with job.isolation.table_for([player.spec for player in job.players], taken) as seats:
         referees = []
         for number, (seat, player) in enumerate(zip(seats, job.players, strict=True)):
             match = MatchInfo(job.rules, number, len(job.deals), job.levels or ())
-            referees.append(
-                referee := Referee(seat, match, job.seed_for(b"bots", number, job.deals.start))
-            )
+            seed = job.seed_for(b"bots", number, job.deals.start)
+            ask = meter.asker(number, seat) if meter else None
+            referees.append(referee := Referee(seat, match, seed, ask))
             if player.benched:
                 referee.give_up(*player.benched)
             else:

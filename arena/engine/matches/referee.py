@@ -22,9 +22,15 @@ FULL_TRACEBACKS = 20  # in one match; later faults keep only their last line
 class Referee:
     """The go-between of the dealer and one seat, for one match."""
 
-    def __init__(self, seat: Seat, match: MatchInfo, seed: int) -> None:
+    def __init__(
+        self,
+        seat: Seat,
+        match: MatchInfo,
+        seed: int,
+        ask: Callable[[AnyView], Action] | None = None,
+    ) -> None:
         self.seat = seat
-        self.ask: Callable[[AnyView], Action] = seat.act
+        self.ask = ask or seat.act  # another way to ask is through a published strategy
         self.listens = False
         self.forfeit: str | None = None
         self.fault_counts: Counter[str] = Counter()

@@ -23,7 +23,12 @@ def checked(published: Iterable[tuple[Action, Any]], view: View, holes: int) -> 
     for action, given in published:
         if len(strategy) == MAX_ACTIONS:
             raise IllegalActionError(f"published more than {MAX_ACTIONS} actions")
-        legal = 0 < view.min_raise_to <= action.amount <= view.max_raise_to
+        if view.choices:
+            legal = action in dict(view.choices)
+        elif action.kind == "raise":
+            legal = 0 < view.min_raise_to <= action.amount <= view.max_raise_to
+        else:
+            legal = action.kind in ("fold", "call")
         try:
             chances = np.asarray(given, float)
         except (TypeError, ValueError, OverflowError):
@@ -33,7 +38,7 @@ def checked(published: Iterable[tuple[Action, Any]], view: View, holes: int) -> 
                 f"published {reprlib.repr(given)} for {action}, not one chance or {holes} of them"
             )
         if chances.any():
-            if not legal and action.kind not in ("fold", "call"):
+            if not legal:
                 raise IllegalActionError(f"published {action}")
             total += chances
             strategy.append((action, chances.tolist()))

@@ -53,7 +53,7 @@ def test_aivat_pins_down_a_result_that_real_winnings_leave_open():
     (tree, spots), truth = leduc.LEDUC.whole, 0
     calling = np.array([[spot.betting.endswith("c")] * 3 for spot in spots])
     for player in range(2):
-        strategy = np.array([*leduc.equilibrium().values()])
+        strategy = np.array([*leduc.equilibrium(leduc.LEDUC).values()])
         for children in map(tree.children, tree.turns(1 - player)):
             strategy[children] = calling[children]
         truth += 50 * winnings(tree, leduc.LEDUC.matchups, strategy, player)
@@ -73,7 +73,7 @@ def test_isolation_leaves_the_hands_as_they_are():
 def test_bots_are_compared_and_checked():
     assert compare("cfr", "random", **LEDUC).verdict == "better"
     report = check_bot("cfr")
-    assert (report.games, report.problems) == (["leduc"], [])
+    assert (report.games, report.problems) == (["leduc", "kuhn"], [])
     assert report.decisions > 50
 
 

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from arena import CALL, FOLD, raise_to
-from arena.engine.luck.leduc import leduc_terms
+from arena.engine.luck.one_card import exact_terms
 from arena.engine.luck.publisher import Decision
 from arena.engine.luck.terms import pack_terms, rounded_fairly, unpack_terms
 from arena.games.game import Deal
 from arena.games.leduc import DECK, LeducHand
 from arena.tournaments.settings import Settings
-from solvers.leduc import NO_BOARD, SUITED_LEDUC, equilibrium
+from solvers.leduc import LEDUC, NO_BOARD, SUITED_LEDUC, equilibrium
 from tests.support.leduc import random_strategy, states_of
 
 SETUP = Settings.new({"game": "leduc"}).rules.setup((0, 1))
@@ -37,7 +37,11 @@ def every_hand(strategy):
 def with_terms(hands, publishers):
     """Each hand's chance, the first player's winnings, and its luck terms."""
     rows = [
-        [chance, won, *leduc_terms(hand, {each: decisions[each] for each in publishers})]
+        [
+            chance,
+            won,
+            *exact_terms(SUITED_LEDUC, DECK, hand, {each: decisions[each] for each in publishers}),
+        ]
         for chance, won, hand, decisions in hands
     ]
     chances, won, *terms = np.transpose(rows)
@@ -61,7 +65,10 @@ def test_every_term_has_a_mean_of_exactly_zero(random_play, publishers):
 
 @pytest.mark.slow
 def test_nothing_is_left_to_luck_when_both_publish_the_equilibrium():
-    strategy = {spot: equilibrium()[spot.by_rank()].repeat(2) for spot in SUITED_LEDUC.whole[1]}
+    strategy = {
+        spot: equilibrium(LEDUC)[spot.by_rank(SUITED_LEDUC.ranks)].repeat(2)
+        for spot in SUITED_LEDUC.whole[1]
+    }
     _, won, terms = with_terms(every_hand(strategy), (0, 1))
     assert won - terms[0] - terms[1] == pytest.approx(-0.085606, abs=2e-5)
 

@@ -1,4 +1,4 @@
-"""Luck terms for Leduc, where every pair of hands has an exact value at every spot.
+"""Luck terms for a one-card game, where every pair of hands has an exact value at every spot.
 
 This is AIVAT in full. An observer sees the board, the betting and the card of any player that does
 not publish its strategy. A term is how its estimate changed by the cards, or by a publisher's draw.
@@ -10,48 +10,67 @@ from itertools import pairwise
 
 import numpy as np
 
-from arena.engine.luck.publisher import Decision, Holes
+from arena.engine.luck.publisher import Decision
 from arena.engine.luck.terms import Floats
-from arena.games.actions import Action
-from arena.games.game import Hand
-from arena.games.leduc import DECK
-from solvers.leduc import LEDUC, SUITED_LEDUC, Spot, equilibrium, pair_values, spot_after
-
-HOLES = Holes(zip(DECK))
+from arena.games.actions import CALL, Action, raise_to
+from arena.games.cards import RANKS, Cards
+from arena.games.game import Game, Hand
+from arena.games.views import Setup
+from solvers.leduc import ANTE, OneCardPoker, Spot, equilibrium, pair_values, spot_after
 
 _Chances = tuple[tuple[float, ...], ...]  # by move and by card
 
 
+def model_of(game: Game) -> OneCardPoker:
+    """Make the solver's model of a game, with a hand for each card of its deck.
+
+    The sizes and number of bets are read from the game's dealer, in a hand raised to the limit.
+    """
+    assert game.fixed_stakes, "a one-card game has fixed stakes"
+    stacks = (game.fixed_stakes.stack,) * 2
+    hand = game.start(Setup(game.name, 1, (0, 1), stacks, (0, 0), (ANTE, ANTE)), game.shuffle(0, 2))
+    while hand.actor is not None:
+        view = hand.view()
+        hand.apply(raise_to(view.min_raise_to) if view.can_raise else CALL)
+    bets = tuple(move.amount for move in hand.history if move.kind == "bet")
+    most_bets = sum(move.kind in ("bet", "raise") for move in hand.history) // len(bets)
+    ranks = sorted({rank for rank, _ in game.deck}, key=RANKS.index)
+    return OneCardPoker(tuple(ranks.index(rank) for rank, _ in game.deck), 1, bets, most_bets)
+
+
 def by_move(spots: Sequence[Spot], actions: Sequence[Action], chances: Floats) -> Floats:
     """Turn the chances of `actions` into those [spots, cards] of the moves leading to `spots`."""
-    moves, result = [spot.betting[-1] for spot in spots], np.zeros((len(spots), len(DECK)))
+    moves, result = [spot.betting[-1] for spot in spots], np.zeros((len(spots), chances.shape[1]))
     for action, row in zip(actions, chances, strict=True):
         result[moves.index(move if (move := action.kind[0]) in moves else "c")] += row
     return result
 
 
-def leduc_terms(hand: Hand, decisions: Mapping[int, Sequence[Decision]]) -> Floats:
+def exact_terms(
+    model: OneCardPoker, deck: Cards, hand: Hand, decisions: Mapping[int, Sequence[Decision]]
+) -> Floats:
     """Work out position 0's terms, in chips, from each publisher's `decisions` by position."""
-    cards = [HOLES.number_of(hole) for hole in hand.holes]
+    cards = [deck.index(card) for (card,) in hand.holes]
     drawn = []
     for view, actions, chances, *_ in (each for made in decisions.values() for each in made):
-        spot = spot_after(view.history, view.board, DECK)
-        rows = by_move(SUITED_LEDUC.describe(spot).children, actions, chances)
+        spot = spot_after(view.history, view.board, deck)
+        rows = by_move(model.describe(spot).children, actions, chances)
         drawn.append((spot, tuple(map(tuple, rows.tolist()))))
-    end = spot_after(hand.history, hand.board, DECK)
-    return _terms(end, tuple(cards), tuple(decisions), tuple(drawn))
+    end = spot_after(hand.history, hand.board, deck)
+    return _terms(model, end, tuple(cards), tuple(decisions), tuple(drawn))
 
 
 @lru_cache(maxsize=2**14)
 def _terms(
+    model: OneCardPoker,
     end: Spot,
     cards: tuple[int, ...],
     publishers: tuple[int, ...],
     drawn: tuple[tuple[Spot, _Chances], ...],
 ) -> Floats:
     """Measure the cards' luck and the publishers', by each value function in turn."""
-    values, strategies, path = _values(), dict(drawn), end.path()
-    weights = 1.0 - np.eye(len(DECK))  # [first's card, second's]
+    values, strategies, path = _values(model), dict(drawn), end.path()
+    weights = 1.0 - np.eye(len(model.ranks))  # [first's card, second's]
 
     def estimate(of: Floats) -> Floats:
         mean: Floats = (of * weights).sum(axis=(1, 2)) / weights.sum()
@@ -59,7 +78,7 @@ def _terms(
 
     before = estimate(values[path[0]])
     for position in {0, 1} - {*publishers}:
-        weights = weights * _held_by(position, np.eye(len(DECK))[cards[position]])
+        weights = weights * _held_by(position, np.eye(len(model.ranks))[cards[position]])
     of_cards, of_draws = estimate(values[path[0]]) - before, np.zeros_like(before)
     for spot, after in pairwise(path):
         if after.board != spot.board:
@@ -67,7 +86,7 @@ def _terms(
             weights[after.board] = weights[:, after.board] = 0
             of_cards += estimate(values[after]) - before
         elif spot in strategies:
-            actor, _, _, children = SUITED_LEDUC.describe(spot)
+            actor, _, _, children = model.describe(spot)
             rows = [_held_by(actor, np.array(row)) for row in strategies[spot]]
             before = estimate(
                 np.sum([*map(np.multiply, rows, (values[x] for x in children))], axis=0)
@@ -83,11 +102,12 @@ def _held_by(position: int, by_card: Floats) -> Floats:
 
 
 @cache
-def _values() -> dict[Spot, Floats]:
+def _values(model: OneCardPoker) -> dict[Spot, Floats]:
     """Return values [2, cards, cards] by suited spot: in equilibrium, and if both only call."""
-    calling = {spot: np.full(3, float(spot.betting.endswith("c"))) for spot in LEDUC.whole[1]}
-    tables, ranks = [pair_values(equilibrium()), pair_values(calling)], SUITED_LEDUC.ranks
+    game, ranks = model.by_rank, model.ranks
+    calling = {spot: np.full(len(game.ranks), spot.betting.endswith("c")) for spot in game.whole[1]}
+    tables = [pair_values(game, equilibrium(game)), pair_values(game, calling)]
     return {
-        spot: np.array([table[spot.by_rank()][np.ix_(ranks, ranks)] for table in tables])
-        for spot in SUITED_LEDUC.whole[1]
+        spot: np.array([table[spot.by_rank(ranks)][np.ix_(ranks, ranks)] for table in tables])
+        for spot in model.whole[1]
     }

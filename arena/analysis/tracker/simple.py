@@ -1,7 +1,7 @@
-"""How each bot plays blackjack and Leduc, to which a hold'em tracker's figures do not apply."""
+"""Simple rates, for games to which a hold'em tracker's figures do not apply."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -10,12 +10,34 @@ from arena.analysis.tracker.totals import Samples, winnings_by_player
 from arena.games.blackjack import blackjack_total
 from arena.games.cards import split_cards
 from arena.games.game import Game
-from storage.batches import Entrant, SeatRow
+from storage.batches import Entrant, SeatRow, Snapshot
+from storage.filters import HandFilter
 from storage.records import unpack_moves
 
+_NO_TRACKER = "There are no tracker statistics for {}, only these simple rates."
 
-def small_game_styles(
-    game: Game, entrants: Sequence[Entrant], batches: Iterable[Sequence[SeatRow]]
+
+def simple_styles(
+    game: Game, entrants: Sequence[Entrant], snapshot: Snapshot, where: HandFilter
+) -> Iterator[Style]:
+    """Yield how often each player wins and, if the game has betting, how it bets."""
+    rates_of = _betting if game.betting else lambda *_: {}
+    return _styles(game, entrants, snapshot.seats(where), _bets, rates_of)
+
+
+def blackjack_styles(
+    game: Game, entrants: Sequence[Entrant], snapshot: Snapshot, where: HandFilter
+) -> Iterator[Style]:
+    """Yield how often each player wins, hits and busts."""
+    return _styles(game, entrants, snapshot.seats(where), _draws, _drawing)
+
+
+def _styles(
+    game: Game,
+    entrants: Sequence[Entrant],
+    batches: Iterable[Sequence[SeatRow]],
+    count_play: Callable[[SeatRow, Counter[str]], None],
+    rates_of: Callable[[Counter[str], int], dict[str, Rate]],
 ) -> Iterator[Style]:
     """Yield the style of each player: a label at one version, in however many events."""
     players = list(dict.fromkeys((each.label, each.version) for each in entrants))
@@ -23,7 +45,7 @@ def small_game_styles(
     player_of = {each.entry: numbers[each.label, each.version] for each in entrants}
     counts, samples = defaultdict[int, Counter[str]](Counter), Samples()
     names = ("all", *game.positions)
-    count_play, rates_of = (_draws, _drawing) if game.is_banked else (_bets, _betting)
+    lacking = "" if game.tracker else _NO_TRACKER.format(game.title)
     for seats in batches:
         for seat in seats:
             count = counts[player_of[seat.entry]]
@@ -34,12 +56,15 @@ def small_game_styles(
             np.array, zip(*((x.deal, x.position, x.won_bb) for x in seats), strict=True)
         )
         samples.add(keys, deals, won)
-        samples.add(keys + 1 + positions, deals, won)
+        if game.positions:
+            samples.add(keys + 1 + positions, deals, won)
     for player, parts in winnings_by_player(samples, names).items():
         whole, count = parts.pop("all"), counts[player]
         rates = {name: Rate(count[name], whole.hands) for name in ("won", "pushed", "lost")}
         rates |= rates_of(count, whole.hands)
-        yield Style(*players[player], game.name, rates, whole, parts, {}, {}, [], [np.zeros(0)])
+        yield Style(
+            *players[player], game.name, rates, whole, parts, {}, {}, [], [np.zeros(0)], lacking
+        )
 
 
 def _draws(seat: SeatRow, count: Counter[str]) -> None:
