@@ -61,11 +61,6 @@ def name_by_cards(hole: Cards, board: Cards) -> HandName:
     return HandName(" ".join(hole), hole)
 
 
-def best_hand(cards: Cards) -> HandName:
-    """Name a hand of hold'em or Leduc."""
-    return (name_one_card if len(cards) == 2 else name_hand)(cards[:1], cards[1:])
-
-
 def _name_five(five: Cards, rank: int) -> HandName:
     category = category_of(rank)
     counts = Counter(card[0] for card in five)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pypokerengine.engine.message_builder import MessageBuilder
 
-from arena.games.hand_names import best_hand
+from arena.games.hand_names import name_hand
 from arena.games.views import Outcome, View
 from arena.human.pypokergui.forms import raise_sizes
 from arena.protocols.pypokerengine.encoding import Message
@@ -24,7 +24,7 @@ def readable_question(message: Message, view: View) -> Message:
 def readable_result(message: Message, outcome: Outcome, labels: Sequence[str]) -> Message:
     """Name each hand that was shown down, as the arena's other tables do."""
     shown = sorted(zip(outcome.setup.seats, outcome.shown, strict=True))
-    hands = [(labels[seat], best_hand(hole + outcome.board)[0]) for seat, hole in shown if hole]
+    hands = [(labels[seat], name_hand(hole, outcome.board).words) for seat, hole in shown if hole]
     state = message["round_state"] | {"street": "showdown" if hands else "result"}
     return message | {"hand_info": hands, "round_state": state}
 

@@ -9,7 +9,7 @@ import pytest
 from pokerkit import ChipsPushing, HandHistory
 
 from arena import run_tournament
-from arena.games.hand_names import best_hand
+from arena.games.hand_names import name_hand
 from arena.hands.formats.importing import import_hands
 from arena.hands.formats.phh_writing import phh_text
 from arena.hands.narration.telling import tell
@@ -125,7 +125,7 @@ def test_pots_and_payouts_are_those_of_pokerkit():
     ],
 )
 def test_hand_names(cards, name, five):
-    assert best_hand(tuple(cards.split())) == (name, tuple(five.split()))
+    assert name_hand(tuple(cards.split()), ()) == (name, tuple(five.split()))
 
 
 def test_cards_that_a_file_knows_are_not_said_to_be_shown():
