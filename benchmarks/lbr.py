@@ -10,9 +10,9 @@ from arena._support.student import errors_in_a_margin
 from arena.engine.luck.aivat import HOLES
 from arena.engine.matches.job import shuffled
 from arena.games.game import Deal
-from arena.lab.exploit.batches import Batch
-from arena.lab.exploit.local_response import Spot
-from arena.lab.exploit.showdowns import Showdowns
+from arena.lab.exploit.batches import DuelBatch
+from arena.lab.exploit.local_response import DuelNode
+from arena.lab.exploit.showdowns import RangeShowdowns
 from arena.plugins.finding import find_bot
 from arena.tournaments.settings import Settings
 from benchmarks.running import print_header, print_row
@@ -21,7 +21,7 @@ BOTS = {"equity": 300, "deepstack,strength=strong": 400}
 SEED = "1"
 
 
-def real_winnings(spot: Spot, deal: Deal, rng: Random) -> int:
+def real_winnings(spot: DuelNode, deal: Deal, rng: Random) -> int:
     """Of one hand played out with real cards, and settled by the dealer."""
     us = spot.duel.position
     ours, theirs = HOLES.number_of(deal.holes[us]), HOLES.number_of(deal.holes[1 - us])
@@ -43,11 +43,13 @@ def print_estimated(bot: str, hands: int) -> None:
 def print_real(bot: str, hands: int) -> None:
     settings, rng, won = Settings.new({"seed": SEED}), Random(SEED), []
     for start in range(0, hands, 100):
-        batch = Batch(find_bot(bot), settings, "flop", range(hands)[start:][:100])
+        batch = DuelBatch(find_bot(bot), settings, "flop", range(hands)[start:][:100])
         with batch.duels() as duels:
             for hand, duel in zip(batch.hands, duels, strict=True):
                 deal = shuffled(SEED, "holdem", 2, hand)
-                won.append(real_winnings(duel.start(Showdowns(())), deal, rng) / settings.blinds[1])
+                won.append(
+                    real_winnings(duel.start(RangeShowdowns(())), deal, rng) / settings.blinds[1]
+                )
     margin = 100 * errors_in_a_margin(hands) * stdev(won) / sqrt(hands)
     figure = f"{100 * mean(won):+,.0f} ±{margin:,.0f}"
     print_row(f"`{bot}`, with real cards", figure, f"{stdev(won):.1f}", f"{hands:,}", "")

@@ -51,7 +51,7 @@ class Equity(Bot):
 
 
 def likely_rivals(view: View) -> int:
-    """All opponents after the flop. Before it, those who have paid to play and one more."""
+    """Count all opponents after the flop, and before it those who have paid and one more."""
     if view.board:
         return view.opponents
     paid = view.bets.count(max(view.bets)) - (view.to_call == 0)
@@ -69,7 +69,7 @@ def showdown_equity(
 
 @lru_cache(maxsize=4096)
 def _sample(hole: bytes, board: bytes, rivals: int, variant: Variant) -> float:
-    """Seeded by the cards, so the bot plays a spot the same way every time."""
+    """Sample equity with the cards as the seed, so that a spot is always played the same way."""
     return equity_against_random(
         np.fromiter(hole, np.int64),
         np.fromiter(board, np.int64),

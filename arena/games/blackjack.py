@@ -12,15 +12,15 @@ from arena.games.views import Outcome, Setup
 DEALERS = ("chasing", "casino")
 STREET = "draw"
 POSITIONS = ("first", "second")
-MOST_CARDS = 20  # ten aces, a two and nine more aces, since nobody draws to 21
+MAX_CARDS = 20  # ten aces, a two and nine more aces, since nobody draws to 21
 
 _CHOICES = (Choice(HIT, "Hit"), Choice(STAND, "Stand"))
 _POINTS = {card: min("A23456789TJQK".index(card[0]) + 1, 10) for card in DECK}
-_POWERS = [52**place for place in range(MOST_CARDS)]
+_POWERS = [52**place for place in range(MAX_CARDS)]
 
 
 def blackjack_total(cards: Iterable[str]) -> int:
-    """With one ace as 11, unless that would bust the hand."""
+    """Add up a hand, with one ace as 11 unless that would bust it."""
     points = [_POINTS[card] for card in cards]
     hard = sum(points)
     return hard + 10 if hard <= 11 and 1 in points else hard
@@ -99,7 +99,7 @@ class BlackjackHand:
         return Outcome(*seen, tuple(self.holes), result.pots[0].winners, result.won)
 
     def _pass_turn(self, first: int) -> None:
-        """To the next player from `first` on who is below 21, or else to the dealer."""
+        """Pass the turn to the next player from `first` on who is below 21, or to the dealer."""
         for position in range(first, len(self.holes)):
             if self._totals[position] < 21:
                 self.actor = position
@@ -119,10 +119,10 @@ def _payout(total: int, dealer: int) -> int:
 
 
 def shuffle(entropy: int, players: int) -> Deal:
-    """A stream for each position, so that one player's hit changes nobody else's cards."""
+    """Deal a stream for each position, so that one player's hit changes nobody else's cards."""
     streams = []
     for _ in range(1 + players):  # the dealer's comes first, to be the same at every table size
-        entropy, digits = divmod(entropy, 52**MOST_CARDS)
+        entropy, digits = divmod(entropy, 52**MAX_CARDS)
         streams.append(tuple([DECK[digits // power % 52] for power in _POWERS]))
     return Deal(tuple(streams[1:]), streams[0])
 

@@ -16,7 +16,7 @@ class Posted(NamedTuple):
 
 @lru_cache(maxsize=64)  # a match has only one setup for each place of the button
 def posted(setup: Setup, late_posts: tuple[int, ...] = ()) -> Posted:
-    """`late_posts` are the positions that post a blind to join the game. It buys no last word."""
+    """Post the antes and blinds. `late_posts` post one to join, which buys no last word."""
     antes = tuple(map(min, setup.antes, setup.stacks))
     chips = [stack - ante for stack, ante in zip(setup.stacks, antes, strict=True)]
     bets = tuple(map(min, setup.blinds, chips))

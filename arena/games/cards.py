@@ -31,12 +31,12 @@ _EVALUATORS = {5: evaluate_5cards, 6: evaluate_6cards, 7: evaluate_7cards}
 
 
 def split_cards(text: str) -> Cards:
-    """`"AsKd"` as `("As", "Kd")`."""
+    """Split `"AsKd"` into `("As", "Kd")`."""
     return tuple(text[start : start + 2] for start in range(0, len(text), 2))
 
 
 def rank_of(cards: Sequence[str]) -> int:
-    """The best five of five to seven cards, from 1 (seven high) to 7,462 (a royal flush)."""
+    """Rank the best five of five to seven cards, from 1 (seven high) to 7,462 (a royal flush)."""
     from_the_top: int = _EVALUATORS[len(cards)](*map(CARD_NUMBERS.__getitem__, cards))
     return 7463 - from_the_top
 

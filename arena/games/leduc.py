@@ -12,9 +12,9 @@ from arena.games.views import Outcome, Setup, View, describe_choices
 RANKS = "JQK"
 DECK = tuple(rank + suit for rank in RANKS for suit in "hs")
 BETS = {"preflop": 2, "flop": 4}
-MOST_BETS = 2  # in a round
-MOST_PAID = 1 + MOST_BETS * sum(BETS.values())
-STAKES = FixedStakes(stack=20, blind=0, ante=1)  # more than MOST_PAID, so nobody is ever all-in
+MAX_BETS = 2  # in a round
+MAX_PAID = 1 + MAX_BETS * sum(BETS.values())
+STAKES = FixedStakes(stack=20, blind=0, ante=1)  # more than MAX_PAID, so nobody is ever all-in
 
 
 class LeducHand:
@@ -23,7 +23,7 @@ class LeducHand:
     has_all_in = False
 
     def __init__(
-        self, setup: Setup, deal: Deal, bets: Mapping[str, int] = BETS, most_bets: int = MOST_BETS
+        self, setup: Setup, deal: Deal, bets: Mapping[str, int] = BETS, most_bets: int = MAX_BETS
     ) -> None:
         self._sizes, self._most_bets = bets, most_bets
         self.setup, self.holes, self._runout = setup, deal.holes, deal.runout
@@ -121,7 +121,7 @@ LEDUC = Game(
     name_hand=name_one_card,
     positions=("first", "second"),
     fixed_stakes=STAKES,
-    most_wagered=MOST_PAID - STAKES.ante,
+    most_wagered=MAX_PAID - STAKES.ante,
     usual_opponents=("deepstack",),
     luck="arena.engine.matches.meter:OneCardMeter",
     tracker="arena.analysis.tracker.simple:simple_styles",

@@ -57,7 +57,7 @@ class Rules(NamedTuple):
             )
 
     def setup(self, seats: tuple[int, ...], stacks: tuple[int, ...] = ()) -> Setup:
-        """A hand among `seats`, given in order of position. Stacks are full unless given."""
+        """Set up a hand among `seats`, in order of position. Stacks are full unless given."""
         count = len(seats)
         blinds = (self.small_blind, self.big_blind) + (0,) * (count - 2)
         if fixed := GAMES[self.game].fixed_stakes:

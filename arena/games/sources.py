@@ -89,7 +89,7 @@ def run(source: GameSource) -> dict[str, Game]:
 
 
 def check_name(name: object) -> None:
-    """A name goes into commands, addresses and forms as it is."""
+    """Refuse a name that could not go into commands, addresses and forms as it is."""
     is_plain = isinstance(name, str) and re.fullmatch(r"[a-z][a-z0-9_-]*", name)
     if not is_plain or len(str(name)) > MAX_NAME_LENGTH:
         raise ArenaError(

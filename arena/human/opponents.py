@@ -11,7 +11,7 @@ from arena.tournaments.settings import Settings
 
 
 def fill_seats(named: list[BotSpec], settings: Settings) -> list[BotSpec]:
-    """All but the person's. With more seats than bots, the bots are used again."""
+    """Choose the bots for every seat except the person's, using them again if they are few."""
     free = settings.seats - 1
     if len(named) > free:
         raise ArenaError(f"With you, that takes {len(named) + 1} seats, not {settings.seats}.")

@@ -15,7 +15,7 @@ _COLOURS = {"c": "green", "d": "bright_blue", "h": "red"}
 
 
 class _Printer:
-    """Tells one hand as it goes. It is given only what a bot in this seat would be."""
+    """The printer of one hand. It is given only what a bot in this seat would be."""
 
     def __init__(self, setup: Setup, names: Sequence[str]) -> None:
         self._game, self._setup, self._names = GAMES[setup.game], setup, names  # by position

@@ -38,10 +38,10 @@ class Person(Protocol):
     def begin_hand(self, deal: int, setup: Setup) -> None: ...
 
     def act(self, view: AnyView) -> Action:
-        """A legal action."""
+        """Return a legal action."""
 
     def end_hand(self, outcome: Outcome, faults: Sequence[tuple[str, str]]) -> None:
-        """The hand is stored by now. A fault is a label and a kind: its detail may show cards."""
+        """Show a stored hand's end. A fault is a label and a kind: its detail may show cards."""
 
 
 class Table(NamedTuple):
@@ -61,8 +61,10 @@ class Table(NamedTuple):
 
 
 class Session:
-    """The bots stay seated throughout, as in a match. But each hand is stored as a match of its
-    own before its result is shown, so however the sitting ends, no finished hand is lost.
+    """A person's hands against bots that stay seated throughout, as in a match.
+
+    Each hand is stored as a match of its own before its result is shown, so however the session
+    ends, no finished hand is lost.
     """
 
     def __init__(
@@ -99,7 +101,7 @@ class Session:
         self._referees: Sequence[Referee] = ()
 
     def play(self, person: Person) -> None:
-        """Isolated bots end with the thread that seated them, so one thread plays throughout."""
+        """Play until the end, in one thread: isolated bots end with the thread that seated them."""
         try:
             with suppress(PersonLeftError), seated(self._job, {0: _PersonSeat(person)}) as referees:
                 self._referees = referees

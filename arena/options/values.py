@@ -134,5 +134,5 @@ def _level(value: object) -> Level:
 
 
 def _short(value: object) -> str:
-    """A password is masked first, since nothing could tell it from the rest once it is cut."""
+    """Shorten a value for a message. A password is masked first, while it can be recognised."""
     return reprlib.repr(without_passwords(value) if isinstance(value, str) else value)

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from itertools import count
 from typing import Any
 
+from arena._support.kinds import COMPARISON, FREEZEOUT, KINDS, Kind
 from arena.engine.seats.isolation import Isolation
 from arena.engine.seats.seat import Limits
 from arena.errors import ArenaError
@@ -56,7 +57,7 @@ class Settings:
         """Settle a new event's options. `game` is a name: they may be a stranger's, so no file."""
         game = GAMES.to_play(values.text("game", options.get("game", _USUAL["game"])))
         defaults: dict[str, Any] = {"stack": _USUAL["stack"], "seed": secrets.token_hex(16)}
-        if options.get("format") == "freezeout":
+        if options.get("format") == FREEZEOUT.name:
             defaults |= {"hands": FREEZEOUT_HANDS}
             defaults |= {} if "levels" in options else {"level_hands": _USUAL["level_hands"]}
         if game.fixed_stakes:
@@ -89,13 +90,17 @@ class Settings:
         settings.rules.check()
         settings._check_game()
         settings._check_format()
-        name = "games" if settings.format == "freezeout" else "hands"
+        name = "games" if settings.kind.stacks_carry_over else "hands"
         if amount := getattr(settings, name):  # every deal is played in every rotation
             settings = replace(settings, **{name: amount + -amount % settings.seats})
         return settings
 
     def as_json(self) -> dict[str, Any]:
         return without_nones(asdict(self))
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self.format]
 
     @property
     def rules(self) -> Rules:
@@ -107,13 +112,13 @@ class Settings:
         if self.games:
             starts = range(0, self.games // self.seats * self.hands, self.hands)
             return [range(start, start + self.hands) for start in starts]
-        if self.format == "comparison":
+        if self.kind is COMPARISON:
             first, longest = self.match_deals or FIRST_LOOK, self.match_deals or MAX_RUN
             return growing_runs(self.hands // self.seats, first, longest)
         return runs_of(self.hands // self.seats, self.seats, self.match_deals or MAX_RUN)
 
     def blind_levels(self) -> tuple[Level, ...] | None:
-        if self.format != "freezeout":
+        if not self.kind.stacks_carry_over:
             return None
         levels = list(self.levels or ())
         for doublings in count(1) if self.level_hands else ():
@@ -133,7 +138,7 @@ class Settings:
 
     def _check_game(self) -> None:
         game = GAMES[self.game]
-        if game.fixed_stakes and self.format == "freezeout":
+        if game.fixed_stakes and self.kind.stacks_carry_over:
             raise ArenaError(f"{game.name} has no freezeouts: its stakes are fixed.")
         if not game.has_luck_terms and (self.aivat or self.rank_by == "adjusted"):
             asked = "aivat" if self.aivat else "rank_by adjusted"
@@ -145,11 +150,11 @@ class Settings:
                 raise ArenaError(
                     f"Strategies are not published in {game.name}, so it takes no aivat."
                 )
-        if self.seats == 1 and self.format == "gauntlet":
+        if self.seats == 1 and self.kind.has_challenger:
             raise ArenaError("A gauntlet needs two seats. At one, play a round-robin.")
 
     def _check_format(self) -> None:
-        if self.format != "freezeout":
+        if not self.kind.stacks_carry_over:
             for name in ("games", "level_hands", "levels"):
                 if getattr(self, name):
                     raise ArenaError(f"{name} is a setting of --format freezeout only.")
@@ -159,5 +164,5 @@ class Settings:
             raise ArenaError("Give either levels or level_hands, not both.")
         elif self.hands and self.hands > MAX_FREEZEOUT_HANDS:
             raise ArenaError(f"One freezeout lasts at most {MAX_FREEZEOUT_HANDS:,} hands.")
-        if self.challenger and self.format != "gauntlet":
+        if self.challenger and not self.kind.has_challenger:
             raise ArenaError("challenger is a setting of --format gauntlet only.")

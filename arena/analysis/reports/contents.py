@@ -23,7 +23,7 @@ from storage.filters import HandFilter
 from storage.records import EventRecord
 
 
-class Profile(NamedTuple):
+class StyleProfile(NamedTuple):
     style: Style
     grids: dict[str, Figure]
 
@@ -59,9 +59,9 @@ def contents_of(database: Database, event: EventRecord) -> dict[str, Any]:
     }
 
 
-def _profiles(database: Database, board: Leaderboard) -> dict[str, Profile]:
+def _profiles(database: Database, board: Leaderboard) -> dict[str, StyleProfile]:
     """Profile the versions that are ranked, each in the game that it played most."""
     styles = styles_of(database, HandFilter(event=board.tournament, still_counting=True))
     by_player = {(style.bot, style.version or ""): style for style in reversed(styles)}
     ranked = (by_player[row.bot, row.version] for row in board.standings)
-    return {style.bot: Profile(style, grid_charts(style.starting_hands())) for style in ranked}
+    return {style.bot: StyleProfile(style, grid_charts(style.starting_hands())) for style in ranked}

@@ -9,7 +9,7 @@ import numpy as np
 from arena.analysis.reports.charts import LOSS_TO_GAIN, NONE_TO_ALL, Figure, label, rounded
 from storage.training import HeatMap
 
-MOST_ROWS, MOST_COLUMNS = 48, 17  # beyond either, figures show only under the pointer
+MAX_ROWS, MAX_COLUMNS = 48, 17  # beyond either, figures show only under the pointer
 
 
 def heat_map_chart(table: HeatMap) -> Figure:
@@ -22,7 +22,7 @@ def heat_map_chart(table: HeatMap) -> Figure:
     if (known < 0).any():
         scale |= {"colorscale": LOSS_TO_GAIN, "zmin": -reach}
     decimals = min(max(1 - floor(log10(reach)), 0), 4)
-    is_small = len(table.rows) <= MOST_ROWS and len(table.columns) <= MOST_COLUMNS
+    is_small = len(table.rows) <= MAX_ROWS and len(table.columns) <= MAX_COLUMNS
     trace = {
         "type": "heatmap",
         "x": list(_categories(table.columns)),

@@ -42,7 +42,7 @@ class Isolation(NamedTuple):
     def table_for(
         self, specs: Sequence[BotSpec], taken: Mapping[int, Seat] | None = None
     ) -> Iterator[list[Seat]]:
-        """Seats for one match, all closed at its end. Some may be `taken` already."""
+        """Make the seats for one match, and close them at its end. Some may be `taken` already."""
         with ExitStack() as cleanup:
             seats = [
                 cleanup.enter_context(closing((taken or {}).get(number) or self.seat_for(spec)))

@@ -21,13 +21,13 @@ _VERBS = {"fold": "f", "check": "cc", "call": "cc"}
 
 
 def write_phh(file: IO[str], hands: Iterable[StoredHand]) -> None:
-    """The sections of a .phhs file."""
+    """Write hands as the sections of a .phhs file."""
     for number, stored in enumerate(hands, 1):
         file.write(f"[{number}]\n{phh_text(stored)}\n")
 
 
 def write_phh_file(file: IO[str], hands: Iterable[StoredHand]) -> None:
-    """A .phh file, which holds one hand with no heading. More hands need sections after all."""
+    """Write a .phh file: one hand with no heading, or sections after all if there are more."""
     rest = iter(hands)
     first = list(islice(rest, 2))
     if len(first) == 1:
@@ -37,7 +37,7 @@ def write_phh_file(file: IO[str], hands: Iterable[StoredHand]) -> None:
 
 
 def phh_text(stored: StoredHand) -> str:
-    """One hand, as a .phh file holds it."""
+    """Write out one hand as a .phh file holds it."""
     if stored.game not in PHH_VARIANTS:
         raise ArenaError(
             f"PHH cannot express hand {stored.id}, of tournament {stored.event}: it is "
@@ -84,7 +84,7 @@ def phh_text(stored: StoredHand) -> str:
 
 
 def toml_value(value: object) -> str:
-    """An array stays on one line, as PHH's style has it."""
+    """Write a value as TOML. An array stays on one line, as PHH's style has it."""
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(toml_value, value))}]"
     if isinstance(value, str):  # JSON's escapes are TOML's, but for the delete character
@@ -93,7 +93,7 @@ def toml_value(value: object) -> str:
 
 
 def _winnings(stored: StoredHand) -> Iterator[int | Decimal]:
-    """By position, what it took from the pot."""
+    """Yield what each position took from the pot."""
     _, events = stored_events(stored)
     return (in_units(round(player.collects, 6), stored) for player in events[-1].players)
 

@@ -63,7 +63,7 @@ def find_hands(db: Location = None, **options: Unpack[SearchOptions]) -> list[Ha
 def find_rows(
     database: Database, where: HandFilter, order: Order, limit: int | None = None, page: int = 1
 ) -> list[HandRow]:
-    """A row for each matching seat, or for each hand if `where` describes no seat."""
+    """Find a row for each matching seat, or for each hand if `where` describes no seat."""
     size = int(limit or sys.maxsize)
     found = search(database, where, order, min(size * int(page), sys.maxsize))
     return rows_of(database, found[size * (int(page) - 1) :])

@@ -26,7 +26,7 @@ class _RoomHandler(RequestHandler):
         self.room = room
 
     def xsrf_form_html(self) -> str:
-        """No form is ever posted, and the websocket is guarded by its Origin."""
+        """Return no token: no form is posted, and the websocket is guarded by its Origin."""
         return ""
 
     def lobby(self) -> Any:

@@ -19,7 +19,7 @@ log = logging.getLogger("arena")
 
 
 def host_games(terms: GuiSettings, host: str, port: int, db: Location, speed: str) -> None:
-    """The dealer keeps the main thread, so Ctrl-C and errors unwind it as in any command."""
+    """Host one game after another. The dealer keeps the main thread, so Ctrl-C unwinds it."""
     listener = listen(host, port)
     address = Address(listener, host)
     if not ip_address(listener.getsockname()[0]).is_loopback:

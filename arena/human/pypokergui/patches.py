@@ -63,7 +63,7 @@ MENDS = {
 
 
 class MendingLoader(Loader):
-    """Finds our own templates too."""
+    """A loader that patches PyPokerGUI's templates, and finds our own too."""
 
     def __init__(self) -> None:
         super().__init__(str(THEIR_FOLDER / "templates"))

@@ -41,7 +41,7 @@ class Room:
     # For the dealer's thread.
 
     def wait_for_start(self) -> str:
-        """Returns the person's name."""
+        """Wait for the person to start a game, and return their name."""
         return self._starts.get()
 
     def show(self, scene: Scene) -> None:
@@ -66,7 +66,7 @@ class Room:
         self._tabs.discard(tab)
 
     def hear(self, tab: Tab, form: Mapping[str, str]) -> None:
-        """What is out of date, as from a slower tab or a second click, is ignored."""
+        """Take a tab's message, unless it is out of date, as from a second click."""
         match form.get("type"):
             case "action_new_member" if not self._has_opened:
                 self._register(tab, form.get("name", ""))

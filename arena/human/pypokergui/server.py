@@ -20,7 +20,7 @@ MAX_MESSAGE_BYTES = 2**16
 
 
 def open_room(terms: GuiSettings, listener: socket.socket, address: Address) -> Room:
-    """Serves it from another thread, until the process ends."""
+    """Open the room, and serve it from another thread until the process ends."""
     loop = asyncio.new_event_loop()
     room = Room(terms, loop)
     server = HTTPServer(_Site(room, address), max_body_size=MAX_MESSAGE_BYTES)
@@ -48,7 +48,7 @@ class _Site(Application):
         self._address = address
 
     def find_handler(self, request: HTTPServerRequest, **kwargs: Any) -> Any:
-        """Every request comes through here, a websocket's and a static file's too."""
+        """Route a request unless it is for another site. Websockets and files come here too."""
         headers = request.headers
         if reason := self._address.refusal(headers.get("Host"), headers.get("Origin")):
             return self.get_handler_delegate(request, _Refusal, {"reason": reason})

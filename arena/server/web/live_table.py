@@ -30,7 +30,7 @@ _log = logging.getLogger("arena")
 
 
 class LiveTable:
-    """Its state changes only on the event loop, so a request needs no lock and holds no thread."""
+    """A person's table. Its state changes only on the event loop, so a request needs no lock."""
 
     def __init__(self, seat_bots: SeatBots) -> None:
         self.state = TableState(
@@ -57,7 +57,7 @@ class LiveTable:
         return self.state.status == "closed"
 
     async def after(self, step: int, seconds: float | None) -> TableState:
-        """The state once it has passed this step, or as it is when the time is up."""
+        """Wait for the state to pass this step, and return it then or when the time is up."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 while self.state.step <= step and not self.is_closed:
@@ -77,7 +77,7 @@ class LiveTable:
         self._answer(CALL)  # between hands, any answer means "go on"
 
     async def close(self, reason: str, seconds: float) -> None:
-        """Bots that are thinking finish first, so it may take longer than this waits."""
+        """Close the table. Bots that are thinking finish first, maybe after this stops waiting."""
         self._person.leave(reason)
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):

@@ -40,7 +40,7 @@ class ExampleJob(NamedTuple):
 
     @one_thread
     def on_one_flop(self) -> Examples:
-        """`size` turn solves, with half as many flop solves to lead up to them."""
+        """Make examples from `size` turn solves, led up to by half as many flop solves."""
         nets = ValueNets(self.arrays)
         flop, buckets = self.random_flop()
         flops = self.mixed(self.from_preflop(nets), flop, buckets, -(-self.size // 2))

@@ -6,7 +6,7 @@ from scipy.stats import chisquare
 
 from arena import CALL, HIT, STAND, blackjack_total
 from arena.games.actions import IllegalActionError
-from arena.games.blackjack import MOST_CARDS, BlackjackHand, shuffle
+from arena.games.blackjack import MAX_CARDS, BlackjackHand, shuffle
 from arena.games.game import Deal
 from arena.games.rules import Rules
 from bots.flat17 import Flat17
@@ -27,7 +27,7 @@ def cards(ranks):
 def start(dealers, *players, dealer="chasing"):
     """Tens follow the ranks that are given."""
     setup = Rules("blackjack", len(players), 1, 1, 1, 0, dealer).setup(tuple(range(len(players))))
-    runout, *holes = (cards(ranks.ljust(MOST_CARDS, "T")) for ranks in (dealers, *players))
+    runout, *holes = (cards(ranks.ljust(MAX_CARDS, "T")) for ranks in (dealers, *players))
     return BlackjackHand(setup, Deal(tuple(holes), runout))
 
 
