@@ -13,6 +13,7 @@ from hypothesis import settings
 from arena.cli import main
 from tests.support.bots import write
 from tests.support.databases import use_postgres, working_in
+from tests.support.plugins import forget_plugins
 from tests.support.postgres import programs, running_postgres
 from tests.support.seeded import sitecustomize
 
@@ -85,6 +86,12 @@ def postgres(request):
 def _in_an_empty_folder(tmp_path):
     with working_in(tmp_path):
         yield
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _plugins_stay_in_their_module():
+    yield
+    forget_plugins()
 
 
 @pytest.fixture

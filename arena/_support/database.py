@@ -7,10 +7,12 @@ from pathlib import Path
 from shlex import quote
 
 from arena._support.kinds import ROUND_ROBIN, kind_of
+from arena._support.stored_games import Descriptions, described_by
 from arena.errors import ArenaError
 from storage import StorageError
 from storage.catalog import read_event, read_events
 from storage.database import Database
+from storage.games import read_games
 from storage.locations import PostgresUrl, locate
 from storage.records import EventRecord
 
@@ -19,7 +21,12 @@ Location = str | os.PathLike[str] | None
 
 @contextmanager
 def open_database(db: Location, create: bool = False) -> Iterator[Database]:
-    with _as_arena_error(), closing(Database(_location(db), create)) as database:
+    """Open a database, and let `GAMES` know of the games that it describes."""
+    with (
+        _as_arena_error(),
+        closing(Database(_location(db), create)) as database,
+        described_by(lambda: _plugins_in(database)),
+    ):
         yield database
 
 
@@ -77,6 +84,10 @@ def find_event(database: Database, number: int | None) -> EventRecord:
     raise ArenaError(
         f"There is no tournament {number} in {database.name}. The latest is {max(events)}."
     )
+
+
+def _plugins_in(database: Database) -> Descriptions:
+    return {name: game.details for name, game in read_games(database).items() if game.details}
 
 
 def _is_empty(file: Path) -> bool:

@@ -130,6 +130,14 @@ class Games(Mapping[str, Game]):
             self.to_play(name)
         return self._plugins.get(name)
 
+    def details_of(self, game: Game) -> dict[str, Any]:
+        """What a database must keep of a plugin, to read its hands without it."""
+        if not (plugin := self._plugins.get(game.name)):
+            return {}
+        from arena.games.stored import describe
+
+        return describe(game) | {"origin": str(plugin.source), "version": plugin.source.version}
+
     def add(self, plugin: Plugin) -> None:
         """Let a plugin have its name from here on. It is not loaded yet."""
         if self._plugins.get(plugin.name) != plugin:
@@ -251,15 +259,6 @@ def spelled_out(declared: Collection[str]) -> tuple[str, ...]:
         return tuple(declared)
     poker = (game.name for game in GAMES.playable() if not game.is_banked)
     return tuple(dict.fromkeys([*poker, *(x for x in declared if x != EVERY_POKER_GAME)]))
-
-
-def details_of(name: str) -> dict[str, Any]:
-    """What a database must keep of a game, to read its hands without it. Ours need nothing."""
-    from arena.games.stored import describe
-
-    if not (plugin := GAMES.plugin(name)):
-        return {}
-    return describe(GAMES[name]) | {"origin": str(plugin.source), "version": plugin.source.version}
 
 
 def _received(name: str, source: "GameSource") -> Plugin:

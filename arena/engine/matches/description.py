@@ -1,6 +1,7 @@
 """What the database keeps of a game, so that its hands can be read without it."""
 
 from arena.errors import ArenaError
+from arena.games import GAMES
 from arena.games.actions import BETTING_MOVES
 from arena.games.game import Game
 from arena.games.positions import TABLE_SIZES
@@ -23,7 +24,7 @@ def description_of(game: Game) -> GameRecord:
         streets=tuple(game.streets),
         kinds=tuple(dict.fromkeys((*BETTING_MOVES, *game.move_kinds))),
         positions={players: game.position_names(players) for players in sizes},
-        details={},
+        details=GAMES.details_of(game),
     )
     if len(description.streets) > (most := CODES - description.first_street):
         raise ArenaError(f"{game.name} has more than {most} streets, which cannot be stored.")

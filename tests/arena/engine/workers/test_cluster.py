@@ -19,6 +19,7 @@ from tests.support.commands import (
     stored_matches,
     wait_until,
 )
+from tests.support.plugins import install_games, variant
 from tests.support.programs import needs_bubblewrap
 from tests.support.server import serving
 
@@ -32,6 +33,17 @@ def cluster(tmp_path_factory):
     with cluster_of(tmp_path_factory.getbasetemp()) as started:
         started.add_worker("steady", threads=2)
         yield started
+
+
+def test_a_games_file_travels_and_an_installed_game_does_not(cluster, install):
+    options = {"bots": ["caller", "random"], "hands": 10, "seed": 1}
+    run_tournament(game=variant("mine.py"), scheduler=cluster.address, **options)
+    run_tournament(game="mine.py", db="here.db", workers=1, **options)
+    assert hands_of() == hands_of("here.db") != []
+    variant((site := install()) / "only_here.py", "local")
+    install_games(site, {"local": "only_here:GAME"})
+    with pytest.raises(ArenaError, match="The game local is not installed as on the coordinator"):
+        run_tournament(game="local", scheduler=cluster.address, **options)
 
 
 @pytest.mark.parametrize("isolation", ["auto", "sandbox"])
