@@ -58,7 +58,7 @@ def net() -> None:
     from bots.deepstack.holdem.settings import STRENGTHS, TEACHING
     from bots.deepstack.holdem.value_nets import ValueNets
     from solvers.holdem.buckets import bucketed
-    from solvers.holdem.lookahead import Estimate
+    from solvers.holdem.lookahead import LeafValuer
     from solvers.holdem.situations import Watched, solved_gains
 
     path = Path(player.__file__).with_name("default-holdem.npz")
@@ -69,7 +69,7 @@ def net() -> None:
         flop, buckets = job.random_flop()
         watched = Watched(nets.net("before_turn"), flop, job.rng)
         start = job.mixed(preflop, flop, buckets, 2)
-        solved_gains(flop, start, TEACHING[3], Estimate(watched, buckets))
+        solved_gains(flop, start, TEACHING[3], LeafValuer(watched, buckets))
         for cards in filter(is_held_out, ((*flop.cards, card) for card in flop.unseen)):
             turn, buckets = bucketed(cards)
             start = job.mixed(watched, turn, buckets, 1)

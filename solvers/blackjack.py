@@ -24,7 +24,7 @@ STATES = [State(*holding, upcard) for holding in HOLDINGS for upcard in UPCARDS]
 
 
 def exact_return(hits: Policy, chasing: bool) -> float:
-    """For each unit staked."""
+    """Return what a policy expects to win for each unit staked."""
 
     @cache
     def value(state: State) -> float:

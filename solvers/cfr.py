@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from solvers.kernels import kernel
-from solvers.regrets import State, learn, share_of, start, strategy_of
+from solvers.regrets import SolverState, learn, share_of, start, strategy_of
 from solvers.tree import LEAF, Matchups, Tree
 from solvers.values import BEST, back_up, settle, spread
 
@@ -28,7 +28,7 @@ LeafValues = Callable[[int, np.ndarray], np.ndarray]
 
 
 class Solution(NamedTuple):
-    """Of the average strategy. See `solvers.values` for the meanings."""
+    """The average strategy of a solve, and its worth. `solvers.values` has the meanings."""
 
     strategy: np.ndarray  # [nodes, hands]
     reach: np.ndarray  # [players, nodes, hands]
@@ -48,7 +48,7 @@ def solve(
     leaves: LeafValues | np.ndarray | None = None,
     floors: Mapping[int, float | np.ndarray] | None = None,
 ) -> Solution:
-    """From ranges [2, hands], in their precision. It stops early at an exploitability of `target`.
+    """Solve from ranges [2, hands], in their precision, stopping at an exploitability of `target`.
 
     `leaves` may be fixed values [2, leaves, hands]. `floors` has the least chance, by node, of the
     action that leads there.
@@ -84,7 +84,7 @@ def solve(
 class _Ends(NamedTuple):
     tree: Tree
     game: Matchups | Settle
-    state: State
+    state: SolverState
     leaves: np.ndarray
     mean_added: np.ndarray  # [2, leaves, hands]
 
@@ -121,7 +121,7 @@ class _Ends(NamedTuple):
 def root_values(
     tree: Tree, matchups: Matchups, ranges: np.ndarray, iterations: int, target: float
 ) -> np.ndarray:
-    """`solve(...).values[:, 0]` for each of many ranges [n, 2, hands], with no Python between."""
+    """Compute `solve(...).values[:, 0]` for many ranges [n, 2, hands], with no Python between."""
     values = np.empty_like(ranges)
     chances = matchups.chances[tree.boards[0]]
     for each in range(len(ranges)):
@@ -137,9 +137,9 @@ def root_values(
 
 @kernel()
 def _iterate(
-    tree: Tree, matchups: Matchups, state: State, iterations: int, target: float, plus: bool
+    tree: Tree, matchups: Matchups, state: SolverState, iterations: int, target: float, plus: bool
 ) -> int:
-    """The loop of `solve` for a small game, where Python between iterations would be most of it."""
+    """Run the loop of `solve` for a small game, where Python would take most of the time."""
     for done in range(1, iterations + 1):
         for player in range(2):
             settle(tree, matchups, player, state.reach[1 - player], state.values[player])
@@ -152,8 +152,8 @@ def _iterate(
 
 
 @kernel()
-def _best_responses_win(tree: Tree, matchups: Matchups, state: State) -> float:
-    """From the average strategy, as the mean of both players. It leaves their values in `state`."""
+def _best_responses_win(tree: Tree, matchups: Matchups, state: SolverState) -> float:
+    """Measure the average strategy's exploitability, leaving both players' values in `state`."""
     strategy, won = strategy_of(tree, state.mean_reach), 0.0
     for player in range(2):
         their_reach, values = state.reach[1 - player].copy(), state.values[player]

@@ -51,7 +51,7 @@ def equity_against_range(
     ranking: int,
     missing: int,
 ) -> float:
-    """The same against one of hands [n, 2]; NaN if the cards in sight rule them all out."""
+    """Sample equity against one of hands [n, 2]. It is NaN if the known cards rule them all out."""
     ours, dealt = mask_of(hole), mask_of(board)
     taken = missing | ours | dealt
     possible = [mask_of(hand) for hand in hands if not mask_of(hand) & taken]

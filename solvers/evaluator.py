@@ -15,7 +15,7 @@ _RANK_SETS = np.arange(1 << 13)
 
 
 def _highest_ranks() -> np.ndarray:
-    """[6, 8192]: row n holds the n highest ranks of each set of ranks."""
+    """Build a table [6, 8192] whose row n holds the n highest ranks of each set of ranks."""
     table = np.zeros((6, len(_RANK_SETS)), np.int16)
     for count in range(1, 6):
         rest = _RANK_SETS & ~table[count - 1]
@@ -24,7 +24,7 @@ def _highest_ranks() -> np.ndarray:
 
 
 def _straights() -> np.ndarray:
-    """[8192]: the best straight in each set of ranks, from 1 (the wheel) to 10; 0 for none."""
+    """Build a table [8192] of the best straight in each set of ranks: 1 (the wheel) to 10, or 0."""
     with_low_ace = _RANK_SETS << 1 | _RANK_SETS >> 12
     table = np.zeros(len(_RANK_SETS), np.int8)
     for lowest in range(10):

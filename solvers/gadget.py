@@ -22,7 +22,7 @@ class _Gadget(Enum):
 def tree_below(
     root: Spot, describe: Callable[[Spot], Node[Spot]], opponent: int | None
 ) -> tuple[Tree, dict[Spot, int]]:
-    """With the node of each spot. Given an `opponent`, its choice comes first."""
+    """Build the tree, and each spot's node. Given an `opponent`, its choice comes first."""
     board = describe(root).board
 
     def describe_any(spot: Any) -> Node[Any]:

@@ -28,7 +28,7 @@ class Kernel(Protocol[Arguments, Result]):
 def kernel(
     signature: str | None = None, **options: Any
 ) -> Callable[[Callable[Arguments, Result]], Kernel[Arguments, Result]]:
-    """Like `njit(cache=True)`, with `kernel_cache`. A signature compiles the function at import."""
+    """Compile like `njit(cache=True)`, with `kernel_cache`. A signature compiles it at import."""
 
     def compiled(function: Callable[..., Any]) -> Any:
         if cast(Any, numba.config).DISABLE_JIT:

@@ -17,7 +17,7 @@ _BLOCK = 64  # boards whose ranks stay in the cache together
 
 
 def _places() -> tuple[np.ndarray, np.ndarray]:
-    """[8192] each: a set of ranks' place among those of its size, and how many those are."""
+    """Tabulate [8192] each set of ranks' place among those of its size, and how many those are."""
     sizes = np.array([ranks.bit_count() for ranks in range(_RANK_SETS)])
     places = np.zeros(_RANK_SETS, np.int16)
     for size in range(14):
@@ -30,7 +30,7 @@ _PLACE, _PLACES = _places()
 
 @kernel()
 def short_strength(cards: int) -> int:
-    """In the order of `strength`, but in 15 bits, so that twice as many are compared at once."""
+    """Rank a hand as `strength` does but in 15 bits, so that twice as many are compared at once."""
     score = strength(cards)
     category, main, kickers = score >> CATEGORY_SHIFT, score >> 13 & 8191, score & 8191
     if category != STRAIGHT and category != STRAIGHT_FLUSH:
@@ -40,7 +40,7 @@ def short_strength(cards: int) -> int:
 
 @kernel()
 def count_wins(holes: np.ndarray, boards: np.ndarray) -> np.ndarray:
-    """[holes, holes]: on how many full `boards` the first beats the second, sharing no card."""
+    """Count on how many full `boards` each of [holes, holes] beats the other, sharing no card."""
     count = len(holes)
     wins = np.zeros((count, count), np.int16)
     ranks = np.empty((_BLOCK, count), np.int16)
@@ -63,7 +63,10 @@ def count_wins(holes: np.ndarray, boards: np.ndarray) -> np.ndarray:
 
 @kernel(inline="always")
 def _add_wins(wins: np.ndarray, hole: int, ranks: np.ndarray, first: int) -> None:
-    """Four boards in one pass over the hole's row. Rows of `ranks` past the last add nothing."""
+    """Add four boards in one pass over the hole's row.
+
+    Rows of `ranks` past the last add nothing.
+    """
     row = wins[hole]
     a, b, c, d = ranks[first], ranks[first + 1], ranks[first + 2], ranks[first + 3]
     on_a, on_b, on_c, on_d = _own(a[hole]), _own(b[hole]), _own(c[hole]), _own(d[hole])
@@ -73,13 +76,13 @@ def _add_wins(wins: np.ndarray, hole: int, ranks: np.ndarray, first: int) -> Non
 
 @kernel(inline="always")
 def _own(rank: int) -> np.int16:
-    """A hand that the board rules out neither loses nor wins."""
+    """Return a hand's own rank, at which one that the board rules out neither loses nor wins."""
     return np.int16(0 if rank == _UNBEATEN else rank)
 
 
 @kernel(fastmath=True)
 def wins_less_losses(wins: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """[holes]: each one's, against a range of weights [holes]."""
+    """Return each of [holes]' wins less losses, against a range of weights [holes]."""
     won, lost = np.zeros(len(weights)), np.zeros(len(weights))
     for hole in range(len(weights)):
         total, weight = 0.0, weights[hole]

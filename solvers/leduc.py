@@ -25,7 +25,7 @@ class Spot(NamedTuple):
     board: int = NO_BOARD  # numbered like the hands
 
     def path(self) -> list["Spot"]:
-        """From the start of the hand to here."""
+        """List the spots from the start of the hand to here."""
         earlier = (self.betting[:length] for length in range(len(self.betting) + 1))
         return [Spot(each, self.board if "/" in each else NO_BOARD) for each in earlier]
 
@@ -37,7 +37,7 @@ class Spot(NamedTuple):
 def spot_after(
     moves: Iterable[tuple[str, int, str, int]], board: Sequence[str], hands: Sequence[str]
 ) -> Spot:
-    """From a dealer's record. `hands` names them in order, by card or by rank."""
+    """Find the spot after a dealer's moves. `hands` names them in order, by card or by rank."""
     rounds = [
         "".join(_LETTERS[kind] for _, _, kind, _ in made)
         for _, made in groupby(moves, key=itemgetter(0))
@@ -50,7 +50,7 @@ def spot_after(
 
 @dataclass(frozen=True)
 class OneCardPoker:
-    """Each player has a card, and a second round has one on the board. A pair wins."""
+    """A game with one card each, and one on the board in any second round. A pair wins."""
 
     ranks: tuple[int, ...]  # of each hand
     copies: int  # of each hand in the deck
@@ -80,7 +80,7 @@ class OneCardPoker:
 
     @cached_property
     def matchups(self) -> Matchups:
-        """The last board is `NO_BOARD`."""
+        """Each pair of hands' chance and edge on each board. The last board is `NO_BOARD`."""
         hands = range(len(self.ranks))
         chances, edges = np.zeros((2, len(hands) + 1, len(hands), len(hands)))
         for board, ours, theirs in product((*hands, NO_BOARD), hands, hands):
@@ -141,7 +141,10 @@ def pair_values(game: OneCardPoker, strategy: Mapping[Spot, np.ndarray]) -> dict
 
 
 def whole_strategy(strategy_at: Callable[[list[Spot]], Mapping[Spot, np.ndarray]]) -> np.ndarray:
-    """For `LEDUC.whole`, from what is played at the end of each path. See `Resolver.strategy`."""
+    """Gather a strategy for `LEDUC.whole` from the play at the end of each path.
+
+    See `Resolver.strategy`.
+    """
     tree, spots = LEDUC.whole
     strategy = np.ones((len(spots), 3))
     for node in tree.turns():

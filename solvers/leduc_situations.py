@@ -21,7 +21,7 @@ BOARD, RANGES, POT = slice(0, 3), slice(3, 9), 9
 KING = 2
 FLOOR = 1e-12  # under every reach, so that a player who never gets here still has a range
 
-MOST_ITERATIONS, SOLVED_WITHIN = 2000, 0.001  # chips
+MAX_ITERATIONS, SOLVED_WITHIN = 2000, 0.001  # chips
 
 Valuer = Callable[[np.ndarray], np.ndarray]  # from situations [n, 10] to values [n, 6]
 
@@ -32,18 +32,18 @@ _PLACES = _BOTH_BY_STRENGTH.argsort(axis=1)
 
 
 def situations_of(boards: np.ndarray, ranges: np.ndarray, pots: np.ndarray) -> np.ndarray:
-    """From ranges [n, 2, 3]."""
+    """Encode situations for the net, from boards [n], ranges [n, 2, 3] and pots [n]."""
     return np.column_stack([np.eye(3)[boards], ranges.reshape(-1, 6), pots / LARGEST_POT])
 
 
 def random_situations(count: int, rng: np.random.Generator) -> np.ndarray:
-    """Uniform boards, reachable pots and Dirichlet(1) ranges."""
+    """Draw situations with uniform boards, reachable pots and Dirichlet(1) ranges."""
     ranges = rng.dirichlet(np.ones(3), (count, 2))
     return situations_of(rng.integers(3, size=count), ranges, rng.choice([*OPENINGS], count))
 
 
 def exact_values(situations: np.ndarray) -> np.ndarray:
-    """By solving each. A rank that is out of its range gets the value of its best response."""
+    """Value situations by solving each. A rank out of its range gets its best response's value."""
     boards, pots = situations[:, BOARD].argmax(axis=1), np.rint(situations[:, POT] * LARGEST_POT)
     copies = (2 - situations[:, None, BOARD]).astype(float)
     reach = situations[:, RANGES].reshape(-1, 2, 3) / copies + FLOOR
@@ -51,7 +51,7 @@ def exact_values(situations: np.ndarray) -> np.ndarray:
     for board, pot in {*zip(boards.tolist(), pots.tolist(), strict=True)}:
         rows = (boards == board) & (pots == pot)
         solved = root_values(
-            _second_round(board, pot), LEDUC.matchups, reach[rows], MOST_ITERATIONS, SOLVED_WITHIN
+            _second_round(board, pot), LEDUC.matchups, reach[rows], MAX_ITERATIONS, SOLVED_WITHIN
         )
         values[rows] = solved / (reach[rows, ::-1] @ LEDUC.matchups.chances[board])
     return values.reshape(-1, 6)

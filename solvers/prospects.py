@@ -25,7 +25,7 @@ _UNSEEN, _TURN, _STAGES = 0, 3, 5
 def sample_showdowns(
     holes: np.ndarray, runouts: np.ndarray, seed: int, ranking: int, missing: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Strengths and apparent strengths [deals, stages, players, samples], padded with zeros.
+    """Sample strengths and apparent strengths [deals, stages, players, samples], padded with zeros.
 
     From holes [deals, players, cards] and runouts [deals, 5], in a `Variant`.
     """
@@ -70,7 +70,9 @@ def sample_showdowns(
 def changes_in_prospects(
     strengths: np.ndarray, looks: np.ndarray, first: int, live: np.ndarray
 ) -> np.ndarray:
-    """[deals, n, players, 3]: what cards did to each player, from the hole cards if `first` is 0.
+    """Measure what cards did to each player, as [deals, n, players, 3].
+
+    `first` is 0 for hole cards.
 
     live [deals, n] has a bit for each player who was in when they came, and is 0 if they never did.
     """
@@ -98,7 +100,7 @@ def changes_in_prospects(
 def _average(
     strengths: np.ndarray, looks: np.ndarray, live: int, prospects: np.ndarray, scratch: np.ndarray
 ) -> None:
-    """Fills prospects [players, 3] from one stage's samples. The inner loops are vectorised."""
+    """Fill prospects [players, 3] from one stage's samples. The inner loops are vectorised."""
     (players, room), best, winners = strengths.shape, scratch[0], scratch[1]
     samples = contenders = 0
     for sample in range(room):
@@ -126,7 +128,10 @@ def _average(
 def prospects_of_holes(
     holes: np.ndarray, rivals: np.ndarray, board: int, dead: int, samples: int, seed: int
 ) -> np.ndarray:
-    """[holes, 3] against all of `rivals`, with `dead` out of the deck. Cards are masks here."""
+    """Sample prospects [holes, 3] against all of `rivals`, without `dead` cards.
+
+    Cards are masks.
+    """
     prospects, counts = np.zeros((len(holes), PROSPECTS)), np.zeros(len(holes), np.int64)
     missing = 5
     for card in range(52):
@@ -162,6 +167,6 @@ def _add(prospects: np.ndarray, row: int, edge: float, look: float) -> None:
 
 @kernel()
 def _divide(prospects: np.ndarray, row: int, count: int) -> None:
-    """A loop, since an array expression takes seconds to compile."""
+    """Divide a row in a loop, since an array expression takes seconds to compile."""
     for each in range(PROSPECTS):
         prospects[row, each] /= count

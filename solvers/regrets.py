@@ -14,8 +14,8 @@ from solvers.values import PLAYED, back_up, spread
 _NORMAL = 1e-20  # keeps a regret that is halved again and again from becoming a slow denormal
 
 
-class State(NamedTuple):
-    """The first three are [nodes, hands], of the action that leads to each node."""
+class SolverState(NamedTuple):
+    """A solve's arrays. The first three are [nodes, hands], of the action leading to each node."""
 
     regrets: np.ndarray
     strategy: np.ndarray
@@ -26,8 +26,8 @@ class State(NamedTuple):
 
 
 @kernel()
-def start(tree: Tree, ranges: np.ndarray) -> State:
-    """With even strategies, from ranges [2, hands] at the root."""
+def start(tree: Tree, ranges: np.ndarray) -> SolverState:
+    """Begin a solve with even strategies, from ranges [2, hands] at the root."""
     nodes, hands, real = len(tree.kinds), ranges.shape[1], ranges.dtype
     regrets, reach = np.zeros((nodes, hands), real), np.zeros((2, nodes, hands), real)
     strategy = strategy_of(tree, regrets)
@@ -36,18 +36,18 @@ def start(tree: Tree, ranges: np.ndarray) -> State:
             reach[player, 0, hand] = ranges[player, hand]
         spread(tree, strategy, player, reach[player])
     values, totals = np.zeros((2, nodes, hands), real), np.zeros(hands, real)
-    return State(regrets, strategy, regrets.copy(), reach, values, totals)
+    return SolverState(regrets, strategy, regrets.copy(), reach, values, totals)
 
 
 @kernel()
 def share_of(iteration: int, plus: bool) -> float:
-    """Its weight in the mean so far: t over 1 + … + t, or t² over 1² + … + t²."""
+    """Weigh an iteration in the mean so far: t over 1 + … + t, or t² over 1² + … + t²."""
     return 2 / (iteration + 1) if plus else 6 * iteration / ((iteration + 1) * (2 * iteration + 1))
 
 
 @kernel(error_model="numpy")
-def learn(tree: Tree, state: State, player: int, iteration: int, plus: bool) -> None:
-    """From the player's values at the tree's ends, to its next strategy."""
+def learn(tree: Tree, state: SolverState, player: int, iteration: int, plus: bool) -> None:
+    """Update a player's regrets and strategy from its values at the tree's ends."""
     kinds, _, _, offspring = tree
     regrets, strategy, mean_reach, _, _, totals = state
     reach, values, real = state.reach[player], state.values[player], regrets.dtype.type

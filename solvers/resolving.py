@@ -27,7 +27,7 @@ class Lookahead(NamedTuple, Generic[Spot]):
 
 @dataclass
 class Resolver(Generic[Spot]):
-    """Solves depend on nothing hidden, so they are remembered."""
+    """A continual re-solver. Its solves depend on nothing hidden, so they are remembered."""
 
     describe: Describe[Spot]
     matchups: Matchups
@@ -37,7 +37,7 @@ class Resolver(Generic[Spot]):
     _solved: dict[Spot, Lookahead[Spot]] = field(default_factory=dict, init=False)
 
     def strategy(self, path: Sequence[Spot]) -> dict[Spot, np.ndarray]:
-        """For the player to act at the end of `path`: each hand's chance of each next spot."""
+        """Return each hand's chance of each next spot, for the player at the end of `path`."""
         _, nodes, solution = self._lookahead(path, self.describe(path[-1]).kind)
         return {each: solution.strategy[nodes[each]] for each in self.describe(path[-1]).children}
 

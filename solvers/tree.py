@@ -24,7 +24,7 @@ class Node(NamedTuple, Generic[Spot]):
 
 
 class Tree(NamedTuple):
-    """Arrays by node. The root is 0, and a node's children come after it, side by side."""
+    """A tree as arrays by node. The root is 0, and a node's children come later, side by side."""
 
     kinds: np.ndarray
     boards: np.ndarray
@@ -43,7 +43,7 @@ class Tree(NamedTuple):
 
 
 class Matchups(NamedTuple):
-    """[boards, hands, hands]. All of chance is in these, card removal included."""
+    """Chances and edges [boards, hands, hands]. All of chance is here, card removal included."""
 
     chances: np.ndarray  # that these two hands and this board are dealt
     edges: np.ndarray  # the same, times 1 if the first hand wins, 0 if it ties and -1 if it loses

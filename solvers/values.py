@@ -76,7 +76,7 @@ def back_up(tree: Tree, strategy: np.ndarray, player: int, values: np.ndarray, b
 
 
 def reach_of(tree: Tree, strategy: np.ndarray, player: int) -> np.ndarray:
-    """In a whole game, where every hand is in the range."""
+    """Return a player's reach in a whole game, where every hand is in the range."""
     spread(tree, strategy, player, reach := np.ones_like(strategy))
     return reach
 
@@ -84,7 +84,7 @@ def reach_of(tree: Tree, strategy: np.ndarray, player: int) -> np.ndarray:
 def values_of(
     tree: Tree, matchups: Matchups, strategy: np.ndarray, player: int, best: bool = False
 ) -> np.ndarray:
-    """In a whole game. The root's row adds up to what the player wins in a hand."""
+    """Return a player's values in a whole game. The root's row sums to its winnings a hand."""
     their_reach, values = reach_of(tree, strategy, 1 - player), np.zeros_like(strategy)
     settle(tree, matchups, player, their_reach, values)
     back_up(tree, strategy, player, values, best)

@@ -10,7 +10,7 @@ ALL_IN_FROM = 0.7  # a raise that would take this much of what is left takes it 
 
 
 class Spot(NamedTuple):
-    """In chips. Values count from an even split of `pot`, so the game is zero-sum."""
+    """A point in a round, in chips. Values count from an even split of `pot`, so sum to zero."""
 
     pot: int  # all but the two players' bets on this street
     stack: int  # the most that both can bet on this street
@@ -23,7 +23,7 @@ class Spot(NamedTuple):
     line: tuple[int, ...] = ()  # since the root: each player's bet after it acted, or -1 to fold
 
     def after(self, bet: int) -> "Spot":
-        """The actor folds (-1), or makes its bet up to `bet`."""
+        """Return the spot after the actor folds (-1), or makes its bet up to `bet`."""
         pot, stack, big_blind, bets, actor, closes, last_raise, raises, line = self
         if bet < 0:
             return self._replace(line=(*line, bet))

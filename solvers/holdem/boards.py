@@ -33,47 +33,50 @@ class Board:
 
     @cached_property
     def standings(self) -> np.ndarray:
-        """[ways to complete the board, hands]. See `standings_of`."""
+        """The hands' standings, as [ways to complete the board, hands]. See `standings_of`."""
         rest = np.array([*combinations(self.unseen, 5 - len(self.cards))], int)
         return standings_of(self.hands, self.mask + CARD_MASKS[rest].sum(axis=1))
 
     @cached_property
     def edges(self) -> np.ndarray:
-        """[hands, hands]: the chance of winning a showdown less that of losing it."""
+        """The chance of winning a showdown less that of losing it, as [hands, hands]."""
         edges: np.ndarray = leads_of(self.hands, self.standings)
         edges /= comb(len(self.unseen) - 4, 5 - len(self.cards))
         return edges
 
     def narrowed(self, everything: np.ndarray) -> np.ndarray:
-        """From [..., 1326] to this board's hands."""
+        """Narrow an array [..., 1326] to this board's hands."""
         return np.ascontiguousarray(everything[..., self.hands], np.float32)
 
     def widened(self, own: np.ndarray) -> np.ndarray:
-        """The reverse, with zero for the hands that cannot be held."""
+        """Widen an array to [..., 1326], with zero for the hands that cannot be held."""
         everything = np.zeros((*own.shape[:-1], HANDS), np.float32)
         everything[..., self.hands] = own
         return everything
 
     def met(self, reach: np.ndarray) -> np.ndarray:
-        """For each of these ranges [n, hands], how much of it each hand can be up against."""
+        """Return how much of each of these ranges [n, hands] each hand can be up against."""
         values = np.empty_like(reach)
         self.meet(reach, np.arange(len(reach)), np.ones(len(reach)), values)
         return values
 
     def shown(self, reach: np.ndarray) -> np.ndarray:
-        """Likewise, what each hand wins at a showdown for a stake of 1."""
+        """Return what each hand wins from each range at a showdown, for a stake of 1."""
         values = np.empty_like(reach)
         self.show(reach, np.arange(len(reach)), np.ones(len(reach)), values)
         return values
 
     def dealt(self, ranges: np.ndarray) -> np.ndarray:
-        """Ranges [2, hands], scaled so that the chances of all pairs of hands add up to 1."""
+        """Scale ranges [2, hands] so that the chances of all pairs of hands add up to 1."""
         ranges = np.ascontiguousarray(ranges / ranges.sum(axis=1, keepdims=True), np.float32)
         scaled: np.ndarray = ranges / np.sqrt(ranges[0] @ self.met(ranges[1:])[0])
         return scaled
 
     def settler(self, tree: Tree) -> Settle:
-        """For this tree alone. A leaf is settled as a showdown, to which later betting adds."""
+        """Make a settler for this tree.
+
+        A leaf counts as a showdown, to which later betting adds.
+        """
         folds = np.flatnonzero(tree.kinds == FOLD)
         shows = np.flatnonzero(np.isin(tree.kinds, (SHOWDOWN, LEAF)) & (tree.stakes != 0))
         by_folds, by_shows = (tree.stakes[folds], -tree.stakes[folds]), tree.stakes[shows]

@@ -20,7 +20,7 @@ _BIN_OF = (BINS * (1 - np.sqrt(1 - np.arange(2 * RIVER_HANDS) / (2 * RIVER_HANDS
 
 @dataclass(frozen=True)
 class Buckets:
-    """From weak to strong. All is float32, and each figure is a mean over a bucket's hands."""
+    """Groups of hands, from weak to strong. Each figure is a float32 mean over a bucket's hands."""
 
     members: np.ndarray  # [hands, buckets], 1 where the hand belongs
     chances: np.ndarray  # [buckets, buckets], that two hands share no card
@@ -29,7 +29,7 @@ class Buckets:
 
     @cached_property
     def sizes(self) -> np.ndarray:
-        """As shares of all hands."""
+        """Each bucket's share of all hands."""
         sizes: np.ndarray = self.members.mean(axis=0)
         return sizes
 
@@ -39,23 +39,23 @@ class Buckets:
         return places
 
     def totals(self, by_hand: np.ndarray) -> np.ndarray:
-        """From [..., hands] to [..., buckets]."""
+        """Sum [..., hands] into [..., buckets]."""
         totals: np.ndarray = by_hand.reshape(-1, len(self.members)) @ self.members
         return totals.reshape(*by_hand.shape[:-1], -1)
 
     def by_hand(self, by_bucket: np.ndarray) -> np.ndarray:
-        """From [..., buckets] to [..., hands]."""
+        """Spread [..., buckets] over [..., hands]."""
         return by_bucket.take(self._places, axis=-1)
 
 
 def bucketed(cards: Sequence[int]) -> tuple[Board, Buckets]:
-    """A flop or a turn."""
+    """Make the board of a flop or a turn, and its buckets."""
     board = Turn(cards) if len(cards) == 4 else Board(cards)
     return board, buckets_on(board)
 
 
 def buckets_on(board: Board) -> Buckets:
-    """By k-means on the cumulative outlooks, which stands in for the earth mover's distance."""
+    """Group hands by k-means on cumulative outlooks, in place of the earth mover's distance."""
     outlooks = outlooks_of(board.standings)
     points, kinds, counts = np.unique(
         outlooks.cumsum(axis=1), axis=0, return_inverse=True, return_counts=True
@@ -75,7 +75,7 @@ def buckets_on(board: Board) -> Buckets:
 
 @kernel()
 def outlooks_of(standings: np.ndarray) -> np.ndarray:
-    """[hands, BINS], from standings [boards, hands]."""
+    """Turn standings [boards, hands] into each hand's share of boards by bin: [hands, BINS]."""
     outlooks = np.zeros((standings.shape[1], BINS), np.float32)
     for board in range(len(standings)):
         for hand, standing in enumerate(standings[board]):
@@ -88,6 +88,6 @@ def outlooks_of(standings: np.ndarray) -> np.ndarray:
 
 
 def _means(members: np.ndarray) -> np.ndarray:
-    """A board with few kinds of hand, such as four aces, leaves some buckets empty."""
+    """Return weights that average over each bucket. A board such as four aces leaves some empty."""
     means: np.ndarray = members / np.maximum(members.sum(axis=0), 1)
     return means

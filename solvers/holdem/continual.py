@@ -17,11 +17,11 @@ from solvers.holdem.boards import Board
 from solvers.holdem.buckets import Buckets, bucketed
 from solvers.holdem.features import shares_of
 from solvers.holdem.hands import HANDS
-from solvers.holdem.lookahead import Effort, Estimate, Gadget, Lookahead, given_held, look_ahead
+from solvers.holdem.lookahead import Effort, Gadget, LeafValuer, Lookahead, given_held, look_ahead
 from solvers.holdem.nets import Valuer
 from solvers.holdem.preflop import Preflop
 
-LEAST_CHANCE = 0.03  # any smaller is mostly left over from a short solve's first iterations
+MIN_CHANCE = 0.03  # any smaller is mostly left over from a short solve's first iterations
 KEPT_BEFORE_THE_FLOP, KEPT_AFTER = 24, 4  # plans
 
 Cards = tuple[int, ...]
@@ -58,11 +58,11 @@ class Plan:
         """Each of the board's hands' chance of each next spot."""
         choices = self.lookahead.choices(self.spot)
         chances = np.array([*choices.values()])
-        chances[chances < LEAST_CHANCE] = 0
+        chances[chances < MIN_CHANCE] = 0
         return dict(zip(choices, chances / chances.sum(axis=0), strict=True))
 
     def carried_to(self, own: Spot, spot: Spot) -> Carried:
-        """`spot` is `own`, or follows from it."""
+        """Hand on the ranges and values at `spot`, which is `own` or follows from it."""
         player, solved = self.spot.actor, self.lookahead
         ranges = solved.ranges(spot).copy()
         ranges[player] = solved.ranges(self.spot)[player] * self.choices[own]
@@ -71,7 +71,7 @@ class Plan:
 
 @dataclass
 class Resolver:
-    """Plans depend on nothing hidden, so the latest are remembered."""
+    """The maker of plans. They depend on nothing hidden, so the latest are remembered."""
 
     preflop: Preflop
     net: Callable[[str], Valuer]
@@ -84,7 +84,7 @@ class Resolver:
     )
 
     def plan(self, opening: Opening, events: tuple[Event, ...]) -> Plan | None:
-        """For the player's turn after `events`. None if one of its bets was not planned."""
+        """Plan the player's turn after `events`. It is None if one of its bets was not planned."""
         is_late = opening.cards or any(isinstance(event, tuple) for event in events)
         plans = self._late if is_late else self._early
         if (key := (opening, events)) not in plans:
@@ -103,7 +103,9 @@ class Resolver:
         root = root._replace(line=(), raises=0 if board.cards else root.raises)
         estimate = None
         if buckets and len(board.cards) < 4:
-            estimate = Estimate(self.net("before_turn" if board.cards else "before_flop"), buckets)
+            estimate = LeafValuer(
+                self.net("before_turn" if board.cards else "before_flop"), buckets
+            )
         gadget = None if values is None else Gadget(1 - player, values)
         effort = self.efforts[len(board.cards)]
         solved = look_ahead(board, root, ranges, effort, estimate, gadget, seen)
@@ -115,7 +117,7 @@ class Resolver:
         return Carried(board, buckets, opening.spot, board.narrowed(ranges), None)
 
     def _carried(self, earlier: Plan, events: tuple[Event, ...]) -> Carried | None:
-        """Through the player's own bet, which is the first event, and any deal after it."""
+        """Carry a plan through the player's own bet, which is the first event, and any deal."""
         bets = [event for event in events if isinstance(event, int)]
         if (own := earlier.spot.after(bets[0])) not in earlier.choices:
             return None

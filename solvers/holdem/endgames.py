@@ -19,10 +19,10 @@ CHECK_EVERY = 10
 
 
 class Endgame:
-    """`tree` and each `Solution` are of the first round. Exploitability is of both, in chips."""
+    """A turn or river to solve. `tree` is of the first round, and exploitability is of both."""
 
     def __init__(self, cards: Sequence[int], root: Spot, menu: Menu, ranges: np.ndarray) -> None:
-        """From ranges [2, 1326], in which some two hands can meet on this board."""
+        """Set it up from ranges [2, 1326], in which some two hands can meet on this board."""
         self.board = Board(cards) if len(cards) == 5 else Turn(cards)
         self.tree, self.spots = build(root, Round(menu, is_last=len(cards) == 5).describe)
         self._menu, self._ranges = menu, self.board.dealt(self.board.narrowed(ranges))
@@ -30,7 +30,7 @@ class Endgame:
         self._leaves = np.flatnonzero(self.tree.kinds == LEAF)
 
     def solve(self, target: float, iterations: int) -> Solution:
-        """A turn tries buckets first. They miss the card removal that narrow ranges turn on."""
+        """Solve it. A turn tries buckets first, which miss the card removal of narrow ranges."""
         if not len(self._leaves):
             return solve(self.tree, self._settle, self._ranges, iterations, target=target)
         rough, rivers = self.solve_in_buckets(min(iterations, BUCKETED_ITERATIONS))
@@ -43,7 +43,7 @@ class Endgame:
         return min(rough, exact, key=lambda solution: solution.exploitability)
 
     def solve_in_buckets(self, iterations: int) -> tuple[Solution, Rivers]:
-        """This solution's values and exploitability trust the buckets, until it is `judged`."""
+        """Solve with bucketed rivers, which the solution's figures trust until it is `judged`."""
         ends = [self.spots[leaf] for leaf in self._leaves]
         rivers = Rivers(self.board, ends, self._ranges, self._menu)
         return solve(self.tree, self._settle, self._ranges, iterations, leaves=rivers), rivers
@@ -89,7 +89,7 @@ class Endgame:
 
 
 def has_more_nodes_than(limit: int, root: Spot, menu: Menu, is_last: bool) -> bool:
-    """In both rounds, with the rivers counted once. It stops counting at the limit."""
+    """Say whether both rounds, with the rivers counted once, have more nodes than `limit`."""
     waiting = [(root, is_last)]
     for _ in range(limit):
         if not waiting:

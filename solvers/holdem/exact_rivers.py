@@ -6,13 +6,13 @@ from solvers.holdem.boards import Board
 from solvers.holdem.hands import CARDS
 from solvers.holdem.showdowns import meet, show_on_the_river
 from solvers.holdem.turns import RIVERS_BESIDE_TWO_HANDS
-from solvers.regrets import State, learn, strategy_of
+from solvers.regrets import SolverState, learn, strategy_of
 from solvers.tree import FOLD, SHOWDOWN, Tree
 from solvers.values import BEST, back_up, spread
 
 
 class ExactRivers:
-    """Reaches are the turn's [2, ends, hands], and `tree` has a root for each of those ends."""
+    """A turn's rivers. Reaches are the turn's [2, ends, hands], and `tree` has a root an end."""
 
     def __init__(self, turn: Board, tree: Tree, ranges: np.ndarray) -> None:
         by_river = np.where(ranges.any(axis=0), turn.standings, 0)
@@ -20,14 +20,14 @@ class ExactRivers:
         self._rivers = [_River(turn, tree, each, scratch) for each in by_river if each.any()]
 
     def update(self, player: int, reach: np.ndarray, iteration: int) -> np.ndarray:
-        """One step of the player's river play. Returns its values [ends, hands] before the step."""
+        """Update the player's river play, and return its values [ends, hands] before the step."""
         values = np.zeros(reach.shape[1:], np.float32)
         for river in self._rivers:
             values[:, river.held] += river.update(player, reach[:, :, river.held], iteration)
         return values / RIVERS_BESIDE_TWO_HANDS
 
     def best_values(self, reach: np.ndarray) -> np.ndarray:
-        """[2, ends, hands]: what a best response wins from the average play."""
+        """Return what a best response wins from the average play, as [2, ends, hands]."""
         values = np.zeros(reach.shape, np.float32)
         for river in self._rivers:
             values[:, :, river.held] += river.best_values(reach[:, :, river.held])
@@ -35,7 +35,7 @@ class ExactRivers:
 
 
 class _River:
-    """It has only the hands that are in a range, which makes narrow ranges quick."""
+    """One river, with only the hands that are in a range, which makes narrow ranges quick."""
 
     def __init__(self, turn: Board, tree: Tree, standings: np.ndarray, scratch: np.ndarray) -> None:
         self.held = standings.argsort()[-np.count_nonzero(standings) :]
@@ -50,7 +50,7 @@ class _River:
         reach, values = self._spread(self._strategy, roots), self._values
         self._settle(player, reach[1 - player], values[player])
         totals = np.empty_like(self._regrets[0])
-        state = State(self._regrets, self._strategy, self._mean_reach, reach, values, totals)
+        state = SolverState(self._regrets, self._strategy, self._mean_reach, reach, values, totals)
         learn(self._tree, state, player, iteration, False)
         return np.array(values[player, : roots.shape[1]])
 

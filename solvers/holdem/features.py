@@ -16,14 +16,14 @@ FEATURES = 16
 
 
 def shares_of(reach: np.ndarray, everything: np.ndarray | float) -> np.ndarray:
-    """Ranges that add up to 1, with the floor under them."""
+    """Scale ranges to add up to 1, with the floor under them."""
     floored = reach / (reach.sum(axis=-1, keepdims=True) + 1e-30) + FLOOR * everything
     shares: np.ndarray = floored / floored.sum(axis=-1, keepdims=True)
     return shares
 
 
 def features_of(buckets: Buckets, reach: np.ndarray, depths: np.ndarray) -> np.ndarray:
-    """[n, 2, buckets, FEATURES], from reach [n, 2, buckets] and stacks in pots [n]."""
+    """Build [n, 2, buckets, FEATURES] from reach [n, 2, buckets] and stacks in pots [n]."""
     chances, edges, outlook = buckets.chances, buckets.edges, buckets.outlook
     count, _, size = reach.shape
     shares = shares_of(reach, buckets.sizes).reshape(-1, size)

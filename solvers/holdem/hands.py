@@ -28,7 +28,7 @@ def number_of(first: int, second: int) -> int:
 
 
 def standings_of(hands: np.ndarray, boards: np.ndarray) -> np.ndarray:
-    """[boards, hands], from masks of five cards: twice the hands that each beats, plus its ties.
+    """Score [boards, hands] on masks of five cards: twice the hands that each beats, plus its ties.
 
     It ties with itself, so 0 is left for a hand that shares a card with the board.
     """
@@ -68,7 +68,7 @@ def _standings(keys: np.ndarray) -> np.ndarray:
 
 @kernel()
 def leads_of(hands: np.ndarray, standings: np.ndarray) -> np.ndarray:
-    """[hands, hands]: wins less losses, or 0 for two that share a card.
+    """Count wins less losses as [hands, hands], with 0 for two that share a card.
 
     The boards are a multiple of four, and fewer than 32,768.
     A blocked hand counts as losing. That cancels, since boards block either of two hands as often.

@@ -35,7 +35,7 @@ register_model(_Lanes)(partial(models.PrimitiveModel, be_type=_VECTOR))
 
 
 def _address(context: Any, builder: Any, rows: Any, row: Any, column: Any = None) -> Any:
-    """With no column, the rows are taken to be `WIDTH` long."""
+    """Point to a row's lanes. With no column, the rows are taken to be `WIDTH` long."""
     array = context.make_array(_ROWS)(context, builder, rows)
     if column is None:
         offset = builder.mul(row, cgutils.intp_t(WIDTH))
@@ -54,7 +54,7 @@ def _emit_store(context: Any, builder: Any, _: Any, given: Any) -> None:
 
 @_intrinsic
 def load(_: Any, rows: Any, row: Any) -> Any:
-    """From an array [rows, WIDTH], as for `store`."""
+    """Load one row of an array [rows, WIDTH], the reverse of `store`."""
     return _LANES(_ROWS, types.intp), _emit_load
 
 
@@ -75,7 +75,7 @@ def _store_to(_: Any, rows: Any, row: Any, column: Any, lanes: Any) -> Any:
 
 @_intrinsic
 def _transpose(_: Any, source: Any, source_row: Any, target: Any, target_row: Any) -> Any:
-    """A square of `WIDTH` rows. Riffling its two halves together four times transposes it."""
+    """Transpose a square of `WIDTH` rows, by riffling its two halves together four times."""
 
     def emit(context: Any, builder: Any, _: Any, given: Any) -> None:
         def nth(first: Any, step: int) -> Any:
@@ -125,7 +125,7 @@ _teach(operator.mul, "fmul")
 
 @kernel()
 def zeros(rows: int) -> np.ndarray:
-    """[rows, WIDTH], with each row in one cache line. Across two, a load takes twice as long."""
+    """Make zeros [rows, WIDTH] with each row in one cache line, which halves a load's time."""
     spare = np.zeros((rows + 1) * WIDTH, np.float32)
     first = -np.intp(spare.ctypes.data) // spare.itemsize % WIDTH
     return spare[first : first + rows * WIDTH].reshape(rows, WIDTH)
@@ -133,7 +133,7 @@ def zeros(rows: int) -> np.ndarray:
 
 @kernel()
 def side_by_side(array: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """[columns, WIDTH], with one of these rows in each lane. Any beyond `WIDTH` are left out."""
+    """Lay these rows side by side as [columns, WIDTH], one a lane. Any beyond are left out."""
     columns, count = array.shape[1], min(len(rows), WIDTH)
     lanes, whole = zeros(columns), columns - columns % WIDTH
     for first in range(0, whole, WIDTH):
@@ -148,7 +148,7 @@ def side_by_side(array: np.ndarray, rows: np.ndarray) -> np.ndarray:
 
 @kernel()
 def put_back(lanes: np.ndarray, scales: np.ndarray, array: np.ndarray, rows: np.ndarray) -> None:
-    """The reverse of `side_by_side`, with each row multiplied by its scale."""
+    """Undo `side_by_side`, with each row multiplied by its scale."""
     columns, count = array.shape[1], min(len(rows), WIDTH)
     square, whole = zeros(WIDTH), columns - columns % WIDTH
     for first in range(0, whole, WIDTH):
@@ -162,7 +162,7 @@ def put_back(lanes: np.ndarray, scales: np.ndarray, array: np.ndarray, rows: np.
 
 @kernel()
 def multiply(matrix: np.ndarray, lanes: np.ndarray, product: np.ndarray) -> None:
-    """For a square matrix whose side is a multiple of eight.
+    """Multiply lanes by a square matrix whose side is a multiple of eight.
 
     With so few lanes BLAS spends longer in repacking the matrix than in multiplying.
     """

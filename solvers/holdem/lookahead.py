@@ -37,7 +37,7 @@ class Gadget(NamedTuple):
     carried: np.ndarray  # [hands]: the most chips that each of its hands can expect
 
 
-class Estimate(NamedTuple):
+class LeafValuer(NamedTuple):
     """How to value the end of a round before the turn."""
 
     valuer: Valuer
@@ -78,7 +78,7 @@ class Lookahead(NamedTuple):
         return given_held(self.board, values, self.ranges(spot)[1 - player])
 
     def worth_on_the_river(self, end: Spot, player: int, card: int) -> np.ndarray:
-        """The same once this card has followed the turn, for the hands of that board."""
+        """Return `worth` once this card has followed the turn, for the hands of that board."""
         assert self.rivers, "only the turn has rivers below it"
         reach = self.solution.reach[:, [self.nodes[each] for each in self.ends]]
         river, values = self.rivers.exact_values(card, reach)
@@ -91,11 +91,14 @@ def look_ahead(
     root: Spot,
     ranges: np.ndarray,
     effort: Effort,
-    estimate: Estimate | None = None,
+    estimate: LeafValuer | None = None,
     gadget: Gadget | None = None,
     seen: int | None = None,
 ) -> Lookahead:
-    """From ranges [2, hands]. `seen` is what the player at the root is known to have bet."""
+    """Re-solve from ranges [2, hands].
+
+    `seen` is what the player at the root is known to have bet.
+    """
     betting = Round(effort.menu, is_last=len(board.cards) == 5)
 
     def describe(spot: Spot) -> Node[Spot]:
@@ -129,7 +132,7 @@ def look_ahead(
 
 
 def given_held(board: Board, values: np.ndarray, their_reach: np.ndarray) -> np.ndarray:
-    """Counterfactual values [hands] as chips. A hand that blocks the whole range gets about 0."""
+    """Turn counterfactual values [hands] into chips. A hand that blocks the range gets about 0."""
     chips: np.ndarray = values / (
         board.met(their_reach[None])[0] + 1e-4 * their_reach.sum() + 1e-30
     )
@@ -137,7 +140,7 @@ def given_held(board: Board, values: np.ndarray, their_reach: np.ndarray) -> np.
 
 
 def _with_bet(node: Node[Spot], root: Spot, bet: int) -> Node[Spot]:
-    """A bet that is not on the menu takes the place of the nearest, unless that is an all-in."""
+    """Put a bet that is not on the menu in place of the nearest, unless that is an all-in."""
     if (real := root.after(bet)) in node.children:
         return node
     sized = [each for each in node.children if max(root.bets) < max(each.bets) < root.stack]

@@ -13,7 +13,10 @@ SAMPLED = {0: 1000, 3: 200}  # boards, by the number of cards dealt. Later, all 
 
 
 def equities_of(cards: tuple[int, ...], ranges: np.ndarray) -> np.ndarray:
-    """[1326], against ranges [opponents, 1326]. A hand that the board blocks has 0."""
+    """Return equities [1326] against ranges [opponents, 1326].
+
+    A hand that the board blocks has 0.
+    """
     equities: np.ndarray = _equities(_standings_on(cards), np.ascontiguousarray(ranges, float))
     return equities if cards else (np.bincount(CLASSES, equities) / CLASS_SIZES)[CLASSES]
 

@@ -19,16 +19,16 @@ Valuer = Callable[[Buckets, np.ndarray, np.ndarray], np.ndarray]
 
 
 def shapes_of(buckets: int) -> list[tuple[int, ...]]:
-    """Of the weights, in the order that `gains_of` takes them."""
+    """List the weights' shapes, in the order that `gains_of` takes them."""
     return [
-        *((FEATURES, WIDTH), (buckets, WIDTH)),
-        *((2 * WIDTH, SUMMARY), (SUMMARY,), (SUMMARY, WIDTH)),
-        *((WIDTH, WIDTH), (WIDTH,), (WIDTH, WIDTH), (WIDTH,), (WIDTH, 1)),
-    ]
+        (FEATURES, WIDTH), (buckets, WIDTH),
+        (2 * WIDTH, SUMMARY), (SUMMARY,), (SUMMARY, WIDTH),
+        (WIDTH, WIDTH), (WIDTH,), (WIDTH, WIDTH), (WIDTH,), (WIDTH, 1),
+    ]  # fmt: skip
 
 
 def gains_of(weights: Sequence[Any], features: Any, ops: Any = np) -> Any:
-    """[n, 2, buckets]. `ops` is numpy, or `keras.ops` to train it."""
+    """Run the net, giving [n, 2, buckets]. `ops` is numpy, or `keras.ops` to train it."""
     first, by_bucket, pooling, pooling_bias, telling, second, bias, third, third_bias, last = (
         weights
     )

@@ -43,7 +43,7 @@ def class_tables(batches: int, rng: np.random.Generator) -> tuple[np.ndarray, np
 
 
 def random_boards(count: int, dealt: int, rng: np.random.Generator) -> np.ndarray:
-    """Masks of five cards, which include those of the mask `dealt`."""
+    """Draw boards as masks of five cards, which include those of the mask `dealt`."""
     deck = np.tile(CARD_MASKS[CARD_MASKS & dealt == 0], (count, 1))
     boards: np.ndarray = dealt + rng.permuted(deck, axis=1)[:, : 5 - dealt.bit_count()].sum(axis=1)
     return boards

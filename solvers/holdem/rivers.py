@@ -15,7 +15,7 @@ from solvers.holdem.lanes import WIDTH, all_of, load, put_back, side_by_side, st
 from solvers.holdem.slots import RIVERS, Slots, slots_on, sums_by_hand, sums_by_slot
 from solvers.holdem.turns import sweep
 from solvers.kernels import kernel
-from solvers.regrets import State, learn, strategy_of
+from solvers.regrets import SolverState, learn, strategy_of
 from solvers.tree import FOLD, SHOWDOWN, Tree, build
 from solvers.values import BEST, back_up, spread
 
@@ -28,12 +28,14 @@ _PLUS = cast(bool, np.False_)  # for a plain False, numba would compile `learn` 
 
 
 class _Play(NamedTuple):
-    """One end of the turn and one batch of rivers are updated at a time, to stay in the cache."""
+    """The rivers' state. One end of the turn and one batch are updated at a time, for the cache."""
 
     trees: Tree  # one for each end, joined. Each has its own `offspring`, one longer than its nodes
     bounds: np.ndarray  # [ends + 1], of their nodes
     stakes: np.ndarray  # [ends]
-    learnt: np.ndarray  # [3, BATCHES, nodes, buckets × WIDTH]: as the first three of a `State`
+    learnt: (
+        np.ndarray
+    )  # [3, BATCHES, nodes, buckets × WIDTH]: as the first three of a `SolverState`
     entered: np.ndarray  # [players, ends, slots + 1]: the reach
     scratch: np.ndarray  # [2, room for the reach or the values of any one tree]
 
@@ -69,7 +71,7 @@ class Rivers:
         return added
 
     def exact_values(self, card: int, reach: np.ndarray) -> tuple[Board, np.ndarray]:
-        """On this river, with every hand apart: what a best response wins from the average play.
+        """Return what a best response wins from the average play on a river, with every hand apart.
 
         From the turn's reach [2, ends, hands] to counterfactual values [2, ends, river's hands].
         """
@@ -102,7 +104,10 @@ def _taken_apart(forest: Tree, roots: int) -> tuple[Tree, np.ndarray, np.ndarray
 
 @kernel()
 def _slots_of(standings: np.ndarray, weights: np.ndarray, buckets: int) -> np.ndarray:
-    """[rivers, hands], in the order [BATCHES, buckets, WIDTH]. See `slots_on`."""
+    """Give each of [rivers, hands] a slot, in the order [BATCHES, buckets, WIDTH].
+
+    See `slots_on`.
+    """
     slots = np.empty(standings.shape, np.uint16)
     for river in range(RIVERS):
         batch, lane = divmod(river, WIDTH)
@@ -135,7 +140,7 @@ def _enter(slots: Slots, reach: np.ndarray, entered: np.ndarray) -> None:
 
 @kernel()
 def _update(play: _Play, player: int, iteration: int) -> np.ndarray:
-    """Returns [ends, slots + 1]: what the betting adds to a showdown."""
+    """Update a player's play, and return [ends, slots + 1]: what betting adds to a showdown."""
     (kinds, boards, stakes, offspring), bounds, _, learnt, entered, scratch = play
     width, gains = learnt.shape[3], np.zeros(entered.shape[1:], np.float32)
     totals = zeros(width // WIDTH).reshape(-1)
@@ -154,7 +159,7 @@ def _update(play: _Play, player: int, iteration: int) -> np.ndarray:
                 reach[each, 0, slot] = root[slot]
             spread(tree, strategy, each, reach[each])
         _settle(tree, player, reach[1 - player], values[player])
-        state = State(regrets, strategy, learnt[2, batch, own], reach, values, totals)
+        state = SolverState(regrets, strategy, learnt[2, batch, own], reach, values, totals)
         learn(tree, state, player, iteration, _PLUS)
         gained = gains[end, columns]
         theirs = reach[1 - player, 0].reshape(-1, WIDTH)
@@ -182,7 +187,7 @@ def _settle(tree: Tree, player: int, their_reach: np.ndarray, values: np.ndarray
 
 @kernel()
 def _over_the_rivers(slots: Slots, by_slot: np.ndarray) -> np.ndarray:
-    """[ends, hands], from [ends, slots + 1]: each hand's mean."""
+    """Average [ends, slots + 1] over the rivers, giving [ends, hands]."""
     means = np.empty((len(by_slot), len(slots.kinds)), np.float32)
     # A hand sees 46 rivers, and each of them blocks 2 in 48 of the opponent's hands.
     ends, scales = np.arange(len(by_slot)), np.full(WIDTH, RIVERS / 46 / 46)

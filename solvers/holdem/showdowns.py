@@ -14,7 +14,7 @@ from solvers.kernels import kernel
 def meet(
     cards: np.ndarray, reach: np.ndarray, nodes: np.ndarray, stakes: np.ndarray, values: np.ndarray
 ) -> None:
-    """The part of the range that shares no card with each hand: what a fold is worth."""
+    """Value a fold, by the part of the range that shares no card with each hand."""
     for first in range(0, len(nodes), WIDTH):
         lanes = side_by_side(reach, nodes[first:])
         by_card, total = zeros(52), all_of(0)
@@ -34,7 +34,7 @@ def show_on_the_river(
     stakes: np.ndarray,
     values: np.ndarray,
 ) -> None:
-    """The part that each hand beats, less the part that beats it, in two sweeps.
+    """Value a showdown in two sweeps: the part that each hand beats, less the part that beats it.
 
     Hands run from weak to strong, and `ties` has the bounds of each run of equal ones.
     """
@@ -60,7 +60,7 @@ def show_on_the_river(
 def show_by_edges(
     edges: np.ndarray, reach: np.ndarray, nodes: np.ndarray, stakes: np.ndarray, values: np.ndarray
 ) -> None:
-    """The same with cards to come, from edges [hands, hands]."""
+    """Value a showdown with cards to come, from edges [hands, hands]."""
     won = zeros(len(edges))
     for first in range(0, len(nodes), WIDTH):
         multiply(edges, side_by_side(reach, nodes[first:]), won)

@@ -11,7 +11,7 @@ from solvers.holdem.boards import Board
 from solvers.holdem.buckets import BINS, Buckets
 from solvers.holdem.features import DEEPEST, SHALLOWEST, features_of, shares_of
 from solvers.holdem.hands import CARDS
-from solvers.holdem.lookahead import Effort, Estimate, look_ahead
+from solvers.holdem.lookahead import Effort, LeafValuer, look_ahead
 from solvers.holdem.nets import Valuer
 
 POT, BIG_BLIND = 1000, 20
@@ -33,7 +33,7 @@ class Situations(NamedTuple):
 def random_situations(
     board: Board, buckets: Buckets, count: int, rng: np.random.Generator
 ) -> Situations:
-    """Each range is the top of a smooth random landscape over strength, draws and ranks."""
+    """Draw ranges, each the top of a smooth random landscape over strength, draws and ranks."""
     bins = np.arange(BINS)
     mean = buckets.outlook @ bins
     spread = np.sqrt(abs(buckets.outlook @ bins**2 - mean**2))
@@ -67,7 +67,10 @@ class Watched:
         return self._valuer(buckets, reach, depths)
 
     def sample(self, count: int) -> Situations:
-        """Some are an average of a few, as the ranges of an average strategy are."""
+        """Sample what was asked.
+
+        Some are an average of a few, as an average strategy's ranges are.
+        """
         ranges, depths = map(np.array, zip(*self._asked, strict=True))
         rows = self._rng.choice(len(depths), count)
         mixed = np.empty((count, *ranges.shape[1:]), np.float32)
@@ -78,9 +81,9 @@ class Watched:
 
 
 def solved_gains(
-    board: Board, situations: Situations, effort: Effort, estimate: Estimate | None = None
+    board: Board, situations: Situations, effort: Effort, estimate: LeafValuer | None = None
 ) -> np.ndarray:
-    """[n, 2, hands], at the start of this board's betting round."""
+    """Solve for gains [n, 2, hands] at the start of this board's betting round."""
     gains = []
     for ranges, depth in zip(situations.on(board), situations.depths, strict=True):
         root = Spot(POT, round(POT * float(depth)), BIG_BLIND)
@@ -94,7 +97,7 @@ def solved_gains(
 def mean_gains(
     board: Board, situations: Situations, later: Iterable[tuple[Board, Buckets]], valuer: Valuer
 ) -> np.ndarray:
-    """[n, 2, hands], before the next cards: the mean of a net's gains over these later boards."""
+    """Average a net's gains over these later boards, as [n, 2, hands] before the next cards."""
     ranges = shares_of(situations.ranges, 1 / len(CARDS))
     totals, chances = np.zeros_like(ranges), np.zeros_like(ranges)
     for each, buckets in later:
@@ -108,7 +111,7 @@ def mean_gains(
 def examples_of(
     board: Board, buckets: Buckets, situations: Situations, gains: np.ndarray
 ) -> np.ndarray:
-    """[n, 2, buckets, features and 2]: with each bucket's gain, and its weight in the loss."""
+    """Build examples [n, 2, buckets, features + 2], with each bucket's gain and its loss weight."""
     ranges = situations.on(board)
     features = features_of(buckets, buckets.totals(ranges), situations.depths)
     weights = 0.7 * ranges + 0.3 / len(board.hands)  # a hand outside the range must know its worth

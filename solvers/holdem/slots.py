@@ -17,7 +17,7 @@ RIVERS = 48
 
 
 class Slots(NamedTuple):
-    """A slot is a group of hands on one river. Hands of equal strength there share a slot."""
+    """The slots of a turn: groups of hands on one river. Hands of equal strength share one."""
 
     kinds: np.ndarray  # [hands]
     by_kind: np.ndarray  # [kinds, rivers]
@@ -26,7 +26,7 @@ class Slots(NamedTuple):
 
 
 def slots_on(turn: Board, by_hand: np.ndarray, spare: int) -> Slots:
-    """From the slots [rivers, hands], which are `spare` where the river is in the hand."""
+    """Build `Slots` from [rivers, hands], which is `spare` where the river is in the hand."""
     holes = CARDS[turn.hands].astype(int)
     suits = holes % 4
     on_board = np.bincount(np.array(turn.cards) % 4, minlength=4)
@@ -50,7 +50,7 @@ def _by_kind(by_hand: np.ndarray, kinds: np.ndarray, count: int, spare: int) -> 
 
 @kernel()
 def sums_by_slot(slots: Slots, lanes: np.ndarray) -> np.ndarray:
-    """[slots + 1, WIDTH], from [hands, WIDTH]: the sum over the hands in each slot."""
+    """Sum [hands, WIDTH] over the hands in each slot, giving [slots + 1, WIDTH]."""
     kinds, by_kind, blocked, spare = slots
     of_kind, sums = zeros(len(by_kind)), zeros(spare + 1)
     for hand, kind in enumerate(kinds):
@@ -68,7 +68,7 @@ def sums_by_slot(slots: Slots, lanes: np.ndarray) -> np.ndarray:
 
 @kernel()
 def sums_by_hand(slots: Slots, lanes: np.ndarray) -> np.ndarray:
-    """The other way: the sum over the 46 slots that each hand is in."""
+    """Sum over the 46 slots that each hand is in, the reverse of `sums_by_slot`."""
     kinds, by_kind, blocked, _ = slots
     of_kind, sums = zeros(len(by_kind)), zeros(len(kinds))
     for kind in range(len(by_kind)):

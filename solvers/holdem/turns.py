@@ -14,7 +14,7 @@ RIVERS_BESIDE_TWO_HANDS = RIVERS - 4
 
 
 class Turn(Board):
-    """It sweeps each river with no card removal, then takes away the pairs that share a card."""
+    """A turn. It sweeps each river with no card removal, then takes off pairs that share a card."""
 
     def __init__(self, cards: Sequence[int]) -> None:
         super().__init__(cards)
@@ -33,7 +33,7 @@ class Turn(Board):
 
 @kernel()
 def _slots_by_strength(standings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """[rivers, hands] with a slot for each strength, and the bounds of each river's slots."""
+    """Give [rivers, hands] a slot for each strength, and return the bounds of each river's too."""
     slots, bounds = np.empty(standings.shape, np.uint16), np.zeros(RIVERS + 1, np.intp)
     for river in range(RIVERS):
         slot_of, end = np.zeros(2 * standings.shape[1], np.intp), bounds[river]
@@ -52,7 +52,7 @@ def _slots_by_strength(standings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 @kernel()
 def _clashes(standings: np.ndarray, holders: np.ndarray) -> np.ndarray:
-    """[card, other card, other card]: wins less losses between two hands that share the first.
+    """Count wins less losses between hands that share a card, as [card, other card, other card].
 
     A blocked hand counts as losing, which cancels as it does in `leads_of`.
     """
@@ -98,7 +98,7 @@ def _show(
 
 @kernel(inline="always")
 def sweep(reach: np.ndarray, first: int, end: int, stake: float, won: np.ndarray) -> None:
-    """Over these rows of lanes, from weak to strong: the reach below each, less that above it."""
+    """Sweep these rows of lanes from weak to strong: the reach below each, less that above it."""
     lead = all_of(0)
     for row in range(first, end):
         lead = lead - load(reach, row)

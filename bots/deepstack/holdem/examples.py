@@ -11,7 +11,7 @@ from bots.deepstack.holdem.value_nets import ValueNets
 from solvers.holdem.betting import Spot
 from solvers.holdem.boards import Board
 from solvers.holdem.buckets import Buckets, bucketed
-from solvers.holdem.lookahead import Estimate, look_ahead
+from solvers.holdem.lookahead import LeafValuer, look_ahead
 from solvers.holdem.situations import (
     Situations,
     Watched,
@@ -45,7 +45,7 @@ class ExampleJob(NamedTuple):
         flop, buckets = self.random_flop()
         flops = self.mixed(self.from_preflop(nets), flop, buckets, -(-self.size // 2))
         watched = Watched(nets.net("before_turn"), flop, self.rng)
-        gains = solved_gains(flop, flops, TEACHING[3], Estimate(watched, buckets))
+        gains = solved_gains(flop, flops, TEACHING[3], LeafValuer(watched, buckets))
         examples = {"flop": examples_of(flop, buckets, flops, gains)}
 
         turns = [bucketed([*flop.cards, card]) for card in flop.unseen]
@@ -80,7 +80,7 @@ class ExampleJob(NamedTuple):
         for blinds in self.rng.lognormal(np.log(80), 0.6, solves).clip(8, 400):
             root = Spot(0, round(100 * blinds), 100, bets=(100, 50), actor=1)
             everything = np.ones((2, len(preflop.hands)), np.float32)
-            look_ahead(preflop, root, everything, TEACHING[0], Estimate(watched, preflop.buckets))
+            look_ahead(preflop, root, everything, TEACHING[0], LeafValuer(watched, preflop.buckets))
         return watched
 
     def mixed(self, watched: Watched, board: Board, buckets: Buckets, count: int) -> Situations:
