@@ -25,7 +25,7 @@ Selection = tuple[list[str], Iterator[Row]]  # the names of the columns, and the
 
 
 class Browser(Protocol):
-    """Runs SQL as text on one snapshot. `storage.dialect` says how to write it."""
+    """A reader of one snapshot, by SQL as text. `storage.dialect` says how to write it."""
 
     dialect: Dialect
 
@@ -40,11 +40,11 @@ class Backend(ABC):
 
     @abstractmethod
     def revision(self) -> str | None:
-        """None if the database is empty. It changes nothing, since it may be somebody else's."""
+        """Read the schema's revision, or None if it is empty, without changing anything."""
 
     @abstractmethod
     def prepare(self) -> None:
-        """Whatever must come before the migrations."""
+        """Do whatever must come before the migrations."""
 
     @abstractmethod
     def browsing(self, scanning: bool) -> AbstractContextManager[Browser]: ...

@@ -33,7 +33,7 @@ class Hands(NamedTuple):
 
 
 class Seats(NamedTuple):
-    """In order of hand, then position."""
+    """A batch's seats as arrays, in order of hand, then position."""
 
     position: Integers
     entry: Integers
@@ -46,7 +46,7 @@ class Seats(NamedTuple):
 
 
 class Moves(NamedTuple):
-    """In the order of play. Streets and kinds are indexes into the game's own."""
+    """A batch's moves as arrays, in order. Streets and kinds index the game's own."""
 
     hand: Integers  # a row of `Hands`
     street: Integers
@@ -62,7 +62,7 @@ class Batch(NamedTuple):
 
 
 class SeatRow(NamedTuple):
-    """For a game whose cards do not fit a `Batch`."""
+    """One seat in a hand, for a game whose cards do not fit a `Batch`."""
 
     entry: int
     deal: int

@@ -8,7 +8,7 @@ from storage.records import EventRecord
 
 
 def read_events(database: Database, kind: str | None = None) -> list[EventRecord]:
-    """Oldest first."""
+    """Read the events, or those of one kind, oldest first."""
     return _events(database, "$wanted IS NULL OR kind = $wanted", kind)
 
 

@@ -12,7 +12,7 @@ SAME_HAND = "FROM seats AS other WHERE other.hand_id = seats.hand_id"
 
 
 class Conditions:
-    """Writes a filter's conditions, and gathers in `values` what they need.
+    """A filter as conditions in SQL, with the `values` that they need.
 
     Those on hands and seats are for one game, which the filter must name if it has meanings.
     If every hand has the same `big_blind`, a seat's result can be judged without reading its hand.
@@ -30,18 +30,21 @@ class Conditions:
         return f"${name}"
 
     def on_matches(self) -> str:
-        """On `matches`: those that may hold such hands. The other two conditions include it."""
+        """Write the condition on `matches` that may hold such hands. The other two include it."""
         return all_of(self.match_terms())
 
     def on_hands(self) -> str:
-        """On `hands`: those that match, with at least one matching seat."""
+        """Write the condition on `hands`: that they match, with at least one matching seat."""
         terms = [*self._in_such_a_match(), *self.hand_terms()]
         if seat := " AND ".join(self.seat_terms()):
             terms.append(f"EXISTS (SELECT 1 FROM seats WHERE seats.hand_id = hands.id AND {seat})")
         return all_of(terms)
 
     def on_seats(self) -> str:
-        """On `hands` joined to `seats`: the matching seats, or all of them if none is described."""
+        """Write the condition on `hands` joined to `seats`.
+
+        All seats match if none is described.
+        """
         return all_of([*self._in_such_a_match(), *self.hand_terms(), *self.seat_terms()])
 
     def match_terms(self) -> Iterator[str]:
@@ -108,7 +111,7 @@ class Conditions:
             )
 
     def on_faults(self) -> str:
-        """On `faults`: those of the filter's kind."""
+        """Write the condition on `faults`: that they are of the filter's kind."""
         return f"{self.value(self._where.fault)} IN (faults.kind, '{ANY_FAULT}')"
 
     def _earlier_streets(self) -> tuple[str, ...]:

@@ -18,7 +18,7 @@ BLOBS_AT_ONCE = 10  # an upload or a checkpoint may take many megabytes
 def copy_database(
     source: Database, target: Database, on_table: Callable[[str], object]
 ) -> dict[str, int]:
-    """One snapshot, in one transaction, with the same ids. Returns the rows in each table."""
+    """Copy a snapshot in one transaction, with the same ids, and count each table's rows."""
     with target.writing() as writer, source.reading() as reader:
         if any(writer.scalar(select(select(each).exists())) for each in metadata.sorted_tables):
             raise StorageError(
@@ -54,7 +54,7 @@ def _copy_table(original: Table, reader: Connection, writer: Connection) -> None
 
 
 def _catch_up(writer: Connection) -> None:
-    """COPY leaves the sequences of ids, and the planner's statistics, where they were."""
+    """Update the sequences of ids and the planner's statistics, which COPY leaves alone."""
     for each in metadata.sorted_tables:
         if (key := each.autoincrement_column) is not None:
             sequence = func.pg_get_serial_sequence(each.name, key.name)

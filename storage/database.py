@@ -42,19 +42,19 @@ class Database:
             raise
 
     def browsing(self, scanning: bool = False) -> AbstractContextManager[Browser]:
-        """A snapshot, for SQL as text. `scanning` is for a query that reads many to find few."""
+        """Open a snapshot for SQL as text. `scanning` is for reading many rows to find few."""
         return self._backend.browsing(scanning)
 
     def reading(self) -> AbstractContextManager[Connection]:
-        """A snapshot, for SQLAlchemy."""
+        """Open a snapshot for SQLAlchemy."""
         return self._backend.reading()
 
     def writing(self) -> AbstractContextManager[Connection]:
-        """One transaction that holds the write lock from its start, so its reads stay true."""
+        """Open a transaction that holds the write lock from its start, so its reads stay true."""
         return self._backend.writing()
 
     def selecting(self, query: str, parameters: Parameters) -> AbstractContextManager[Selection]:
-        """Streams a user's SQL, which may read anything and change nothing."""
+        """Stream a user's SQL, which may read anything and change nothing."""
         return self._backend.selecting(query, parameters)
 
     def close(self) -> None:
@@ -101,7 +101,7 @@ def _postgres(url: PostgresUrl) -> Backend:
 
 
 def migrations() -> Path:
-    """Inside this package in a wheel; beside it in a checkout."""
+    """Find the migrations: inside this package in a wheel, and beside it in a checkout."""
     package = Path(__file__).parent
     shipped = package / "migrations"
     return shipped if shipped.is_dir() else package.parent / "alembic"

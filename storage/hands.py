@@ -38,7 +38,7 @@ class HandNotes(NamedTuple):
 
 
 def read_hands(database: Database, where: HandFilter) -> Iterator[StoredHand]:
-    """Streamed in the order of the schedule, which does not depend on how many workers played."""
+    """Stream hands in the order of the schedule, however many workers played them."""
     sql = Conditions(where, database.dialect)
     listing = (
         f"SELECT id, game FROM matches WHERE {sql.on_matches()}"

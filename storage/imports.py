@@ -28,7 +28,7 @@ class ImportedHand(NamedTuple):
 
 
 def unfinished_import(database: Database, settings: dict[str, Any]) -> int | None:
-    """An import of the same files that was interrupted."""
+    """Find an import of the same files that was interrupted."""
     for event in read_events(database, "import"):
         if not event.finished and event.settings == settings:
             return event.id
@@ -38,7 +38,7 @@ def unfinished_import(database: Database, settings: dict[str, Any]) -> int | Non
 def save_imported(
     database: Database, event: int | None, settings: dict[str, Any], batch: Sequence[ImportedHand]
 ) -> tuple[int | None, list[ImportedHand]]:
-    """Returns the event and the hands that were new. With no event, the first of them makes one."""
+    """Store a batch, making an event if need be, and return the event and the new hands."""
     distinct: dict[bytes, ImportedHand] = {}  # a batch may span files that overlap
     for hand in batch:
         distinct.setdefault(hand.fingerprint, hand)
@@ -108,7 +108,7 @@ WHERE match_id IN (
 
 
 def played_lookalikes(database: Database, batch: Sequence[ImportedHand]) -> Iterator[StoredHand]:
-    """Hands that were played here with the same deal, board and moves as one in the batch."""
+    """Yield hands played here with the same deal, board and moves as one in the batch."""
     deals = [each.hand.deal for each in batch if each.hand.deal is not None]
     labels = {label for each in batch for label in each.labels}
     values = {
@@ -126,7 +126,7 @@ def played_lookalikes(database: Database, batch: Sequence[ImportedHand]) -> Iter
 
 
 def read_results(database: Database, event: int) -> Iterator[tuple[int, int, float]]:
-    """A hand's id, an entry's id and the big blinds that it won, for every seat."""
+    """Yield a hand's id, an entry's id and the big blinds that it won, for every seat."""
     sql = database.dialect
     query = f"""
         SELECT hands.id, entry_id, {in_big_blinds("won")}

@@ -36,7 +36,7 @@ class JobRecord(NamedTuple):
 
 
 def read_jobs(database: Database) -> dict[int, JobRecord]:
-    """By event, oldest first."""
+    """Read the jobs by event, oldest first."""
     with database.reading() as connection:
         return {row.event_id: JobRecord._make(row) for row in connection.execute(_JOBS)}
 

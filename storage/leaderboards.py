@@ -24,7 +24,7 @@ def save_leaderboards(database: Database, event: int, stamp: str, boards: dict[s
 
 
 def read_leaderboards(database: Database, event: int, stamp: str) -> dict[str, Any]:
-    """By what they are ranked by. Empty unless they were saved with this stamp."""
+    """Read the boards that were saved with this stamp, by what each is ranked by."""
     query = select(leaderboards.c.boards).filter_by(event_id=event, stamp=stamp)
     with database.reading() as connection:
         return connection.scalar(query) or {}

@@ -51,7 +51,7 @@ def locate(location: str) -> Path | PostgresUrl:
 
 
 def without_passwords(message: str) -> str:
-    """For a message that may quote a URL which was typed in the wrong place."""
+    """Mask passwords in a message, which may quote a URL that was typed in the wrong place."""
     return _PASSWORDS.sub(r"\1\2***", message)
 
 

@@ -25,7 +25,7 @@ from storage.schema import faults, hands, match_seats, matches, outputs, seats
 
 @retried
 def save_match(database: Database, event: int, match: MatchRecord) -> None:
-    """A match that is already stored, as when two runs resume at once, is left as it is."""
+    """Store a match, unless it is stored already, as when two runs resume at once."""
     lineup, first_deal, rotation = match.key
     identity = {"lineup_id": lineup, "first_deal": first_deal, "rotation": rotation}
     database.migrate()
@@ -114,14 +114,14 @@ def played_matches(database: Database, event: int) -> dict[MatchKey, int]:
 
 @retried
 def forfeits(database: Database, event: int, kind: str) -> list[int]:
-    """An entry's id, once for each match that it forfeited through this kind of fault."""
+    """List an entry's id once for each match that it forfeited through this kind of fault."""
     query = select(match_seats.c.entry_id).join(matches).where(matches.c.event_id == event)
     with database.reading() as connection:
         return list(connection.scalars(query.where(match_seats.c.forfeit == kind)))
 
 
 def read_totals(database: Database, event: int) -> Iterator[tuple[MatchKey, list[SeatTotals]]]:
-    """Streamed in order of first deal, then table, whatever order they were played in."""
+    """Stream totals by first deal, then table, whatever order they were played in."""
     key = (matches.c.lineup_id, matches.c.first_deal, matches.c.rotation)
     query = (
         select(*key, match_seats)

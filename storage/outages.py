@@ -13,11 +13,11 @@ RETRIES = 5  # each waits for the server to be back, so one restart takes one
 
 
 class ConnectionLostError(StorageError):
-    """In the middle of a transaction, which may or may not have been committed."""
+    """A connection lost in a transaction, which may or may not have been committed."""
 
 
 def retried(transaction: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Only for a function that does no harm when it runs twice."""
+    """Retry a transaction after a lost connection. It must do no harm if it runs twice."""
 
     @wraps(transaction)
     def run(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:

@@ -64,7 +64,7 @@ def list_events(database: Database, number: int | None = None) -> list[EventRow]
 
 
 def progress_by_table(database: Database, event: int) -> dict[int | None, tuple[int, int]]:
-    """How many matches and hands are stored. An import's are at no table."""
+    """Count each table's stored matches and hands. An import's are at no table."""
     query = (
         select(matches.c.lineup_id, func.count(), func.sum(matches.c.hand_count))
         .where(matches.c.event_id == event)
@@ -116,7 +116,7 @@ def table_sizes(database: Database, event: int) -> list[int]:
 
 
 def matches_of_team(database: Database, event: int, team: int) -> list[SeatedMatch]:
-    """In the order in which they were stored."""
+    """List a team's matches in the order in which they were stored."""
     query = (
         select(matches.c.id, matches.c.lineup_id, matches.c.first_deal)
         .select_from(matches.join(match_seats).join(entries).join(submissions))

@@ -107,7 +107,7 @@ class PostgresDatabase(Backend):
 
     @contextmanager
     def _transaction(self, opening: str) -> Iterator[Connection]:
-        """It is rolled back, unless it is committed."""
+        """Open a transaction, which is rolled back unless it is committed."""
         try:
             with self._engine.connect() as connection:
                 connection.exec_driver_sql(opening)
@@ -135,7 +135,7 @@ class PostgresDatabase(Backend):
 
 
 class _Browser:
-    """Values go into the text, so that each query is planned for its own, and needs no casts."""
+    """A browser that puts values into the text, so each query is planned for its own."""
 
     dialect = POSTGRES
 

@@ -59,25 +59,25 @@ class Connector:
 
 class _TextDumper(StrDumperUnknown):
     def dump(self, obj: str) -> Buffer | None:
-        """PostgreSQL's text cannot hold a NUL, which any bot may print."""
+        """Encode text without NULs, which any bot may print and PostgreSQL cannot hold."""
         return obj.replace("\0", "\N{REPLACEMENT CHARACTER}").encode()
 
 
 class _NumberLoader(Loader):
     def load(self, data: Buffer) -> int | float:
-        """Whole chips are integers, and nothing is a Decimal."""
+        """Read a number as an int if it is whole, and never as a Decimal."""
         whole, _, fraction = (text := bytes(data)).partition(b".")
         return float(text) if fraction or not whole[-1:].isdigit() else int(whole)
 
 
 def is_lost(error: BaseException | None) -> bool:
-    """With no code the server never answered. The codes are for broken links and shutdowns."""
+    """Say whether the server never answered, shut down, or its link broke."""
     if not isinstance(error, psycopg.OperationalError):
         return False
     return error.sqlstate is None or error.sqlstate.startswith(("08", "57P"))
 
 
 def cause_of(error: BaseException | None) -> str:
-    """One line, with no statement or data in it."""
+    """Give an error's cause in one line, with no statement or data in it."""
     primary = error.diag.message_primary if isinstance(error, psycopg.Error) else None
     return re.sub(r"^connection.* failed: (FATAL: +)?", "", primary or str(error).split("\n")[0])

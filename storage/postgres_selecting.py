@@ -48,7 +48,7 @@ def select(
 
 
 def _numbered(query: str, parameters: Parameters) -> tuple[str, list[Any]]:
-    """`?` and `:name` become `$1`. With no parameters they are left to be PostgreSQL's own."""
+    """Turn `?` and `:name` into `$1`. With no parameters, they stay PostgreSQL's own."""
     given: dict[Any, Any] = dict(
         parameters if isinstance(parameters, Mapping) else enumerate(parameters)
     )

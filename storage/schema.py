@@ -27,7 +27,7 @@ _TEXT = Text().with_variant(Text(collation="C"), "postgresql")  # sorted as SQLi
 
 
 class Json(TypeDecorator[Any]):
-    """Kept as text, since PostgreSQL's own JSON refuses an infinity and trips over a NUL."""
+    """JSON kept as text, since PostgreSQL's own refuses an infinity and trips over a NUL."""
 
     impl = Text
     cache_ok = True
@@ -46,7 +46,7 @@ class ChipsWon(TypeDecorator[float]):
     cache_ok = True
 
     def result_processor(self, dialect: Dialect, coltype: Any) -> None:
-        """SQLAlchemy would turn PostgreSQL's integers into floats."""
+        """Leave results alone, as SQLAlchemy would turn PostgreSQL's integers into floats."""
 
 
 metadata = MetaData()

@@ -30,7 +30,7 @@ _IN_THE_MATCH = (
 
 
 class Order(NamedTuple):
-    """Ids count up, pots and results count down, and ties go by id. `reverse` turns all round."""
+    """A search's order. Ids count up, pots and results down, and `reverse` turns all round."""
 
     sort: str = "id"
     reverse: bool = False
@@ -43,7 +43,7 @@ class Find(NamedTuple):
 
 
 def search(database: Database, where: HandFilter, order: Order, count: int) -> list[Find]:
-    """Matching seats. If none is described, each hand's biggest winner stands for it.
+    """Find matching seats. If none is described, each hand's biggest winner stands for it.
 
     Its biggest loser does instead when the worst results come first.
     """
@@ -94,7 +94,7 @@ class _Scan(NamedTuple):
             return list(map(Find._make, browser.fetch(query, **sql.values)))
 
     def _bounds(self, of: str) -> tuple[float, float]:
-        """On the "pot" or the "result" of anything that is still worth finding."""
+        """Bound the "pot" or the "result" of anything that is still worth finding."""
         low, high = getattr(self.where, f"min_{of}"), getattr(self.where, f"max_{of}")
         if self.to_beat is not None and self.order == Order(of):
             low = nextafter(self.to_beat, inf)

@@ -74,7 +74,7 @@ class SqliteFile(Backend):
             return str(connection.execute(query).fetchone()[0])
 
     def prepare(self) -> None:
-        """A write-ahead log lets readers in during a run. SQLite does not wait for its lock."""
+        """Turn on the write-ahead log, for readers during a run. SQLite won't wait for its lock."""
         deadline = time.monotonic() + LOCK_WAIT
         with self._explained(), closing(self._connect(self._read_only)) as connection:
             while True:
@@ -120,7 +120,7 @@ class SqliteFile(Backend):
 
     @contextmanager
     def _unable_to_write(self) -> Iterator[sqlite3.Connection]:
-        """A new connection, which needs no SQLAlchemy."""
+        """Open a new connection that cannot write, and needs no SQLAlchemy."""
         with self._explained(), closing(self._connect(self._read_only)) as connection:
             connection.execute("PRAGMA query_only = ON")
             yield connection

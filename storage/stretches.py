@@ -35,7 +35,7 @@ class Stakes(NamedTuple):
         return max(low, least) <= min(high, most)
 
     def least_pot(self, swing: float) -> float:
-        """For a win or a loss of this size, since a winner puts in as much as anyone."""
+        """Return the least pot for a swing of this size: a winner puts in as much as anyone."""
         return swing * self.players / (self.players - 1) - 1 / self.big_blind  # a chip for rounding
 
 

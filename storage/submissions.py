@@ -52,7 +52,7 @@ def add_submission(
     archive: bytes,
     veto: Callable[[], object],
 ) -> int:
-    """`veto` may raise. It runs under the write lock, so what it has read stays true."""
+    """Store an upload, unless `veto` raises. That runs under the write lock."""
     row = submissions.insert().values(
         team_id=team, filename=filename, main=main, state="waiting", created_at=now()
     )
@@ -89,7 +89,7 @@ def read_submission(database: Database, submission: int) -> SubmissionRecord | N
 def read_submissions(
     database: Database, team: int | None, limit: int, skip: int = 0
 ) -> list[SubmissionRecord]:
-    """One team's, or everyone's. The newest come first."""
+    """Read one team's uploads, or everyone's, the newest first."""
     query = _NEWEST_FIRST if team is None else _NEWEST_FIRST.where(submissions.c.team_id == team)
     return _records(database, query.limit(limit).offset(skip))
 

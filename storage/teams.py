@@ -36,7 +36,7 @@ class TokenRecord(NamedTuple):
 
 
 def create_team(database: Database, name: str) -> TeamRecord | None:
-    """None if the name is taken, in upper or lower case."""
+    """Add a team, or return None if its name is taken, in upper or lower case."""
     with database.writing() as connection:
         if name.casefold() in map(str.casefold, connection.scalars(select(teams.c.name))):
             return None
@@ -68,7 +68,7 @@ def revoke_token(database: Database, token: int) -> None:
 
 
 def read_tokens(database: Database) -> list[TokenRecord]:
-    """Those that are not revoked."""
+    """Read the tokens that are not revoked."""
     with database.reading() as connection:
         return list(map(TokenRecord._make, connection.execute(_TOKENS)))
 

@@ -51,7 +51,7 @@ def save_stage(
     points: Sequence[Point],
     drawings: Mapping[str, Drawing],
 ) -> None:
-    """In one transaction, so a resumed run neither lacks a point nor repeats one."""
+    """Store a stage in one transaction, so a resumed run neither lacks nor repeats a point."""
     with database.writing() as connection:
         stored = connection.scalar(select(checkpoints.c.progress).filter_by(event_id=event))
         if stored == json.loads(json.dumps(checkpoint.progress)):  # only the answer was lost
@@ -78,7 +78,7 @@ def read_checkpoint(database: Database, event: int) -> Checkpoint | None:
 
 @retried
 def read_points(database: Database, event: int) -> list[Point]:
-    """In the order in which they were logged."""
+    """Read a run's points in the order in which they were logged."""
     query = select(*(curve_points.c[name] for name in Point._fields)).filter_by(event_id=event)
     with database.reading() as connection:
         return list(map(Point._make, connection.execute(query.order_by(curve_points.c.id))))

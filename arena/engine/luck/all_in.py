@@ -14,7 +14,7 @@ RUNOUTS = 40  # sampled, which adds no bias
 
 
 def all_in_terms(game: Game, hand: HoldemHand, seed: int) -> Floats:
-    """[2, positions]: the chips that the cards after the hand's last move gave each player.
+    """Measure the chips [2, positions] that the cards after the last move gave each player.
 
     Earlier cards do not count, even after an all-in, since a discard may have depended on them.
     """
@@ -31,7 +31,7 @@ def all_in_terms(game: Game, hand: HoldemHand, seed: int) -> Floats:
 
 
 def _shares(game: Game, holes: Sequence[Cards], boards: Sequence[Cards]) -> Floats:
-    """[boards, holes]: each hand's share of the pot."""
+    """Return each hand's share of the pot, as [boards, holes]."""
     ranks = np.array([[game.rank(hole, board) for hole in holes] for board in boards])
     wins = ranks == ranks.max(axis=1, keepdims=True)
     shares: Floats = wins / wins.sum(axis=1, keepdims=True)

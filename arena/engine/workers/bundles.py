@@ -90,7 +90,7 @@ def unpack(bundle: bytes, scratch: Path) -> Path:
 
 
 def _check_installed(game: Plugin) -> None:
-    """A game's file travels with the match, but an installed game must be here already."""
+    """Refuse a game that is not installed as on the coordinator. A file comes with its match."""
     source = game.source
     if not source.is_file and installed_version(source.place) != source.version:
         raise ArenaError(f"The game {game.name} is not installed as on the coordinator.")

@@ -18,7 +18,7 @@ class UndecidedError(BadHandError):
 
 
 def cards_that_play(replay: Replay) -> list[Cards]:
-    """By position, the hole cards that count at the showdown: from none to all.
+    """List each position's hole cards that count at the showdown: from none to all.
 
     They are those that were shown, as in PokerKit. The dealt cards stand in where the record has no
     showdown, or has lost it: PokerKit's iPoker converter writes every show as `????` and all

@@ -57,7 +57,7 @@ UNEVEN_SPOTS = (
 
 
 def spots_for_fixed_stakes(game: Game, stack: int) -> tuple[Scenario, ...]:
-    """Only the cards can make these awkward, so they are dealt many times."""
+    """List the spots for fixed stakes, many times over: only cards can make them awkward."""
     if game.betting:
         return 6 * tuple(spot._replace(stacks=(stack,)) for spot in EVEN_SPOTS)
     return 25 * tuple(

@@ -20,7 +20,7 @@ class NotFoundError(ArenaError):
 
 
 class HiddenError(NotFoundError):
-    """It may be there for the organiser. The words are the same whether it is or not."""
+    """Something that only the organiser may see, in words that do not tell if it exists."""
 
 
 class NotNowError(ArenaError):
