@@ -30,7 +30,7 @@ from storage.postgres_connecting import Connector, UnreachableError, cause_of, i
 from storage.postgres_selecting import ROWS_AT_ONCE, select
 
 # A server has 40 threads, some of which hold two at once. PostgreSQL allows 100 by default.
-KEPT_CONNECTIONS, MOST_CONNECTIONS = 20, 60
+KEPT_CONNECTIONS, MAX_CONNECTIONS = 20, 60
 WRITE_LOCK = int.from_bytes(b"arena")
 
 _SNAPSHOT = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"
@@ -56,7 +56,7 @@ class PostgresDatabase(Backend):
             "postgresql+psycopg://",
             creator=Connector(url).connect,
             pool_size=KEPT_CONNECTIONS,
-            max_overflow=MOST_CONNECTIONS - KEPT_CONNECTIONS,
+            max_overflow=MAX_CONNECTIONS - KEPT_CONNECTIONS,
             pool_timeout=LOCK_WAIT,
             pool_pre_ping=True,
             use_native_hstore=False,
@@ -122,7 +122,7 @@ class PostgresDatabase(Backend):
         except (psycopg.Error, UnreachableError) as error:
             raise self._failure(error) from None
         except exc.TimeoutError:
-            raise self.error(f"all {MOST_CONNECTIONS} connections to it are busy") from None
+            raise self.error(f"all {MAX_CONNECTIONS} connections to it are busy") from None
         except zlib.error as error:
             raise self.error("it is damaged") from error
 

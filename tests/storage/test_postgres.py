@@ -98,7 +98,7 @@ def test_a_bot_is_not_given_the_url_and_may_print_a_nul(cli, monkeypatch):
 
 def test_more_writers_than_connections_take_turns(monkeypatch):
     monkeypatch.setattr(backend, "KEPT_CONNECTIONS", 2)
-    monkeypatch.setattr(backend, "MOST_CONNECTIONS", 4)
+    monkeypatch.setattr(backend, "MAX_CONNECTIONS", 4)
     with closing(Database(database_in(), create=True)) as database, ThreadPoolExecutor(12) as pool:
         names = [case(f"team {number}") for number in range(20) for case in (str.upper, str.lower)]
         made = list(pool.map(lambda name: create_team(database, name), names))
