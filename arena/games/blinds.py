@@ -10,6 +10,8 @@ class Posted(NamedTuple):
     stacks: tuple[int, ...]
     antes: tuple[int, ...]  # as paid, which a short stack may not have done in full
     bets: tuple[int, ...]
+    pot: int
+    top_bet: int
     able: tuple[int, ...]  # the positions with chips left
     waiting: tuple[int, ...]  # those that are to act, in turn
 
@@ -33,4 +35,4 @@ def posted(setup: Setup, late_posts: tuple[int, ...] = ()) -> Posted:
     waiting = tuple(each for each in in_turn if not bets[each] or is_contested(each))
     if len(waiting) == 1 and bets[waiting[0]] == max(bets):
         waiting = ()  # its blind already covers every all-in
-    return Posted(stacks, antes, bets, able, waiting)
+    return Posted(stacks, antes, bets, sum(antes) + sum(bets), max(bets), able, waiting)

@@ -10,7 +10,7 @@ from arena.games.cards import DECK, Cards
 from arena.games.game import Betting, Deal, Game, Result
 from arena.games.hand_names import name_by_cards, name_hand, name_omaha_hand, name_short_deck_hand
 from arena.games.holdem import LIMIT_MOST_WAGERED, NO_LIMIT, HoldemHand
-from arena.games.rankings import Rank, high_rank, omaha_rank, short_deck_rank
+from arena.games.rankings import SHORT_DECK, Rank, high_rank, omaha_rank, short_deck_rank
 from arena.games.views import Setup, View, describe_choices
 
 _RANKINGS = {
@@ -18,6 +18,7 @@ _RANKINGS = {
     "omaha": (omaha_rank, name_omaha_hand),
     "short-deck": (short_deck_rank, name_short_deck_hand),
 }
+_DEALERS_OWN = {"start", "streets", "rank", "face_up", "dealers"}  # fields that it would not heed
 
 
 class FlopHand(HoldemHand):
@@ -97,6 +98,10 @@ def flop_game(
     if not callable(ranking) and ranking not in _RANKINGS:
         known = ", ".join(_RANKINGS)
         raise ArenaError(f"{name}: ranking is a function or one of {known}, not {ranking!r}.")
+    if ranking == "short-deck" and not set(deck) <= set(SHORT_DECK):
+        raise ArenaError(f"{name}: the short-deck ranking needs a deck with no card below a six.")
+    if fixed := sorted(fields.keys() & _DEALERS_OWN):
+        raise ArenaError(f"{name}: the hold'em dealer does not let a game set {fixed[0]}.")
     if len(set(deck).intersection(DECK)) < len(deck):
         raise ArenaError(f"{name}: a deck has cards such as 'As' and 'Td', each at most once.")
     fewest = 2 if ranking == "omaha" else 1

@@ -31,6 +31,14 @@ _record = tuple.__new__  # builds a NamedTuple in half the time of its construct
 class HoldemHand:
     """One hand. The last three arguments are for histories from tables with other house rules."""
 
+    # From 30 attributes on, Python reads them a fifth more slowly unless they are in slots.
+    __slots__ = (  # noqa: RUF023
+        "setup", "deal", "holes", "held", "street", "board", "history", "stakes",
+        "stacks", "bets", "folded", "pot", "actor", "to_call", "min_raise_to", "max_raise_to",
+        "_able", "_waiting", "_live", "_fixed_limit", "_no_limit", "_rank", "_bet_size", "_big_bet",
+        "_dead_antes", "_top_bet", "_raises", "_largest_raise", "_last_full_bet", "_short_raises",
+    )  # fmt: skip
+
     held: Sequence[Cards]
     actor: int | None
     to_call: int
@@ -48,7 +56,7 @@ class HoldemHand:
         dead_antes: bool = False,
         late_posts: tuple[int, ...] = (),
     ) -> None:
-        stacks, antes, bets, able, waiting = posted(setup, late_posts)
+        stacks, antes, bets, pot, top_bet, able, waiting = posted(setup, late_posts)
         self.setup = setup
         self.deal = deal
         self.holes = self.held = deal.holes
@@ -57,7 +65,7 @@ class HoldemHand:
         self.board: Cards = ()
         self.history: tuple[Move, ...] = ()
         self.folded = (False,) * len(stacks)
-        self.pot = sum(antes) + sum(bets)
+        self.pot = pot
         self.stakes: list[Stakes] = []  # as the flop, the turn and the river were dealt
         self._able = [*able]  # those with both cards and chips
         self._waiting = [*waiting]
@@ -68,7 +76,7 @@ class HoldemHand:
         self._bet_size = setup.big_blind
         self._big_bet = big_bet or 2 * setup.big_blind
         self._dead_antes = antes if dead_antes else ()  # they buy no share of a side pot
-        self._open_betting([*bets], max(bets))
+        self._open_betting([*bets], top_bet)
         self._pass_turn()
 
     @property

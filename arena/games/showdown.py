@@ -32,7 +32,7 @@ def settle(
     won[wagers.index(top)] += top - called  # what nobody matched goes back
 
     live = [position for position, out in enumerate(folded) if not out]
-    if len(live) == 1 or min([wagers[position] for position in live]) >= called:
+    if len(live) == 1 or min(map(wagers.__getitem__, live)) >= called:
         pots = [Pot(-sum(won), _best_of(live, deal, rank, mucked))]
     else:
         players = list(map(_player, wagers, stacks, folded))
@@ -43,7 +43,7 @@ def settle(
         won[winners[0]] += odd_chips
         for position in winners:
             won[position] += share
-    return Result(tuple(won), tuple(pots), len(live) > 1)
+    return tuple.__new__(Result, (tuple(won), tuple(pots), len(live) > 1))  # in half the time
 
 
 def _player(wager: int, stack: int, folded: bool) -> Player:

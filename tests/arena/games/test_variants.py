@@ -168,6 +168,8 @@ def test_all_of_three_hole_cards_may_play_and_the_deck_limits_the_seats():
         ({"deck": [*DECK, "As"]}, "each at most once"),
         ({"deck": [*DECK, "joker"]}, "a deck has cards such as"),
         ({"hole_cards": 24}, "hole_cards must be from 1 to 23"),
+        ({"ranking": "short-deck"}, "needs a deck with no card below a six"),
+        ({"streets": {"preflop": 0, "flop": 5}}, "does not let a game set streets"),
     ],
 )
 def test_an_impossible_variant_is_refused(given, message):
