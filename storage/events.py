@@ -7,8 +7,9 @@ from typing import Any
 from sqlalchemy import Connection, func, select
 
 from storage.database import Database
+from storage.describing import save_game
 from storage.outages import retried
-from storage.records import EntryRecord
+from storage.records import EntryRecord, GameRecord
 from storage.schema import bots, entries, events, jobs, lineups
 
 Lineup = Sequence[str]  # the labels at one table
@@ -24,18 +25,20 @@ _ENTRIES = (
 def create_event(
     database: Database,
     kind: str,
-    game: str,
+    game: GameRecord,
     settings: dict[str, Any],
     entrants: Sequence[EntryRecord],
     tables: Iterable[Lineup],
     job: tuple[str, str] | None = None,
 ) -> int:
     """`job` is a purpose and a title, for the server to play. A ladder cancels the last one."""
+    database.migrate()
     with database.writing() as connection:
+        save_game(connection, game)
         if job and job[0] == "ladder":
             running = jobs.update().filter_by(purpose="ladder", cancelled_at=None)
             connection.execute(running.values(cancelled_at=now()))
-        row = events.insert().values(kind=kind, game=game, settings=settings, started_at=now())
+        row = events.insert().values(kind=kind, game=game.name, settings=settings, started_at=now())
         event: int = connection.execute(row.returning(events.c.id)).scalar_one()
         _enter(connection, event, entrants, tables)
         if job:

@@ -18,12 +18,6 @@ def position_names(players: int) -> tuple[str, ...]:
     return ("SB", "BB", *_EARLY[:early], *_LATE[2 + early - players :])
 
 
-def positions_in(game: str, players: int) -> tuple[str, ...]:
-    from arena.games import GAMES
-
-    return GAMES[game].position_names(players)
-
-
 def places_called(name: str) -> frozenset[tuple[int, int]]:
     """Each table size and position that goes by this name, if only as its second."""
     second_names = {"SB": [(2, 1)], "UTG": [(4, 2), (5, 2)], "LJ": [(6, 2)]}

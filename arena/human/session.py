@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 from arena._support.kinds import SESSION
 from arena.bot import MatchInfo
+from arena.engine.matches.description import description_of
 from arena.engine.matches.freezeout import Freezeout
 from arena.engine.matches.job import Job, Player, shuffled
 from arena.engine.matches.play import play_hand, seated
@@ -84,7 +85,12 @@ class Session:
         stored = {**settings.as_json(), **(also_stored or {}), "format": SESSION.name}
         entries = list(map(entry_of, specs))
         self.number = create_event(
-            database, SESSION.family, settings.game, stored, entries, [self.labels]
+            database,
+            SESSION.family,
+            description_of(GAMES[settings.game]),
+            stored,
+            entries,
+            [self.labels],
         )
         ((lineup, seats),) = read_field(database, self.number)[1].items()
         self._database = database

@@ -7,6 +7,7 @@ from textwrap import indent
 from typing import NamedTuple
 
 from arena._support.kinds import KINDS
+from arena.engine.matches.description import description_of
 from arena.engine.seats.isolation import Isolation
 from arena.engine.seats.sandbox import withheld_from
 from arena.engine.seats.seat import FaultError
@@ -103,7 +104,8 @@ def store_event(
 ) -> int:
     """Store a new tournament or comparison, and return its id. A `job` is for the server."""
     family, entries = KINDS[settings.format].family, list(map(entry_of, specs))
-    return create_event(database, family, settings.game, settings.as_json(), entries, lineups, job)
+    game = description_of(GAMES[settings.game])
+    return create_event(database, family, game, settings.as_json(), entries, lineups, job)
 
 
 def _named_entrant(spec: BotSpec, profile: Profile | FaultError | ArenaError, game: str) -> Entrant:

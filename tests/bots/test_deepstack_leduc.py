@@ -13,8 +13,8 @@ from bots.deepstack.leduc.value_net import resolver_with
 from bots.deepstack.player import DeepStack
 from solvers.leduc import RANKS, spot_after
 from solvers.leduc_situations import exact_values, random_situations
-from storage.records import unpack_moves
 from tests.support.commands import sql
+from tests.support.hands import described
 from tests.support.leduc import exploitability_of_file
 
 pytestmark = pytest.mark.slow
@@ -49,7 +49,7 @@ def test_it_plays_what_it_publishes_which_is_barely_exploitable():
     made = Counter()
     query = "SELECT position, cards, hands.board, moves FROM results JOIN hands ON id = hand_id"
     for position, card, board, packed in sql(f"{query} WHERE bot = 'deepstack'"):
-        for turn, move in enumerate(moves := unpack_moves(packed)):
+        for turn, move in enumerate(moves := described("leduc").unpack(packed)):
             seen = [board] * (move[0] == "flop")
             if move[1] == position:
                 key = (

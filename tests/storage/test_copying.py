@@ -16,6 +16,7 @@ from storage.teams import add_token, create_team
 from tests.support.bots import native
 from tests.support.commands import sql
 from tests.support.databases import database_in
+from tests.support.hands import described
 from tests.support.histories import edited, write_hands
 
 pytestmark = pytest.mark.slow
@@ -33,7 +34,9 @@ def fill_every_table(db):
         add_token(database, team, b"\0\xff")
         add_submission(database, team, "bot.zip", "", bytes(range(256)), list)
         open_submissions(database, False)
-        create_event(database, "tournament", "holdem", {"x": 1e999}, [], [], ("final", "Final"))
+        create_event(
+            database, "tournament", described("holdem"), {"x": 1e999}, [], [], ("final", "Final")
+        )
 
 
 def contents(db):

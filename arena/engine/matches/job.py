@@ -35,8 +35,18 @@ class Job(NamedTuple):
         if self.common_numbers:
             return secret(self.seed, purpose, (deal, seat), size=16)
         versions = [player.spec.version for player in self.players]
-        *table, _dealer = self.rules  # both dealers meet the same play
-        identity = (versions, tuple(table), deal, self.key.rotation, seat)
+        # Stored seeds depend on exactly these values, in this order. The house's way of playing
+        # is not among them, so that each of its dealers meets the same play.
+        rules = self.rules
+        table = (
+            rules.game,
+            rules.seats,
+            rules.stack,
+            rules.small_blind,
+            rules.big_blind,
+            rules.ante,
+        )
+        identity = (versions, table, deal, self.key.rotation, seat)
         return secret(self.seed, purpose, identity, size=16)
 
 

@@ -15,6 +15,7 @@ from arena.games.views import Outcome
 from arena.hands.formats.acpc_reading import parse_line
 from arena.hands.formats.acpc_stakes import comment_of
 from arena.hands.formats.history import BadHandError
+from arena.hands.formats.phh_writing import PHH_VARIANTS
 from arena.hands.formats.recording import recording_of
 from arena.hands.formats.replay import Replay
 from arena.hands.formats.results import is_raked
@@ -38,7 +39,7 @@ def write_acpc(file: IO[str], hands: Iterable[StoredHand]) -> None:
             if stored.details and stored.details.keys() & {"mucked", "shown"}:
                 _check_without_mucks(line, rules)
         except BadHandError as error:
-            other = "phh" if stored.game in _GAMES else "csv"
+            other = "phh" if stored.game in PHH_VARIANTS else "csv"
             raise ArenaError(
                 f"An ACPC log cannot express hand {stored.id}, of tournament {stored.event}: "
                 f"{error}. Use --format {other}, or choose other hands with --tournament."

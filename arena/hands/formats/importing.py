@@ -4,16 +4,13 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from arena._support.database import Location, open_database
 from arena._support.kinds import IMPORT
-from arena.engine.matches.description import description_of
 from arena.errors import ArenaError
-from arena.games import GAMES
 from arena.games.rules import Rules
 from arena.hands.formats.history import BadHandError
 from arena.hands.formats.recognising import passages_in
@@ -24,7 +21,6 @@ from arena.protocols.acpc.games import read_definition
 from storage.database import Database
 from storage.events import finish_event
 from storage.imports import ImportedHand, played_lookalikes, save_imported, unfinished_import
-from storage.records import GameRecord
 
 BATCH_SIZE = 1000  # hands in a transaction
 MAX_REFUSALS_LISTED = 10_000
@@ -112,7 +108,7 @@ def _hands_in(path: Path, rules: Rules | None, summary: ImportSummary) -> Iterat
             seen[identity := recording.identity()] += 1
             fingerprint = _fingerprint(identity, seen[identity])
             yield ImportedHand(
-                game=_description(recording.game),
+                game=recording.game,
                 labels=recording.labels,
                 hand=recording.hand,
                 details=recording.details,
@@ -123,11 +119,6 @@ def _hands_in(path: Path, rules: Rules | None, summary: ImportSummary) -> Iterat
         summary.refusals.append(Refusal(str(path), None, str(error)))
     except OSError as error:
         summary.refusals.append(Refusal(str(path), None, f"Cannot read {path}: {error.strerror}."))
-
-
-@cache
-def _description(game: str) -> GameRecord:
-    return description_of(GAMES[game])
 
 
 def _store(
@@ -144,7 +135,7 @@ def _store(
 def _played_here(database: Database, batch: Sequence[ImportedHand]) -> set[bytes]:
     """Fingerprint the hands played here that might be in the batch, since they carry none."""
     counts = Counter(
-        Recording(stored.game, stored.labels, stored.hand, None).identity()
+        Recording(stored.description, stored.labels, stored.hand, None).identity()
         for stored in played_lookalikes(database, batch)
     )
     return {

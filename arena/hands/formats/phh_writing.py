@@ -14,7 +14,7 @@ from arena.hands.formats.amounts import in_units
 from arena.hands.formats.results import is_raked
 from arena.hands.narration.stored import stored_events
 from storage.hands import UNKNOWN_STACK
-from storage.records import StoredHand, unpack_moves
+from storage.records import StoredHand
 
 PHH_VARIANTS = {"holdem": "NT", "limit": "FT", "omaha": "PO", "short-deck": "NS"}
 _VERBS = {"fold": "f", "check": "cc", "call": "cc"}
@@ -100,7 +100,7 @@ def _winnings(stored: StoredHand) -> Iterator[int | Decimal]:
 
 def _actions(stored: StoredHand, mucked: Sequence[int], shown: Sequence[str]) -> Iterator[str]:
     hand = stored.hand
-    moves, board = unpack_moves(hand.moves), split_cards(hand.board)
+    moves, board = stored.moves, split_cards(hand.board)
     for position, cards in enumerate(hand.cards):
         yield f"d dh p{position + 1} {cards}"
 

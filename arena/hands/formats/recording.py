@@ -3,9 +3,11 @@
 import hashlib
 import unicodedata
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+from arena.engine.matches.description import description_of
+from arena.games import GAMES
 from arena.games.cards import UNKNOWN
 from arena.games.holdem import BOARD_SIZES
 from arena.hands.formats.history import BadHandError
@@ -13,14 +15,14 @@ from arena.hands.formats.replay import Replay
 from arena.hands.formats.results import pot_of, results_of, with_dead_blind
 from arena.hands.formats.showdowns import cards_that_play
 from arena.plugins.syntax import fits_a_label
-from storage.records import HandRecord, pack_moves
+from storage.records import GameRecord, HandRecord
 
 MAX_NAME_LENGTH = 200
 MAX_CHIPS = 10**15  # in a hand: results are stored as doubles, and moves in 64 bits
 
 
 class Recording(NamedTuple):
-    game: str
+    game: GameRecord
     labels: Sequence[str]  # by position
     hand: HandRecord
     details: dict[str, Any] | None
@@ -30,7 +32,7 @@ class Recording(NamedTuple):
         hand, details = self.hand, self.details or {}
         names = map(_plain, self.labels)
         facts = (
-            (self.game, hand.deal, hand.board, hand.moves),
+            (self.game.name, hand.deal, hand.board, hand.moves),
             [*zip(names, hand.stacks, hand.blinds, hand.antes, hand.cards, strict=True)],
             (details.get("chip"), details.get("tags")),
         )
@@ -49,21 +51,22 @@ def recording_of(replay: Replay) -> Recording:
     street = [street for street, size in BOARD_SIZES.items() if size <= len(replay.board)][-1]
     big_blind = max(setup.blinds[:2]) or setup.big_blind
     showdown = hand.folded.count(False) > 1
+    game = _description(setup.game)
     record = HandRecord(
-        history.number,
-        big_blind,
-        "".join(replay.board[: BOARD_SIZES[street]]),
-        street,
-        pot_of(replay),
-        showdown,
-        hand.has_all_in,
-        pack_moves(replay.moves),
-        setup.seats,
-        setup.stacks,
-        setup.blinds,
-        setup.antes,
-        list(map("".join, hand.deal.holes)),
-        [int(won) if won == int(won) else round(float(won), 6) for won in results_of(replay)],
+        deal=history.number,
+        big_blind=big_blind,
+        board="".join(replay.board[: BOARD_SIZES[street]]),
+        street=street,
+        pot=pot_of(replay),
+        showdown=showdown,
+        all_in=hand.has_all_in,
+        moves=game.pack(replay.moves),
+        seats=setup.seats,
+        stacks=setup.stacks,
+        blinds=setup.blinds,
+        antes=setup.antes,
+        cards=list(map("".join, hand.deal.holes)),
+        won=[int(won) if won == int(won) else round(float(won), 6) for won in results_of(replay)],
     )
     has_odd_big_bet = setup.game == "limit" and history.big_bet != 2 * setup.big_blind
     details = {
@@ -78,7 +81,12 @@ def recording_of(replay: Replay) -> Recording:
     }
     labels = tuple(_label(name) or f"p{number}" for number, name in enumerate(history.names, 1))
     unusual = {name: value for name, value in details.items() if value}
-    return Recording(setup.game, labels, record, unusual or None)
+    return Recording(game, labels, record, unusual or None)
+
+
+@cache
+def _description(game: str) -> GameRecord:
+    return description_of(GAMES[game])
 
 
 def _partly_shown(replay: Replay) -> list[str] | None:

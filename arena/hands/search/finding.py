@@ -8,21 +8,20 @@ from arena._support.database import Location, open_database
 from arena.games import GAMES
 from arena.games.blackjack_events import score_of
 from arena.games.cards import split_cards
-from arena.games.positions import positions_in
 from arena.hands.search.filters import hand_filter
 from arena.options.hands import Filters, SearchOptions
 from arena.options.option import Given
 from storage.database import Database
 from storage.filters import HandFilter
 from storage.hands import hands_by_id
-from storage.records import StoredHand, unpack_moves
+from storage.records import StoredHand
 from storage.search import Find, Order, search
 
 HANDS_AT_ONCE = 500
 
 
 class HandRow(NamedTuple):
-    """A hand as one seat saw it. Amounts are big blinds, Leduc's chips or blackjack's stakes."""
+    """A hand as one seat saw it. Amounts are big blinds, or the game's own unit."""
 
     id: int
     tournament: int
@@ -81,13 +80,13 @@ def rows_of(database: Database, found: Sequence[Find]) -> list[HandRow]:
 def _row(stored: StoredHand, position: int) -> HandRow:
     hand = stored.hand
     labels = list(map(sys.intern, stored.labels))  # so that a million rows share their words
-    folds = {at: street for street, at, kind, _ in unpack_moves(hand.moves) if kind == "fold"}
+    folds = {at: street for street, at, kind, _ in stored.moves if kind == "fold"}
     return HandRow(
         stored.id,
         stored.event,
         sys.intern(stored.game),
         labels[position],
-        positions_in(stored.game, len(labels))[position],
+        stored.positions[position],
         hand.cards[position],
         (*labels[:position], *labels[position + 1 :]),
         hand.board,

@@ -48,12 +48,19 @@ def holdings_in(game: Game, text: str) -> Holdings:
         return Holdings(
             dealt, holdem_cards(" ".join(rest)) if rest else frozenset(), frozenset(groups)
         )
-    *_, low, middle, high = 3 * [*dict.fromkeys(card[0] for card in game.deck)]
-    wanted = f"ranks such as {high} or '{low}, {middle}'"
-    if dealt > 1:
-        ranges = ", or a range such as 'TT+, AKs'" * has_ranges
-        wanted = f"up to {dealt} ranks or cards, such as {high}{middle}{game.deck[0]}{ranges}"
-    raise ArenaError(f"In {game.title}, cards are {wanted}, not {text!r}.")
+    most = "one rank or card" if dealt == 1 else f"up to {dealt} ranks or cards"
+    raise ArenaError(
+        f"In {game.title}, each holding is {most}{', or part of a range' * has_ranges}, "
+        f"as in {example_cards(game)!r}. {text!r} is not."
+    )
+
+
+def example_cards(game: Game) -> str:
+    """Give an example of what `holdings_in` reads in this game."""
+    *_, second, top = 2 * [*dict.fromkeys(card[0] for card in game.deck)]
+    if game.hole_cards == 1:
+        return f"{top}, {second}"
+    return "TT+, AKs, 10s 9s" if game.hole_cards == 2 else f"{top}{top}, {top}{second}{second}"
 
 
 def holdem_cards(text: str) -> frozenset[str]:

@@ -12,11 +12,13 @@ from arena._support.database import Location, database_files, open_database
 from arena._support.files import write_bytes
 from arena._support.kinds import TRAINING
 from arena.analysis.leaderboards.standings import Interval
+from arena.engine.matches.description import description_of
 from arena.engine.matches.job import secret
 from arena.engine.seats.randomness import seed_globals
 from arena.engine.workers.local import all_cores
 from arena.engine.workers.pool import pool_of
 from arena.errors import ArenaError
+from arena.games import GAMES
 from arena.lab.training.gym import StageGym
 from arena.lab.training.learner import LoadedLearner, its_own_code, load_learner
 from arena.lab.training.output import check_weights_file, named_output
@@ -142,7 +144,14 @@ def prepared(bot: str | None, resume: bool | int, given: Mapping[str, Any]) -> I
         if bot is not None:
             copies = [learner.spec._replace(label=label) for label in (plan.twin, plan.frozen)]
             entries, stored = list(map(entry_of, specs + copies)), plan.as_json(settings)
-            number = create_event(database, TRAINING.family, game, stored, entries, [[plan.bot]])
+            number = create_event(
+                database,
+                TRAINING.family,
+                description_of(GAMES[game]),
+                stored,
+                entries,
+                [[plan.bot]],
+            )
         else:
             number, stored, finished = _to_resume(database, None if resume is True else resume)
             if finished and not out:

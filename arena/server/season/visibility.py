@@ -13,7 +13,7 @@ from storage.database import Database
 from storage.filters import HandFilter
 from storage.hands import HandNotes
 from storage.overviews import matches_of_team
-from storage.records import StoredHand, unpack_moves
+from storage.records import StoredHand
 
 
 def sees_everything(viewer: Viewer, overview: Overview) -> bool:
@@ -63,7 +63,7 @@ def from_own_seat(stored: StoredHand, notes: HandNotes, name: str) -> tuple[Stor
     """Cut a hand down to what the bot was told and printed, and the kinds of others' faults."""
     hand = stored.hand
     own = {position for position, label in enumerate(stored.labels) if label == name}
-    folded = {position for _, position, kind, _ in unpack_moves(hand.moves) if kind == "fold"}
+    folded = {position for _, position, kind, _ in stored.moves if kind == "fold"}
     cards = [
         held
         if position in own or (hand.showdown and position not in folded)

@@ -14,6 +14,7 @@ from arena.plugins.files import OUR_FOLDER
 from arena.tournaments.settings import Settings
 from storage.events import create_event
 from tests.support.commands import hands_of, sql
+from tests.support.hands import described
 
 OPTIONS = {"hands": 12, "seed": 1, "workers": 1}
 TRAINING = {"hands": 40, "every": 20, "test_hands": 10, "seed": 1, "workers": 1}
@@ -92,7 +93,9 @@ def test_a_resume_passes_over_the_servers_ladder():
     run_tournament(["caller", "random"], **OPTIONS)
     with open_database(None) as database:
         settings = Settings(format="ladder", stack=1000).as_json()
-        create_event(database, "tournament", "holdem", settings, [], [], job=("ladder", ""))
+        create_event(
+            database, "tournament", described("holdem"), settings, [], [], job=("ladder", "")
+        )
     assert run_tournament(resume=True, workers=1).tournament == 1
     with pytest.raises(ArenaError, match="Tournament 2 is the server's"):
         run_tournament(resume=2)

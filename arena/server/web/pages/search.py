@@ -9,7 +9,11 @@ from pydantic import ValidationError
 
 from arena.analysis.reports.standings import MAX_LISTED_BOTS
 from arena.errors import ArenaError
-from arena.games.positions import POSITIONS, positions_in
+from arena.games import GAMES
+from arena.games.game import Game
+from arena.games.positions import POSITIONS
+from arena.games.registry import DEFAULT_GAME
+from arena.hands.search.typed_cards import example_cards
 from arena.options.stored import rules_of
 from arena.server.season.overview import Overview
 from arena.server.season.visibility import may_search
@@ -19,7 +23,6 @@ from arena.server.web.failures import explained
 from arena.server.web.rendering import page
 from storage.database import Database
 from storage.overviews import table_sizes
-from storage.records import STREETS
 
 router = APIRouter(include_in_schema=False)
 
@@ -50,6 +53,7 @@ def search_page(request: Request, site: Site, viewer: Who, overview: Event) -> H
         if not may_search(viewer, overview):
             raise
         status, mistake = explained(error)
+    game = GAMES[overview.event.game or DEFAULT_GAME]
     bots = sorted(set(overview.entries.values()), key=str.casefold)
     return page(
         request,
@@ -61,8 +65,9 @@ def search_page(request: Request, site: Site, viewer: Who, overview: Event) -> H
         found=found,
         mistake=mistake,
         bots=bots if len(bots) <= MAX_LISTED_BOTS else None,
-        positions=_positions(site.database, overview),
-        streets=STREETS[:2] if overview.event.game == "leduc" else STREETS,
+        positions=_positions(site.database, overview, game),
+        streets=list(game.streets),
+        example_cards=example_cards(game),
     )
 
 
@@ -75,7 +80,7 @@ def _search(typed: dict[str, str]) -> Search:
         raise ArenaError(f"The {_FIELDS.get(name, name)} {rule}.") from None
 
 
-def _positions(database: Database, overview: Overview) -> list[str]:
+def _positions(database: Database, overview: Overview, game: Game) -> list[str]:
     """List the names of the seats at this event's tables, in the order in which they act."""
     if not overview.kind.has_schedule:
         sizes = _sizes_played(database, overview)
@@ -83,8 +88,8 @@ def _positions(database: Database, overview: Overview) -> list[str]:
         sizes = list(range(2, rules_of(overview.event).seats + 1))
     else:
         sizes = [rules_of(overview.event).seats]
-    names = {name for size in sizes for name in positions_in(overview.event.game or "holdem", size)}
-    return [name for name in POSITIONS if name in names] or sorted(names)  # first and second
+    names = {name for size in sizes for name in game.position_names(size)}
+    return [name for name in game.positions or POSITIONS if name in names]
 
 
 @cached(LRUCache(64), key=lambda database, event: (database, event.id, event.hands), lock=Lock())

@@ -29,7 +29,6 @@ from arena.hands.formats.recording import recording_of
 from arena.hands.formats.replay import Replay
 from arena.hands.formats.showdowns import UndecidedError
 from storage.records import StoredHand
-from tests.support.hands import described
 from tests.support.histories import heads_up
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("quick_pokerkit")]
@@ -131,7 +130,7 @@ def won(recording):
 
 def exported(recording):
     game, labels, hand, details = recording
-    return phh_text(StoredHand(1, 1, described(game), None, labels, hand, details))
+    return phh_text(StoredHand(1, 1, game, None, labels, hand, details))
 
 
 def payoffs_in_pokerkit(text):

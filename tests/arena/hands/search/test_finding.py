@@ -17,12 +17,12 @@ from arena.hands.search.finding import HandRow, find_hands
 from storage import stretches
 from storage.filters import HandFilter
 from storage.hands import read_hands
-from storage.records import STREETS, unpack_moves
 from tests.support.bots import native
 from tests.support.commands import sql
 from tests.support.databases import database_in
 from tests.support.histories import SPLIT_POT, edited, write_hands
 
+STREETS = ("preflop", "flop", "turn", "river")
 TABLES = {
     2: ["BB", "BTN SB"],
     3: ["SB", "BB", "BTN"],
@@ -80,7 +80,7 @@ def seats(db):
 
 def facts(stored, at, faults):
     hand, labels = stored.hand, list(stored.labels)
-    folds = [move[0] for move in unpack_moves(hand.moves) if move[1:3] == (at, "fold")]
+    folds = [move[0] for move in stored.moves if move[1:3] == (at, "fold")]
     kinds = {kind for kind in ("crash", "resized") if (stored.id, at, kind) in faults}
     return {
         "id": stored.id,

@@ -8,6 +8,7 @@ from arena.tournaments.settings import Settings
 from storage.database import Database
 from storage.events import create_event
 from tests.support.databases import database_in
+from tests.support.hands import described
 
 LADDER = {"seats": 3, "blinds": "50/100", "stack": 1000, "rank_by": "adjusted", "time_limit": 7}
 
@@ -25,7 +26,9 @@ LADDER = {"seats": 3, "blinds": "50/100", "stack": 1000, "rank_by": "adjusted", 
 def test_a_final_keeps_what_it_can_of_the_ladders_settings(asked, expected):
     with closing(Database(database_in(), create=True)) as database:
         usual = Settings.new(LADDER).as_json()
-        create_event(database, "tournament", "holdem", usual, [], [], ("ladder", "Ladder"))
+        create_event(
+            database, "tournament", described("holdem"), usual, [], [], ("ladder", "Ladder")
+        )
         final = contests._settings(Season(database, None, set()), "final", asked)
     assert (final.seats, final.stack, final.rank_by) == expected
     assert final.time_limit == 7

@@ -9,13 +9,14 @@ from storage.database import Database
 from storage.events import create_event, read_field
 from storage.jobs import read_jobs
 from tests.support.databases import database_in
+from tests.support.hands import described
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seats", [1, 2, 3, 6])
 def test_however_teams_come_change_and_go_everyone_has_a_table(seats):
     database, rng, versions = Database(database_in(), create=True), Random(seats), {}
-    event, latest = create_event(database, "tournament", "holdem", {}, [], []), {}
+    event, latest = create_event(database, "tournament", described("holdem"), {}, [], []), {}
     for step in range(40):
         for label in rng.sample("abcdefghijkl", rng.randint(1, 2)):
             if label not in latest or rng.random() < 0.5:  # or it comes back as it was
@@ -43,7 +44,7 @@ def test_however_teams_come_change_and_go_everyone_has_a_table(seats):
 @pytest.mark.parametrize("seats", [2, 3])
 def test_a_bot_that_comes_back_has_its_old_tables_and_meets_those_who_came_meanwhile(seats):
     database = Database(database_in(), create=True)
-    event = create_event(database, "tournament", "holdem", {}, [], [])
+    event = create_event(database, "tournament", described("holdem"), {}, [], [])
 
     def tables_with(labels):
         specs = [BotSpec(label, "folder", "bot.py", version=label) for label in labels]
@@ -60,10 +61,10 @@ def test_a_bot_that_comes_back_has_its_old_tables_and_meets_those_who_came_meanw
 
 def test_a_ladder_is_cancelled_only_by_one_that_is_stored():
     database, job = Database(database_in(), create=True), ("ladder", "Ladder")
-    create_event(database, "tournament", "holdem", {}, [], [], job)
-    create_event(database, "tournament", "holdem", {}, [], [], ("final", "Final"))
+    create_event(database, "tournament", described("holdem"), {}, [], [], job)
+    create_event(database, "tournament", described("holdem"), {}, [], [], ("final", "Final"))
     with pytest.raises(KeyError):
-        create_event(database, "tournament", "holdem", {}, [], [["nobody"]], job)
+        create_event(database, "tournament", described("holdem"), {}, [], [["nobody"]], job)
     assert [each.cancelled for each in read_jobs(database).values()] == [False, False]
-    create_event(database, "tournament", "holdem", {}, [], [], job)
+    create_event(database, "tournament", described("holdem"), {}, [], [], job)
     assert [each.cancelled for each in read_jobs(database).values()] == [True, False, False]

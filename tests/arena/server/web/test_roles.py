@@ -11,11 +11,11 @@ import pytest
 
 import arena
 from arena.games.cards import split_cards
-from storage.records import unpack_moves
 from tests.arena.analysis.reports.learner import train
 from tests.arena.server.web.telltale import TELLTALE
 from tests.support.commands import sql
 from tests.support.databases import database_in, working_in
+from tests.support.hands import described
 from tests.support.programs import needs_bubblewrap
 from tests.support.server import serving
 
@@ -159,7 +159,9 @@ def test_a_team_sees_each_deal_once_and_only_the_cards_that_its_bot_saw(season, 
         told = answer.text + frames.text
         assert not re.search("Beta-(output|fault|code)", told)
         ((moves, showdown),) = season.sql("SELECT moves, showdown FROM hands WHERE id = ?", hand)
-        folded = {position for _, position, kind, _ in unpack_moves(moves) if kind == "fold"}
+        folded = {
+            position for _, position, kind, _ in described("holdem").unpack(moves) if kind == "fold"
+        }
         query = "SELECT bot, cards FROM results WHERE hand_id = ? ORDER BY position"
         dealt = season.sql(query, hand)
         for position, (seat, (bot, cards)) in enumerate(

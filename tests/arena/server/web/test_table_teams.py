@@ -12,11 +12,11 @@ from arena.games.cards import split_cards
 from arena.server.season import roster
 from arena.server.season.season import open_season
 from arena.server.web.live_seating import TableTerms, seat_bots
-from storage.records import unpack_moves
 from tests.arena.server.web.test_table_pages import STILL, finish, press, sit
 from tests.arena.server.web.test_tables import cards_in
 from tests.support.commands import sql
 from tests.support.databases import database_in
+from tests.support.hands import described
 from tests.support.pages import visiting
 from tests.support.programs import needs_bubblewrap, needs_chromium
 from tests.support.server import serving
@@ -106,7 +106,9 @@ def test_the_replayer_shows_a_team_one_rotation_from_its_own_seat(season):
             continue
         query = "SELECT position, bot, cards FROM results WHERE hand_id = ?"
         seats = sql(query, hand, db=season.db)
-        folded = {position for _, position, kind, _ in unpack_moves(moves) if kind == "fold"}
+        folded = {
+            position for _, position, kind, _ in described("holdem").unpack(moves) if kind == "fold"
+        }
         known = [held for at, bot, held in seats if bot == "red" or (showdown and at not in folded)]
         assert cards_in(frames.text) == set(split_cards(board + "".join(known)))
         assert not cards_in(page.text)

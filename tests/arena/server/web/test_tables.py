@@ -19,10 +19,10 @@ from arena.server.web import live_seating, live_table
 from arena.server.web.access import Server
 from arena.server.web.app import app_for
 from storage.hands import hands_by_id
-from storage.records import unpack_moves
 from tests.support.bots import native
 from tests.support.commands import sql, wait_until
 from tests.support.databases import database_in
+from tests.support.hands import described
 
 ROLES = ("public", "red", "blue", "organiser")
 ROUTES = (
@@ -142,7 +142,7 @@ def test_no_answer_holds_a_card_that_is_hidden(site, client, game, opponents):
     stored = hands_at(site, seat)
     for (*during, last), (*_, labels, hand, _) in zip(heard, stored, strict=True):
         holes, board = list(map(split_cards, hand.cards)), split_cards(hand.board)
-        own, moves = holes[labels.index("you")], unpack_moves(hand.moves)
+        own, moves = holes[labels.index("you")], described("holdem").unpack(hand.moves)
         folded = {position for _, position, kind, _ in moves if kind == "fold"}
         shown = [hole for at, hole in enumerate(holes) if hand.showdown and at not in folded]
         open_cards = [board[0], *(hole[0] for hole in holes)] if game == "blackjack" else board
