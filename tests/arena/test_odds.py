@@ -2,7 +2,8 @@ from itertools import combinations
 from random import Random
 
 import pytest
-from phevaluator import evaluate_cards
+from phevaluator import evaluate_cards, evaluate_omaha_cards
+from pokerkit import ShortDeckHoldemHand
 from pokerkit import parse_range as pokerkit_range
 from pypokerengine.utils.card_utils import gen_cards
 
@@ -105,6 +106,68 @@ def test_hand_rank():
     assert ranks == sorted(ranks)
 
 
+@pytest.mark.parametrize(
+    ("game", "hands"),
+    [
+        ("omaha", {"AsKd7c2h Qs9s5s3s": "high card", "AsAdAhAc Qs9d5s": "pair"}),
+        (
+            "short-deck",
+            {
+                "AsAdAhKcQc": "three of a kind",
+                "As6d7h8c9s": "straight",
+                "AsAdAhKcKd": "full house",
+                "6s7s8s9sJs": "flush",
+                "As6s7s8s9s": "straight flush",
+            },
+        ),
+    ],
+)
+def test_hand_rank_in_other_games(game, hands):
+    ranks = [hand_rank(cards, game=game) for cards in hands]
+    assert [rank.category for rank in ranks] == list(hands.values())
+    assert ranks == sorted(ranks)
+
+
+@pytest.mark.slow
+def test_omaha_equity_agrees_with_counting_every_case():
+    hole, board = ["Ah", "Kh", "9c", "9d"], ["Qh", "7h", "2c", "Ts", "9s"]
+    ours = evaluate_omaha_cards(*board, *hole)
+    others = combinations(sorted({*DECK} - {*hole, *board}), 4)
+    ranks = [evaluate_omaha_cards(*board, *theirs) for theirs in others]
+    exact = sum((ours < rank) + (ours == rank) / 2 for rank in ranks) / len(ranks)
+    sampled = equity(hole, board, samples=200_000, rng=Random(0), game="omaha")
+    assert sampled == pytest.approx(exact, abs=0.003)
+
+
+@pytest.mark.slow
+def test_short_deck_equity_agrees_with_pokerkit_in_every_case():
+    hole, board = "AhJh", "6h7h8c8d"
+    unseen = [card for card in DECK if card[0] not in "2345" and card not in hole + board]
+    shares = []
+    for river in unseen:
+        ours = ShortDeckHoldemHand.from_game(hole, board + river)
+        for pair in combinations([x for x in unseen if x[0] in "K7" and x != river], 2):
+            if pair[0][0] == pair[1][0]:
+                theirs = ShortDeckHoldemHand.from_game("".join(pair), board + river)
+                shares.append((ours > theirs) + (ours == theirs) / 2)
+    options = {"samples": 200_000, "rng": Random(0), "game": "short-deck"}
+    sampled = equity(hole, board, against="KK, 77, 22", **options)
+    assert sampled == pytest.approx(sum(shares) / len(shares), abs=0.003)
+    assert equity(hole, board, against="KK, 77, 22:0.5", **options) == pytest.approx(
+        sampled, abs=0.005
+    )
+
+
+def test_short_deck_deals_no_low_card_to_a_random_hand():
+    board, deck = "AsAdKhKc6s", [card for card in DECK if card[0] not in "2345"]
+    ours = hand_rank("7c6d" + board, game="short-deck")
+    others = combinations([card for card in deck if card not in "7c6d" + board], 2)
+    ranks = [hand_rank("".join(theirs) + board, game="short-deck") for theirs in others]
+    exact = sum((ours > rank) + (ours == rank) / 2 for rank in ranks) / len(ranks)
+    sampled = equity("7c6d", board, samples=50_000, rng=Random(0), game="short-deck")
+    assert sampled == pytest.approx(exact, abs=0.002)
+
+
 def test_pot_odds_leave_out_what_a_short_stack_cannot_win():
     hand = HoldemHand(Rules("holdem", 2, 100, 5, 10, 0).setup((0, 1), (40, 300)), shuffle(1, 2))
     hand.apply(raise_to(300))
@@ -122,6 +185,15 @@ def test_pot_odds_leave_out_what_a_short_stack_cannot_win():
         lambda: equity("AsAd", against="KK:0"),
         lambda: equity("As1d"),
         lambda: hand_rank("AsKd"),
+        lambda: equity("AsKd", game="omaha"),
+        lambda: equity("AsKdQhJh", opponents=11, game="omaha"),
+        lambda: equity("AsKdQhJh", against="AA", game="omaha"),
+        lambda: equity("As2d", game="short-deck"),
+        lambda: equity("AsKd", opponents=15, game="short-deck"),
+        lambda: equity("AsKd", against="22, 33:0.5", game="short-deck"),
+        lambda: equity("Ks", game="kuhn"),
+        lambda: equity("AsKd", game="bridge"),
+        lambda: hand_rank("AsKdQhJh9c8c", game="omaha"),
     ],
 )
 def test_impossible_questions_are_refused(call):

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from arena import CALL, FOLD, raise_to
+from arena import CALL, FOLD, Action, Choice, raise_to, run_tournament
+from arena.engine.seats.strategies import checked
 from arena.games.cards import split_cards
 from arena.games.game import Deal
 from arena.games.holdem import HoldemHand
@@ -69,6 +70,27 @@ def test_equity_raises_for_value_and_weighs_the_pot_odds():
     assert player.act(heads_up("AsAd")).kind == "raise"
     assert player.act(heads_up("9s7d", raise_to(20))) == CALL
     assert player.act(heads_up("9s7d", raise_to(1000))) == FOLD
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["omaha", "short-deck"])
+@pytest.mark.parametrize("opponent", ["random", "caller"])
+def test_equity_wins_at_the_variants(game, opponent):
+    options = {"game": game, "hands": 600, "seed": 1, "isolation": "none", "workers": 1}
+    first, _ = run_tournament(["equity", opponent], **options).standings
+    assert (first.bot, first.faults) == ("equity", 0)
+    assert first.adjusted_ci95[0] > 0
+
+
+@pytest.mark.parametrize(("name", "made"), [("random", 3), ("bluffer", 1), ("caller", 1)])
+def test_the_simple_bots_make_and_publish_moves_that_are_no_bets(name, made):
+    choices = tuple(Choice(Action("discard", card), "Discard") for card in (4, 9, 30))
+    view = heads_up("AsKd")._replace(choices=choices, to_call=0, min_raise_to=0, max_raise_to=0)
+    player = bot(name)
+    played = {player.act(view) for _ in range(50)}
+    assert played == {action for action, _ in choices[:made]}
+    published = checked(player.strategy(view, [view.hole]).items(), view, 1)
+    assert dict(published) == dict.fromkeys(played, 1 / made)
 
 
 def test_the_yardstick_plays_as_it_always_has():

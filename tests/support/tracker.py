@@ -64,7 +64,7 @@ class Tracker:
             spot = (name, turn.street, place, turn.raises, turn.action)
             self.costs[spot].append((turn.stack - stack) / big_blind)
         cards = history.actions[player].split()[-1]
-        if "?" not in cards:
+        if "?" not in cards and len(cards) == 4:
             self.starting_hands[name][_class_of(cards)].append((*rates["vpip"], *rates["pfr"], won))
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from solvers.kernels import kernel
 from storage.batches import Integers, Moves, Seats
 
-# Indexes into `STREETS` and `MOVE_KINDS`, as plain numbers for the kernels.
+# Indexes into `STREETS` and `BETTING_MOVES`, as plain numbers for the kernels.
 PREFLOP, FLOP, TURN, RIVER = range(4)
 FOLD, CHECK, CALL, BET, RAISE = range(5)
 NOBODY = -1

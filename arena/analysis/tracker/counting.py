@@ -15,10 +15,10 @@ from arena.analysis.tracker.totals import Samples, Totals, winnings_by_player
 from arena.games.actions import BETTING_MOVES
 from arena.games.compiled import has_holdems_cards
 from arena.games.game import Game
+from arena.games.holdem import STREETS
 from arena.games.positions import POSITIONS
 from storage.batches import Batch, Entrant, Snapshot
 from storage.filters import HandFilter
-from storage.records import STREETS
 
 SHOWDOWNS = ("showdown", "no showdown")
 

@@ -14,6 +14,7 @@ from arena.hands.search.filters import hand_filter
 from storage.batches import snapshot_of
 from storage.database import Database
 from storage.filters import HandFilter
+from storage.games import read_games
 
 
 def read_stats(db: Location = None, **options: Any) -> list[dict[str, Any]]:
@@ -29,11 +30,11 @@ def read_styles(db: Location = None, **options: Any) -> list[Style]:
 def styles_of(database: Database, where: HandFilter) -> list[Style]:
     """Work out the styles of the seats that the filter means, those with most hands first."""
     styles: list[Style] = []
+    games = read_games(database)
     with snapshot_of(database) as snapshot:
         entrants = snapshot.entrants()
-        for name, game in GAMES.items():
-            if where.game not in (None, name) or name in where.other_than:
-                continue
+        for name in filter(where.allows, games):
+            game = GAMES[name]
             tracker = load_ability(game.tracker) if game.tracker else simple_styles
             styles += tracker(game, entrants, snapshot, where._replace(game=name))
     return sorted(styles, key=lambda style: (-style.hands, style.bot))

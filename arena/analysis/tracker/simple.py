@@ -2,17 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
 from arena.analysis.tracker.style import Rate, Style
 from arena.analysis.tracker.totals import Samples, winnings_by_player
+from arena.engine.matches.description import description_of
 from arena.games.blackjack import blackjack_total
 from arena.games.cards import split_cards
 from arena.games.game import Game
 from storage.batches import Entrant, SeatRow, Snapshot
 from storage.filters import HandFilter
-from storage.records import unpack_moves
+from storage.records import GameRecord
 
 _NO_TRACKER = "There are no tracker statistics for {}, only these simple rates."
 
@@ -22,7 +24,8 @@ def simple_styles(
 ) -> Iterator[Style]:
     """Yield how often each player wins and, if the game has betting, how it bets."""
     rates_of = _betting if game.betting else lambda *_: {}
-    return _styles(game, entrants, snapshot.seats(where), _bets, rates_of)
+    count_play = partial(_bets, description_of(game))
+    return _styles(game, entrants, snapshot.seats(where), count_play, rates_of)
 
 
 def blackjack_styles(
@@ -79,8 +82,8 @@ def _drawing(count: Counter[str], hands: int) -> dict[str, Rate]:
     return {"bust": Rate(count["bust"], hands), "hit": Rate(count["hit"], decisions)}
 
 
-def _bets(seat: SeatRow, count: Counter[str]) -> None:
-    for _, position, kind, _ in unpack_moves(seat.moves):
+def _bets(description: GameRecord, seat: SeatRow, count: Counter[str]) -> None:
+    for _, position, kind, _ in description.unpack(seat.moves):
         count[kind] += position == seat.position
 
 

@@ -14,12 +14,13 @@ from arena.analysis.tracker.betting import CALL, CHECK, FOLD, NOBODY, PREFLOP, R
 from arena.analysis.tracker.holdings import HOLDINGS, UNKNOWN, holdings_at
 from arena.analysis.tracker.style import Spot, interval, rounded
 from arena.analysis.tracker.totals import Samples, Totals, runs_in
+from arena.games.actions import BETTING_MOVES
+from arena.games.holdem import STREETS
 from arena.games.positions import POSITIONS
 from solvers.equity import equity_against_range
 from solvers.kernels import kernel
 from solvers.variants import BEST_FIVE
 from storage.batches import Integers
-from storage.records import MOVE_KINDS, STREETS
 
 SPOTS_NAMED = 5
 FEWEST_TIMES = 10
@@ -30,7 +31,7 @@ EQUITY_REALISED = 0.6
 _PLACES = (*POSITIONS, "out of position", "in position")
 _FACED_PREFLOP = ("no raise", "a raise", "a 3-bet", "a 4-bet", "a 5-bet")
 _FACED_LATER = ("no bet", "a bet", "a raise", "a 3-bet", "a 4-bet")
-_SHAPE = tuple(map(len, (STREETS, _PLACES, _FACED_LATER, HOLDINGS, MOVE_KINDS)))
+_SHAPE = tuple(map(len, (STREETS, _PLACES, _FACED_LATER, HOLDINGS, BETTING_MOVES)))
 _KINDS_OF_SPOT = prod(_SHAPE)
 
 
@@ -72,10 +73,10 @@ class Spots:
         """List each player's spots by the least that each surely cost. `hands` is by player."""
         keys, times, total, margin = self._costs.means()
         _, (_, examples) = self._examples.take()
-        situations, starts = runs_in(keys // len(MOVE_KINDS))
+        situations, starts = runs_in(keys // len(BETTING_MOVES))
         chances = np.add.reduceat(times, starts)
         named = np.flatnonzero(
-            (total > 1e-9) & (times >= FEWEST_TIMES) & (keys % len(MOVE_KINDS) != CHECK)
+            (total > 1e-9) & (times >= FEWEST_TIMES) & (keys % len(BETTING_MOVES) != CHECK)
         )
         noise = times[named] * margin[named]
         ranking = np.lexsort([noise / total[named], np.minimum(noise - total[named], 0)])
@@ -86,7 +87,7 @@ class Spots:
                 cost = float(total[row] / times[row])
                 figures = (
                     int(times[row]),
-                    int(chances[np.searchsorted(situations, keys[row] // len(MOVE_KINDS))]),
+                    int(chances[np.searchsorted(situations, keys[row] // len(BETTING_MOVES))]),
                     rounded(cost),
                     interval(cost, float(margin[row])),
                     rounded(100 * total[row] / hands[player]),
@@ -131,7 +132,7 @@ def _equities(ours: Integers, theirs: Integers, boards: Integers, streets: Integ
 def _in_words(spot: int) -> tuple[str, str, str, str, str | None, str]:
     """The description, street, position, facing, holding and action of a `Spot`."""
     street, place, raises, held, kind = map(int, np.unravel_index(spot, _SHAPE))
-    position, holding, action = _PLACES[place], HOLDINGS[held], MOVE_KINDS[kind]
+    position, holding, action = _PLACES[place], HOLDINGS[held], BETTING_MOVES[kind]
     if street == PREFLOP:
         facing, where = _FACED_PREFLOP[raises], f"preflop from the {position}"
     else:

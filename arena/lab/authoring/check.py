@@ -111,9 +111,9 @@ class _Examiner:
         hands = list(product(spots, range(BUTTONS_A_SPOT)))
         isolation = self._isolation._replace(game=GAMES.plugin(rules.game))
         with isolation.table_for([self._spec]) as (seat,):
-            referee = Referee(seat, MatchInfo(rules, 0, len(hands)), seed=self.report.hands)
-            if self._publishes and GAMES[rules.game].has_luck_terms:
-                referee.ask = partial(_act_as_published, seat)
+            publishes = self._publishes and GAMES[rules.game].has_luck_terms
+            ask = partial(_act_as_published, seat) if publishes else None
+            referee = Referee(seat, MatchInfo(rules, 0, len(hands)), self.report.hands, ask)
             referee.open()
             referee.start()
             self._collect(referee, f"while starting {rules.game} at {_seats(rules)}")

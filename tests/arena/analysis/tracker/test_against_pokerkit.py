@@ -57,9 +57,9 @@ def test_the_pluribus_hands(cli):
     assert (styles[0].bot, styles[0].hands) == ("Pluribus", len(hands))
 
 
-def write_awkward_hands(game, hide_folded_cards=False):
+def write_awkward_hands(game, hide_folded_cards=False, hands=250):
     sections = []
-    for seed in range(250):
+    for seed in range(hands):
         hand = awkward_hand(rng := Random(seed), game)
         play_out(rng, hand)
         stored = as_stored(hand)
@@ -76,6 +76,20 @@ def test_awkward_limit_hands(cli):
     write_awkward_hands("limit")
     styles, _ = styles_that_agree(cli, "hands.phhs")
     assert all(any(style.rates[name].times for style in styles) for name in styles[0].rates)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["omaha", "short-deck"])
+def test_awkward_hands_of_a_variant(cli, game, monkeypatch):
+    monkeypatch.setattr("arena.analysis.tracker.spots.FEWEST_TIMES", 1)
+    write_awkward_hands(game, hands=16)
+    styles, _ = styles_that_agree(cli, "hands.phhs")
+    assert {(style.game, bool(style.starting_hands())) for style in styles} == {
+        (game, game != "omaha")
+    }
+    spots = [spot for style in styles for spot in style.spots]
+    assert spots
+    assert not any(spot.holding or spot.action == "fold" for spot in spots)
 
 
 @pytest.mark.slow

@@ -3,10 +3,13 @@ from itertools import combinations
 import numpy as np
 import pytest
 from phevaluator import evaluate_cards
+from pokerkit import OmahaHoldemHand, ShortDeckHoldemHand
 
 from arena.engine.luck.chance import Showdowns
 from arena.engine.luck.terms import ALL_IN, EQUITY
+from arena.games import GAMES
 from arena.games.cards import DECK, split_cards
+from arena.games.compiled import variant_of
 from arena.games.game import Deal
 from tests.support.bots import native
 from tests.support.matches import standard_scores, table_run
@@ -43,13 +46,38 @@ def test_an_all_in_is_worth_its_equity(folded, street, copies, tolerance):
     [
         (["equity", "bluffer"], "holdem"),
         (["equity", "caller"], "limit"),
+        (["equity", "bluffer"], "omaha"),
+        (["equity", "random", "caller"], "short-deck"),
         (["equity", "random", "equity,value=0", "caller"], "holdem"),
     ],
 )
 def test_every_term_has_mean_zero_for_a_bot_that_looks_at_its_cards(bots, game):
-    scores = standard_scores(table_run(bots, 5000, game, rotations=1).terms()[0, 0])
+    scores = standard_scores(
+        table_run(bots, 2000 if game == "omaha" else 5000, game, rotations=1).terms()[0, 0]
+    )
     assert len(scores) >= 13
     assert abs(scores).max() < 3.3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("game", "oracle", "holes"),
+    [
+        ("omaha", OmahaHoldemHand, "AhKh8c8d 9s9dTcJc"),
+        ("short-deck", ShortDeckHoldemHand, "AhKh 9s9d"),
+    ],
+)
+def test_a_variants_all_in_on_the_turn_is_worth_its_equity_in_pokerkit(game, oracle, holes):
+    turn, dealt = "Qh7h9c6s", tuple(map(split_cards, holes.split()))
+    shares = {}
+    for river in (card for card in GAMES[game].deck if card not in holes + turn):
+        ours, theirs = (oracle.from_game(hole, turn + river) for hole in holes.split())
+        shares[river] = (ours > theirs) + (ours == theirs) / 2
+    stakes = [(0, 1000, (False, False))] * 2 + [(2000, 0, (False, False))]
+    showdowns = Showdowns([Deal(dealt, split_cards(turn + "Th"))], 1, variant_of(GAMES[game]))
+    luck = shares["Th"] - np.mean(list(shares.values()))
+    assert showdowns.terms([stakes], stack=2000)[ALL_IN, 0] == pytest.approx([luck, -luck])
+    assert luck > 0.5
 
 
 def test_a_bot_that_knew_the_coming_cards_would_show_in_that_test():

@@ -1,29 +1,32 @@
+from math import perm
+
 import numpy as np
 import pytest
 
 from arena import CALL, FOLD, raise_to
-from arena.engine.luck.one_card import exact_terms
+from arena.engine.luck.one_card import exact_terms, model_of
 from arena.engine.luck.publisher import Decision
 from arena.engine.luck.terms import pack_terms, rounded_fairly, unpack_terms
+from arena.games import GAMES
 from arena.games.game import Deal
-from arena.games.leduc import DECK, LeducHand
 from arena.tournaments.settings import Settings
-from solvers.leduc import LEDUC, NO_BOARD, SUITED_LEDUC, equilibrium
+from solvers.leduc import NO_BOARD, equilibrium
 from tests.support.leduc import random_strategy, states_of
 
-SETUP = Settings.new({"game": "leduc"}).rules.setup((0, 1))
 
-
-def every_hand(strategy):
+def every_hand(strategy, game):
     """Each hand's chance, the first player's winnings, the hand, and each player's decisions."""
-    for state, cards, end in states_of("leduc_poker"):
+    model, deck = model_of(game), game.deck
+    setup = Settings.new({"game": game.name}).rules.setup((0, 1))
+    for state, cards, end in states_of(f"{game.name}_poker"):
         if not state.is_terminal():
             continue
-        hand = LeducHand(SETUP, Deal(tuple((DECK[card],) for card in cards), (DECK[end.board],)))
-        chance, decisions = 1 / (30 if end.board == NO_BOARD else 120), ([], [])
+        runout = (deck[end.board],) * max(game.streets.values())
+        hand = game.start(setup, Deal(tuple((deck[card],) for card in cards), runout))
+        chance, decisions = 1 / perm(len(deck), 2 + (end.board != NO_BOARD)), ([], [])
         for spot, after in zip(end.path(), end.path()[1:], strict=False):
             if spot.board == after.board:
-                view, spots = hand.view(), SUITED_LEDUC.describe(spot).children
+                view, spots = hand.view(), model.describe(spot).children
                 answers = {"f": FOLD, "c": CALL, "r": raise_to(view.min_raise_to)}
                 actions, taken = [answers[x.betting[-1]] for x in spots], spots.index(after)
                 made = Decision(view, actions, np.array([strategy[x] for x in spots]), taken)
@@ -34,13 +37,14 @@ def every_hand(strategy):
             yield chance, state.returns()[0], hand, decisions
 
 
-def with_terms(hands, publishers):
+def with_terms(game, hands, publishers):
     """Each hand's chance, the first player's winnings, and its luck terms."""
+    model = model_of(game)
     rows = [
         [
             chance,
             won,
-            *exact_terms(SUITED_LEDUC, DECK, hand, {each: decisions[each] for each in publishers}),
+            *exact_terms(model, game.deck, hand, {each: decisions[each] for each in publishers}),
         ]
         for chance, won, hand, decisions in hands
     ]
@@ -49,28 +53,30 @@ def with_terms(hands, publishers):
     return chances, won, np.array(terms)
 
 
-@pytest.fixture(scope="module")
-def random_play():
-    strategy = dict(zip(SUITED_LEDUC.whole[1], random_strategy(SUITED_LEDUC, 0), strict=True))
-    return list(every_hand(strategy))
+@pytest.fixture(scope="module", params=["leduc", "kuhn"])
+def random_play(request):
+    game = GAMES[request.param]
+    model = model_of(game)
+    strategy = dict(zip(model.whole[1], random_strategy(model, 0), strict=True))
+    return game, list(every_hand(strategy, game))
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("publishers", [(), (0,), (1,), (0, 1)])
 def test_every_term_has_a_mean_of_exactly_zero(random_play, publishers):
-    chances, _, terms = with_terms(random_play, publishers)
+    chances, _, terms = with_terms(*random_play, publishers)
     assert terms @ chances == pytest.approx([0] * 4, abs=1e-12)
     assert terms**2 @ chances @ [1, 1, 0, 0] > 0.5
 
 
 @pytest.mark.slow
-def test_nothing_is_left_to_luck_when_both_publish_the_equilibrium():
-    strategy = {
-        spot: equilibrium(LEDUC)[spot.by_rank(SUITED_LEDUC.ranks)].repeat(2)
-        for spot in SUITED_LEDUC.whole[1]
-    }
-    _, won, terms = with_terms(every_hand(strategy), (0, 1))
-    assert won - terms[0] - terms[1] == pytest.approx(-0.085606, abs=2e-5)
+@pytest.mark.parametrize(("name", "value"), [("leduc", -0.085606), ("kuhn", -1 / 18)])
+def test_nothing_is_left_to_luck_when_both_publish_the_equilibrium(name, value):
+    model = model_of(game := GAMES[name])
+    by_rank, ranks = equilibrium(model.by_rank), list(model.ranks)
+    strategy = {spot: by_rank[spot.by_rank(ranks)][ranks] for spot in model.whole[1]}
+    _, won, terms = with_terms(game, every_hand(strategy, game), (0, 1))
+    assert won - terms[0] - terms[1] == pytest.approx(value, abs=2e-5)
 
 
 @pytest.mark.parametrize("term", [0.1, -1 / 3, 1e-8, 0.25, 0.0])
