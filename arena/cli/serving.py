@@ -69,7 +69,7 @@ def serve(
     The BOTs can be seated there, besides the installed ones.
     """
     from arena.engine.workers.local import all_cores
-    from arena.server.season.reading import Watch
+    from arena.server.season.reading import Reader
     from arena.server.season.runner import running
     from arena.server.season.season import open_season
     from arena.server.season.teams import organiser_token
@@ -82,7 +82,7 @@ def serve(
     pool = check_workers(workers, scheduler) or max(all_cores() - 1, 1)
     with listen(host, port) as listener:
         address = Address(listener, host, url)
-        with open_season(db, bots) as season, closing(Watch(season.database)) as watch:
+        with open_season(db, bots) as season, closing(Reader(season.database)) as reader:
             if problem := season.roster.without_sandbox:
                 click.echo(plain(f"Warning: {problem}"), err=True)
             is_new = season.is_new()
@@ -94,7 +94,7 @@ def serve(
             behind = f" for {address.url}" if url else ""
             click.echo(f"Serving at {address.local_url}{behind} (Ctrl-C stops it)")
             with running(season, pool), suppress(KeyboardInterrupt):
-                run(Server(season, watch, address, play, max_tables), listener)
+                run(Server(season, reader, address, play, max_tables), listener)
 
 
 @click.command(short_help="Upload a bot to a tournament server.")

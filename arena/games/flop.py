@@ -9,7 +9,7 @@ from arena.games.actions import BETTING_MOVES, Action, Choice, IllegalActionErro
 from arena.games.cards import DECK, Cards
 from arena.games.game import Betting, Deal, Game, Result
 from arena.games.hand_names import name_by_cards, name_hand, name_omaha_hand, name_short_deck_hand
-from arena.games.holdem import LIMIT_MOST_WAGERED, NO_LIMIT, HoldemHand
+from arena.games.holdem import LIMIT_MAX_WAGERED, NO_LIMIT, HoldemHand
 from arena.games.rankings import SHORT_DECK, Rank, high_rank, omaha_rank, short_deck_rank
 from arena.games.views import Setup, View, describe_choices
 
@@ -119,7 +119,7 @@ def flop_game(
         betting=betting,
         rank=rank,
         name_hand=namer,
-        most_wagered=LIMIT_MOST_WAGERED if betting == "fixed-limit" else None,
+        most_wagered=LIMIT_MAX_WAGERED if betting == "fixed-limit" else None,
         luck=NO_LIMIT.luck,
         tracker=NO_LIMIT.tracker,
     )

@@ -20,7 +20,7 @@ from arena.games.views import Outcome, Setup, View, describe_choices
 STREETS = tuple(FLOP_STREETS)
 BOARD_SIZES = FLOP_STREETS
 LIMIT_RAISES = 4  # bets and raises on one street; blinds do not count
-LIMIT_MOST_WAGERED = 25  # big blinds: the blind, and every raise on every street
+LIMIT_MAX_WAGERED = 25  # big blinds: the blind, and every raise on every street
 
 Stakes = tuple[int, int, tuple[bool, ...]]  # the pot, what may still be bet, and who has folded
 
@@ -263,6 +263,6 @@ FIXED_LIMIT = NO_LIMIT._replace(
     summary="Bets and raises of one size",
     start=partial(HoldemHand, betting="fixed-limit"),
     betting="fixed-limit",
-    most_wagered=LIMIT_MOST_WAGERED,
+    most_wagered=LIMIT_MAX_WAGERED,
 )
 shuffle = NO_LIMIT.shuffle

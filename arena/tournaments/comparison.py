@@ -51,8 +51,8 @@ def compare(
     settings = replace(settings, margin=margin)
 
     with open_database(db, create=True) as database:
-        number = store_event(database, settings, field.specs, lineups)
-        event = Tournament(database, number, settings, field)
+        event_id = store_event(database, settings, field.specs, lineups)
+        event = Tournament(database, event_id, settings, field)
         labels = {key: player.spec.label for key, player in event.players.items()}
         trial = Trial(settings.rules, labels, event.tables.values(), margin, settings.match_deals)
         with event.matches_as_played(workers) as matches:
@@ -60,7 +60,7 @@ def compare(
                 trial.add(run)
                 result = Comparison(
                     **vars(trial.finding()),
-                    tournament=number,
+                    tournament=event_id,
                     game=settings.game,
                     seed=settings.seed,
                 )

@@ -6,7 +6,6 @@ from pathlib import Path
 from textwrap import indent
 from typing import NamedTuple
 
-from arena._support.kinds import KINDS
 from arena.engine.matches.description import description_of
 from arena.engine.seats.isolation import Isolation
 from arena.engine.seats.sandbox import withheld_from
@@ -60,7 +59,7 @@ def admit(named: Sequence[BotSpec], settings: Settings, secrets: Collection[Path
     game = GAMES[settings.game]
     for spec in named:
         if spec.kind == "command" and not game.fixed_stakes:
-            if KINDS[settings.format].stacks_carry_over:
+            if settings.kind.stacks_carry_over:
                 raise ArenaError(f"{spec.label} speaks ACPC, in which stacks cannot carry over.")
             check_playable(settings.rules, spec.label)
     specs = [with_version(spec, secrets) for spec in named or installed_bots().values()]
@@ -103,7 +102,7 @@ def store_event(
     job: tuple[str, str] | None = None,
 ) -> int:
     """Store a new tournament or comparison, and return its id. A `job` is for the server."""
-    family, entries = KINDS[settings.format].family, list(map(entry_of, specs))
+    family, entries = settings.kind.family, list(map(entry_of, specs))
     game = description_of(GAMES[settings.game])
     return create_event(database, family, game, settings.as_json(), entries, lineups, job)
 

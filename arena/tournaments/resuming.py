@@ -29,11 +29,11 @@ log = logging.getLogger("arena")
 
 
 def to_resume(
-    database: Database, number: int | None, named: Sequence[BotSpec], options: Mapping[str, Any]
+    database: Database, event_id: int | None, named: Sequence[BotSpec], options: Mapping[str, Any]
 ) -> EventRecord:
     """Choose the latest tournament that fits and is not the server's, an unfinished one first."""
-    latest = find_tournament(database, number)
-    events = [] if number else read_events(database, ROUND_ROBIN.family)
+    latest = find_tournament(database, event_id)
+    events = [] if event_id else read_events(database, ROUND_ROBIN.family)
     jobs = read_jobs(database)
     candidates = [event for event in events if event.id not in jobs] or events or [latest]
     fitting = [event for event in candidates if not _conflict(event, options)]

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from arena._support.database import database_files, open_database
-from arena._support.kinds import KINDS
 from arena.analysis.leaderboards.standings import FEW_DEALS
 from arena.engine.workers.pool import Workers
 from arena.errors import ArenaError, did_you_mean
@@ -60,8 +59,8 @@ def prepared(
         return
     settings, field, lineups = _plan(specs, Settings.new(options), secrets)
     with open_database(db, create=True) as database:
-        number = store_event(database, settings, field.specs, lineups)
-        yield Tournament(database, number, settings, field), workers
+        event_id = store_event(database, settings, field.specs, lineups)
+        yield Tournament(database, event_id, settings, field), workers
 
 
 def _labels(given: object) -> set[str]:
@@ -73,7 +72,7 @@ def _plan(
     specs: list[BotSpec], settings: Settings, secrets: Collection[Path]
 ) -> tuple[Settings, Field, list[list[str]]]:
     """Settle every open setting, the field, and the labels at each table."""
-    if KINDS[settings.format].has_challenger:
+    if settings.kind.has_challenger:
         if not specs:
             raise ArenaError("A gauntlet needs a challenger: name it first.")
         if len(specs) == 1:
@@ -97,7 +96,7 @@ def _plan(
         raise ArenaError(f"The challenger {settings.challenger!r} is not in the field. {hint}")
 
     costs = [[field.entrants[bot].cost(settings) for bot in table] for table in seated]
-    if KINDS[settings.format].stacks_carry_over:
+    if settings.kind.stacks_carry_over:
         settings = replace(settings, games=settings.games or affordable_games(costs))
     else:
         hands = settings.hands or _default_hands(costs, field, settings)

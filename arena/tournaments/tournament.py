@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from shlex import quote
 
 from arena._support.database import find_tournament
-from arena._support.kinds import COMPARISON, KINDS
+from arena._support.kinds import COMPARISON
 from arena.analysis.leaderboards.leaderboard import keep_leaderboard
 from arena.analysis.leaderboards.standings import Leaderboard
 from arena.engine.matches.job import Job, Player
@@ -32,12 +32,12 @@ HUNG_MATCHES = 3  # a bot that has forfeited this many by timeouts is not waited
 
 
 class Tournament:
-    def __init__(self, database: Database, number: int, settings: Settings, field: Field) -> None:
-        self.id = number
+    def __init__(self, database: Database, event_id: int, settings: Settings, field: Field) -> None:
+        self.id = event_id
         self.settings = settings
         self._database = database
         self._isolation = field.isolation
-        entries, self.tables = read_field(database, number)
+        entries, self.tables = read_field(database, event_id)
         by_label = {entrant.spec.label: entrant for entrant in field.entrants}
         self.players = {}
         for key, entry in entries.items():
@@ -45,10 +45,10 @@ class Tournament:
             self.players[key] = Player(key, spec, failure, settings.aivat and profile.publishes)
         self._stamps = {key: code_stamp(player.spec) for key, player in self.players.items()}
         self._runs = settings.runs()
-        played = played_matches(database, number)
+        played = played_matches(database, event_id)
         self._played = {key for key in played if key.table in self.tables}
         self._hangs: Counter[int] = Counter()
-        for key in forfeits(database, number, "timeout"):
+        for key in forfeits(database, event_id, "timeout"):
             self._count_hang(key)
 
     @property
@@ -88,7 +88,7 @@ class Tournament:
     def missing_jobs(self) -> Iterator[Job]:
         """Run by run, so that a tournament that stops early has been fair to everyone."""
         settings = self.settings
-        comparing = KINDS[settings.format] is COMPARISON
+        comparing = settings.kind is COMPARISON
         conditions = (self._isolation, settings.blind_levels(), comparing)
         for run, deals in enumerate(self._runs):
             for table, members in self.tables.items():
@@ -112,7 +112,7 @@ class Tournament:
 
     def _seed_of(self, table: int) -> str:
         """Choose a table's seed. On a ladder no deal comes twice, even if its number is reused."""
-        if KINDS[self.settings.format].tables_share_deals:
+        if self.settings.kind.tables_share_deals:
             return self.settings.seed
         versions = [self.players[entry].spec.version for entry in self.tables[table]]
         return f"{self.settings.seed} {table} {versions}"

@@ -37,19 +37,19 @@ class TrainingRun:
     def __init__(
         self,
         database: Database,
-        number: int,
+        event_id: int,
         plan: TrainingPlan,
         settings: Settings,
         specs: Sequence[BotSpec],
         pool: Pool,
     ) -> None:
-        self.database, self.id, self.plan, self.settings = database, number, plan, settings
+        self.database, self.id, self.plan, self.settings = database, event_id, plan, settings
         self.pool = pool
         self.progress = Progress()
         self.points: list[Point] = []  # since the last checkpoint
         self.drawings: dict[str, Drawing] = {}
         self.on_hands: Callable[[int], object] = id
-        entries, lineups = read_field(database, number)
+        entries, lineups = read_field(database, event_id)
         (self._lineup,) = lineups
         entry_of = {entry.label: key for key, entry in entries.items()}
         # Versions would go into the seeds, and a bot's shipped weights are part of its version.

@@ -144,7 +144,7 @@ def prepared(bot: str | None, resume: bool | int, given: Mapping[str, Any]) -> I
         if bot is not None:
             copies = [learner.spec._replace(label=label) for label in (plan.twin, plan.frozen)]
             entries, stored = list(map(entry_of, specs + copies)), plan.as_json(settings)
-            number = create_event(
+            event_id = create_event(
                 database,
                 TRAINING.family,
                 description_of(GAMES[game]),
@@ -153,55 +153,57 @@ def prepared(bot: str | None, resume: bool | int, given: Mapping[str, Any]) -> I
                 [[plan.bot]],
             )
         else:
-            number, stored, finished = _to_resume(database, None if resume is True else resume)
+            event_id, stored, finished = _to_resume(database, None if resume is True else resume)
             if finished and not out:
-                raise ArenaError(f"Run {number} has finished. To write its weights, give --out.")
+                raise ArenaError(f"Run {event_id} has finished. To write its weights, give --out.")
             plan, settings = stored_plan(stored)
-            specs, renewed = _stored_bots(database, number, [plan.bot, *plan.examiners], secrets)
+            specs, renewed = _stored_bots(database, event_id, [plan.bot, *plan.examiners], secrets)
             check_weights_file(plan := plan.writing_to(out), specs[1:], secrets)
             learner = load_learner(specs[0], settings.game)
             if specs[0] in renewed:
-                _check_checkpoint(database, number, learner)
+                _check_checkpoint(database, event_id, learner)
             if renewed and not finished:
-                _renew(database, number, renewed, specs)
-        yield Training(TrainingRun(database, number, plan, settings, specs, pool), learner)
+                _renew(database, event_id, renewed, specs)
+        yield Training(TrainingRun(database, event_id, plan, settings, specs, pool), learner)
 
 
-def _to_resume(database: Database, number: int | None) -> tuple[int, dict[str, Any], bool]:
+def _to_resume(database: Database, event_id: int | None) -> tuple[int, dict[str, Any], bool]:
     runs = read_events(database, TRAINING.family)
-    fitting = [run for run in runs if run.id == number or not (number or run.finished)]
+    fitting = [run for run in runs if run.id == event_id or not (event_id or run.finished)]
     if not fitting:
-        missing = f"training run {number}" if number else "unfinished training run"
+        missing = f"training run {event_id}" if event_id else "unfinished training run"
         raise ArenaError(f"There is no {missing} in {database.name}.")
     return fitting[-1].id, fitting[-1].settings, bool(fitting[-1].finished)
 
 
 def _stored_bots(
-    database: Database, number: int, labels: list[str], secrets: set[Path]
+    database: Database, event_id: int, labels: list[str], secrets: set[Path]
 ) -> tuple[list[BotSpec], list[BotSpec]]:
     """The bots with these labels, and all of the run's that a new release has changed."""
-    entries = {entry.label: entry for entry in read_field(database, number)[0].values()}
+    entries = {entry.label: entry for entry in read_field(database, event_id)[0].values()}
     specs = [with_version(spec_of(entries[label]), secrets) for label in labels]
     renewed = changed_by_release(entries.values())
     for spec in specs:
         if spec.version != entries[spec.label].version and spec not in renewed:
-            raise ArenaError(f"{spec.label} has changed since run {number} began. Train it afresh.")
+            raise ArenaError(
+                f"{spec.label} has changed since run {event_id} began. Train it afresh."
+            )
     return specs, renewed
 
 
-def _check_checkpoint(database: Database, number: int, learner: LoadedLearner) -> None:
+def _check_checkpoint(database: Database, event_id: int, learner: LoadedLearner) -> None:
     try:
-        if checkpoint := read_checkpoint(database, number):
+        if checkpoint := read_checkpoint(database, event_id):
             learner.restore(checkpoint.arrays)
     except ArenaError as error:
         raise ArenaError(
-            f"{learner.spec.label} {NEW_RELEASE}, and cannot read the checkpoint of run {number}. "
-            "Train it afresh, or finish the run with the release that began it."
+            f"{learner.spec.label} {NEW_RELEASE}, and cannot read the checkpoint of run "
+            f"{event_id}. Train it afresh, or finish the run with the release that began it."
         ) from error
 
 
-def _renew(database: Database, number: int, renewed: list[BotSpec], named: list[BotSpec]) -> None:
+def _renew(database: Database, event_id: int, renewed: list[BotSpec], named: list[BotSpec]) -> None:
     """Store the new versions, so that each hand stays with the version that played it."""
-    enter_again(database, number, renewed)
+    enter_again(database, event_id, renewed)
     for label in (spec.label for spec in named if spec in renewed):
-        log.warning("%s %s. Run %d goes on with the new version.", label, NEW_RELEASE, number)
+        log.warning("%s %s. Run %d goes on with the new version.", label, NEW_RELEASE, event_id)

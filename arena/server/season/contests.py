@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from arena._support.database import find_event
-from arena._support.kinds import FREEZEOUT, KINDS, LADDER
+from arena._support.kinds import FREEZEOUT, LADDER
 from arena._support.words import counted
 from arena.engine.seats.seat import Limits
 from arena.errors import ArenaError
@@ -51,7 +51,7 @@ def start(
     """Store a tournament with a fresh seed. A ladder or final has every team, and those named."""
     database = season.database
     settings, is_final = _settings(season, purpose, options), purpose == "final"
-    is_ladder = KINDS[settings.format] is LADDER
+    is_ladder = settings.kind is LADDER
     if is_final and (waiting := waiting_submissions(database)):
         raise NotNowError(f"Wait for the check of {counted(len(waiting), 'upload')}.")
     uploads = current_submissions(database)
@@ -105,7 +105,7 @@ def load(season: Season, event: int, uploads: Sequence[SubmissionRecord]) -> Tou
     settings = Settings.stored(find_event(database, event).settings)
     renew_bundled_bots(database, event)
     entries = list(read_field(database, event)[0].values())
-    if KINDS[settings.format].is_open_ended:
+    if settings.kind.is_open_ended:
         specs = [_spec_of(season, entry) for entry in entries if not entry.submission]
         uploads = season.roster.asked_about(settings.game, uploads)
         specs += [season.roster.uploaded(x) for x in uploads if plays(x.games, settings.game)]

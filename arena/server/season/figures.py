@@ -9,7 +9,7 @@ from arena.analysis.reports.hands import BigHand, biggest_hands
 from arena.analysis.reports.privacy import public_faults
 from arena.analysis.reports.winnings import points_for
 from arena.server.season.overview import Overview
-from arena.server.season.reading import Watch
+from arena.server.season.reading import Reader
 from arena.server.season.refusals import NotAllowedError
 from arena.server.season.teams import Viewer
 from arena.server.season.visibility import sees_everything
@@ -21,19 +21,19 @@ from storage.records import EventRecord
 OUTWARD_POINTS = 25  # on a curve; a finer one would tell how single deals went in other rotations
 
 
-def curves_for(watch: Watch, viewer: Viewer, overview: Overview) -> Future[dict[str, Curve]]:
+def curves_for(reader: Reader, viewer: Viewer, overview: Overview) -> Future[dict[str, Curve]]:
     compute = _curves if sees_everything(viewer, overview) else _outward_curves
-    return watch.hands.of(compute, overview)
+    return reader.hands.of(compute, overview)
 
 
-def faults_for(watch: Watch, viewer: Viewer, overview: Overview) -> Future[list[FaultGroup]]:
+def faults_for(reader: Reader, viewer: Viewer, overview: Overview) -> Future[list[FaultGroup]]:
     _check_sight(viewer, overview)
-    return watch.hands.of(_faults, overview)
+    return reader.hands.of(_faults, overview)
 
 
-def biggest_hands_for(watch: Watch, viewer: Viewer, overview: Overview) -> Future[list[BigHand]]:
+def biggest_hands_for(reader: Reader, viewer: Viewer, overview: Overview) -> Future[list[BigHand]]:
     _check_sight(viewer, overview)
-    return watch.hands.of(_biggest_hands, overview)
+    return reader.hands.of(_biggest_hands, overview)
 
 
 def _check_sight(viewer: Viewer, overview: Overview) -> None:

@@ -83,12 +83,12 @@ def is_open(row: EventRow, kind: Kind) -> bool:
     return row.published or (row.only_bundled and not kind.has_secrets)
 
 
-def overview_of(database: Database, number: int) -> Overview | None:
-    if not (event := read_event(database, number)):
+def overview_of(database: Database, event_id: int) -> Overview | None:
+    if not (event := read_event(database, event_id)):
         return None
-    (row,), job = list_events(database, number), read_jobs(database).get(number)
-    entries, tables = read_field(database, number)
-    progress = progress_by_table(database, number)
+    (row,), job = list_events(database, event_id), read_jobs(database).get(event_id)
+    entries, tables = read_field(database, event_id)
+    progress = progress_by_table(database, event_id)
     counted = [each for table, each in progress.items() if table in tables or table is None]
     played = sum(count for count, _ in counted)
     matches = None

@@ -9,7 +9,7 @@ from arena._support.zips import python_lines
 from arena.engine.seats.sandbox import HOME
 from arena.server.season.checking import split_main
 from arena.server.season.overview import Overview
-from arena.server.season.reading import Watch
+from arena.server.season.reading import Reader
 from arena.server.season.teams import Viewer
 from arena.server.season.visibility import own_matches
 from storage.database import Database
@@ -56,16 +56,16 @@ class OwnHands(NamedTuple):
     crashes: list[Crash]
 
 
-def own_hands(database: Database, watch: Watch, viewer: Viewer, overview: Overview) -> OwnHands:
+def own_hands(database: Database, reader: Reader, viewer: Viewer, overview: Overview) -> OwnHands:
     assert viewer.name
     name = viewer.name
 
     def latest(count: int, fault: str | None = None) -> list[dict[str, Any]]:
         filters = {"bot": name, "fault": fault}
-        return watch.find_hands(viewer, overview, filters, Order(reverse=True), count, 1)[0]
+        return reader.find_hands(viewer, overview, filters, Order(reverse=True), count, 1)[0]
 
     def notes_in(hand: int) -> list[Note]:
-        notes = watch.hand_for(viewer, hand)[1]
+        notes = reader.hand_for(viewer, hand)[1]
         seats = [seat for seat in read_occupants(database, [hand]) if seat.label == name]
         old = {seat.position: seat.version if seat.superseded else None for seat in seats}
         both = [*notes.faults, *((at, "output", text) for at, text in notes.outputs)]

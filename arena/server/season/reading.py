@@ -43,7 +43,7 @@ class BotInEvent(NamedTuple):
     raw_bb_per_100: float | None  # plain winnings, with no allowance for luck or opposition
 
 
-class Watch:
+class Reader:
     def __init__(self, database: Database) -> None:
         self._database = database
         # A pass over the totals takes a second or two, and must not queue behind one over hands.

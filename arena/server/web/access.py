@@ -12,7 +12,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from arena._support.listening import Address
 from arena.server.season.overview import Overview
-from arena.server.season.reading import Watch
+from arena.server.season.reading import Reader
 from arena.server.season.refusals import NotAllowedError, UnknownTokenError, WithdrawnError
 from arena.server.season.season import Season
 from arena.server.season.teams import Viewer, viewer_of
@@ -29,7 +29,7 @@ _bearer = HTTPBearer(auto_error=False, description="A team's token, or the organ
 @dataclass(frozen=True)
 class Server:
     season: Season
-    watch: Watch
+    reader: Reader
     address: Address
     play: Literal["anyone", "teams", "off"]
     max_tables: int
@@ -99,9 +99,9 @@ async def _team(viewer: SignedIn) -> int:
 
 
 async def find_overview(site: Site, viewer: Who, tournament: Id) -> Overview:
-    if site.watch.remembers(tournament):
-        return site.watch.overview(viewer, tournament)
-    return await run_in_threadpool(site.watch.overview, viewer, tournament)
+    if site.reader.remembers(tournament):
+        return site.reader.overview(viewer, tournament)
+    return await run_in_threadpool(site.reader.overview, viewer, tournament)
 
 
 async def _turn_to_search(site: Site) -> AsyncIterator[None]:

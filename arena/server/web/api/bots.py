@@ -43,7 +43,7 @@ def list_bots(site: Site, viewer: Who, paging: Paging) -> Page[Bot]:
 @router.get("/bots/{name:path}/versions")
 def list_versions(site: Site, viewer: Who, name: str, paging: Paging) -> Page[Version]:
     """A row for each event that each of its versions was in, the newest first."""
-    if not (everything := site.watch.versions(viewer, name)):
+    if not (everything := site.reader.versions(viewer, name)):
         raise viewer.not_found(f"record of a bot called {name[:100]!r}")
     versions, next_page = paging.part_of(everything)
     items = [Version(tournament=each.overview.id, **each._asdict()) for each in versions]

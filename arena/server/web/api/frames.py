@@ -19,7 +19,7 @@ def _visible_hand(
     hand: HandId,
     key: Annotated[str, Query(description="For a hand that you played: see `hands_url`.")] = "",
 ) -> tuple[StoredHand, HandNotes]:
-    return session_hand(site.database, hand, key) if key else site.watch.hand_for(viewer, hand)
+    return session_hand(site.database, hand, key) if key else site.reader.hand_for(viewer, hand)
 
 
 VisibleHand = Annotated[tuple[StoredHand, HandNotes], Depends(_visible_hand)]

@@ -33,11 +33,11 @@ def find_hands(
     """
     given = Given(SearchOptions, search.model_dump())
     filters, order = given.among(HandFilters), Order(given["sort"], given["reverse"])
-    rows, more = site.watch.find_hands(viewer, overview, filters, order, search.limit, search.page)
+    rows, more = site.reader.find_hands(viewer, overview, filters, order, search.limit, search.page)
     return Page(items=rows, next_page=search.page + 1 if more else None)
 
 
 @router.get("/hands/{hand}")
 def read_hand(site: Site, viewer: Who, hand: HandId) -> dict[str, Any]:
     """As `arena show --json`, with ?? for each card that you may not see."""
-    return as_data(*site.watch.hand_for(viewer, hand))
+    return as_data(*site.reader.hand_for(viewer, hand))

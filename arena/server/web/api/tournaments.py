@@ -78,8 +78,8 @@ class TournamentChange(Asked):
 @router.get("")
 def list_tournaments(site: Site, viewer: Who, paging: Paging) -> Page[Tournament]:
     """The newest first, with whatever other events you may see."""
-    numbers, next_page = paging.part_of(site.watch.events(viewer))
-    items = [Tournament.of(site.watch.overview(viewer, number), viewer) for number in numbers]
+    numbers, next_page = paging.part_of(site.reader.events(viewer))
+    items = [Tournament.of(site.reader.overview(viewer, number), viewer) for number in numbers]
     return Page(items=items, next_page=next_page)
 
 
@@ -116,7 +116,7 @@ def cancel_tournament(site: Site, viewer: Organiser, overview: Event) -> Tournam
 @router.get("/{tournament}/leaderboard")
 async def read_leaderboard(site: Site, overview: Event) -> Leaderboard:
     """As `arena leaderboard --json`. While matches are played, it may be some seconds behind."""
-    return await ready(site.watch.leaderboard(overview))
+    return await ready(site.reader.leaderboard(overview))
 
 
 @router.get("/{tournament}/stats")
@@ -124,10 +124,10 @@ async def read_stats(
     site: Site, viewer: Who, overview: Event, paging: Paging
 ) -> Page[dict[str, Any]]:
     """As `arena stats --json`. Spots need hidden cards, so they wait until it is published."""
-    styles, next_page = paging.part_of(await ready(site.watch.styles(viewer, overview)))
+    styles, next_page = paging.part_of(await ready(site.reader.styles(viewer, overview)))
     return Page(items=[style.as_row() for style in styles], next_page=next_page)
 
 
 def _afresh(site: Site, viewer: Viewer, number: int) -> Tournament:
-    site.watch.forget()
-    return Tournament.of(site.watch.overview(viewer, number), viewer)
+    site.reader.forget()
+    return Tournament.of(site.reader.overview(viewer, number), viewer)

@@ -19,7 +19,7 @@ router = APIRouter(include_in_schema=False)
 def bots_page(request: Request, site: Site, viewer: Who) -> HTMLResponse:
     bots = site.season.roster.opponents()
     seatable = {bot.name for bot in bots}
-    others = [name for name in site.watch.other_bots(viewer) if name not in seatable]
+    others = [name for name in site.reader.other_bots(viewer) if name not in seatable]
     return page(request, "bots.html", bots=bots, others=others)
 
 
@@ -32,9 +32,9 @@ def bot_page(
     tournament: int = 0,  # the one whose statistics are shown
 ) -> HTMLResponse:
     try:  # a person's game is in no list, so it shows only when it is asked for
-        versions = site.watch.versions(viewer, name, also=tournament)
+        versions = site.reader.versions(viewer, name, also=tournament)
     except NotFoundError:
-        versions = site.watch.versions(viewer, name)
+        versions = site.reader.versions(viewer, name)
     seatable = {bot.name: bot for bot in site.season.roster.opponents()}
     if not versions and name not in seatable:
         raise viewer.not_found(f"bot called {name[:100]!r}")
@@ -59,7 +59,7 @@ def bot_page(
 
 @router.get("/sections/learning", response_class=HTMLResponse)
 def bot_learning_section(site: Site, viewer: Who, bot: str) -> str:
-    if not (runs := _runs_of(bot, site.watch.versions(viewer, bot))):
+    if not (runs := _runs_of(bot, site.reader.versions(viewer, bot))):
         raise NotFoundError(f"No bot called {bot[:100]!r} has trained here.")
     return section("learning", games=learning_of(site.database, runs)["games"])
 

@@ -19,7 +19,7 @@ router = APIRouter(include_in_schema=False)
 async def home_page(request: Request, site: Site, viewer: Who, at: PageNumber = 1) -> HTMLResponse:
     events = await events_on(site, viewer, at)
     featured = await _featured(site, viewer) if at == 1 else []
-    boards = [(each, await standings_if_ready(site.watch.leaderboard(each))) for each in featured]
+    boards = [(each, await standings_if_ready(site.reader.leaderboard(each))) for each in featured]
     terms = [terms_of(each.event.game) for each in featured]
     units = {each.rate_unit: each.unit for each in terms}
     return page(request, "home.html", events=events, boards=boards, units=units)
@@ -36,7 +36,7 @@ async def _featured(site: Server, viewer: Viewer) -> list[Overview]:
     finals = [x for x in jobs.keys() - stopped if jobs[x].is_final and x > ladder]
     if numbers := [x for x in (max(finals, default=0), ladder) if x and x not in stopped]:
         return [await find_overview(site, viewer, number) for number in numbers]
-    for number in site.watch.events(viewer):
+    for number in site.reader.events(viewer):
         if (
             number not in stopped
             and (event := await find_overview(site, viewer, number)).kind.is_ranked

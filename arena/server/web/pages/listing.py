@@ -19,6 +19,6 @@ class Events(NamedTuple):
 
 
 async def events_on(site: Site, viewer: Who, page: PageNumber = 1) -> Events:
-    rest = site.watch.events(viewer)[EVENTS_A_PAGE * (page - 1) :]
+    rest = site.reader.events(viewer)[EVENTS_A_PAGE * (page - 1) :]
     overviews = [await find_overview(site, viewer, number) for number in rest[:EVENTS_A_PAGE]]
     return Events(overviews, page, len(rest) > EVENTS_A_PAGE)

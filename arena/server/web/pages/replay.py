@@ -21,7 +21,7 @@ def replay_page(
     if key:
         source, source_url = "your session", hands_url(stored.event, key)
     else:
-        source = site.watch.overview(viewer, stored.event).title
+        source = site.reader.overview(viewer, stored.event).title
         source_url = f"/tournaments/{stored.event}"
     return page(
         request,

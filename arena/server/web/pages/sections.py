@@ -22,37 +22,37 @@ router = APIRouter(
 
 @router.get("/crosstable")
 async def crosstable_section(site: Site, overview: Event) -> str:
-    return await drawn(drawing.crosstable, site.watch.leaderboard(overview))
+    return await drawn(drawing.crosstable, site.reader.leaderboard(overview))
 
 
 @router.get("/winnings")
 async def winnings_section(site: Site, viewer: Who, overview: Event) -> str:
-    board = site.watch.leaderboard(overview)
-    return await drawn(drawing.winnings, board, figures.curves_for(site.watch, viewer, overview))
+    board = site.reader.leaderboard(overview)
+    return await drawn(drawing.winnings, board, figures.curves_for(site.reader, viewer, overview))
 
 
 @router.get("/styles")
 async def styles_section(site: Site, viewer: Who, overview: Event) -> str:
-    return await drawn(drawing.styles, site.watch.styles(viewer, overview), overview.id)
+    return await drawn(drawing.styles, site.reader.styles(viewer, overview), overview.id)
 
 
 @router.get("/profile")
 async def profile_section(site: Site, viewer: Who, overview: Event, bot: str) -> str:
-    styles = site.watch.styles(viewer, overview)
+    styles = site.reader.styles(viewer, overview)
     return await drawn(drawing.profile, styles, bot, sees_everything(viewer, overview))
 
 
 @router.get("/faults")
 async def faults_section(site: Site, viewer: Who, overview: Event) -> str:
     if not sees_everything(viewer, overview):
-        return await drawn(drawing.fault_counts, site.watch.leaderboard(overview))
-    groups = await ready(figures.faults_for(site.watch, viewer, overview))
+        return await drawn(drawing.fault_counts, site.reader.leaderboard(overview))
+    groups = await ready(figures.faults_for(site.reader, viewer, overview))
     return section("faults", groups=groups, banked=terms_of(overview.event.game).banked)
 
 
 @router.get("/biggest-hands")
 async def biggest_hands_section(site: Site, viewer: Who, overview: Event) -> str:
-    hands = await ready(figures.biggest_hands_for(site.watch, viewer, overview))
+    hands = await ready(figures.biggest_hands_for(site.reader, viewer, overview))
     return section("biggest_hands", hands=hands) if hands else section("nothing_yet")
 
 

@@ -34,8 +34,8 @@ def team_page(request: Request, site: Site, viewer: Who, at: PageNumber = 1) -> 
     current = next((x for x in current_submissions(site.database) if x.team == viewer.team), None)
     jobs = read_jobs(site.database).values()
     finals = [job.event for job in jobs if job.is_final and not job.cancelled]
-    ladder = site.watch.overview(viewer, season.ladder) if season.ladder else None
-    final = site.watch.overview(viewer, finals[-1]) if finals else None
+    ladder = site.reader.overview(viewer, season.ladder) if season.ladder else None
+    final = site.reader.overview(viewer, finals[-1]) if finals else None
     return page(
         request,
         "team.html",
@@ -57,5 +57,5 @@ def own_hands_section(
 ) -> HTMLResponse:
     if viewer.name not in overview.entries.values():
         raise NotFoundError(f"Your bot is not in {overview.title}.")
-    own = own_hands(site.database, site.watch, viewer, overview)
+    own = own_hands(site.database, site.reader, viewer, overview)
     return page(request, "own-hands.html", own=own, event=overview)

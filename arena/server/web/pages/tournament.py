@@ -13,5 +13,5 @@ router = APIRouter(include_in_schema=False)
 @router.get("/tournaments/{tournament}")
 async def tournament_page(request: Request, site: Site, overview: Event) -> HTMLResponse:
     ranked = overview.kind.is_ranked
-    standings = await standings_if_ready(site.watch.leaderboard(overview)) if ranked else None
+    standings = await standings_if_ready(site.reader.leaderboard(overview)) if ranked else None
     return page(request, "tournament.html", event=overview, ranked=ranked, standings=standings)

@@ -12,7 +12,7 @@ from fastapi.testclient import TestClient
 from arena._support.listening import LOOPBACK, Address, listen
 from arena.engine.seats.seat import HostError
 from arena.games.cards import split_cards
-from arena.server.season.reading import Watch
+from arena.server.season.reading import Reader
 from arena.server.season.season import open_season
 from arena.server.season.teams import create_team, issue_token
 from arena.server.web import live_seating, live_table
@@ -49,9 +49,9 @@ def site(folder):
     with (
         listen(LOOPBACK, 0) as listener,
         open_season(database_in(folder), bots) as season,
-        closing(Watch(season.database)) as watch,
+        closing(Reader(season.database)) as reader,
     ):
-        yield Server(season, watch, Address(listener, LOOPBACK), "anyone", 20)
+        yield Server(season, reader, Address(listener, LOOPBACK), "anyone", 20)
 
 
 @pytest.fixture(scope="module")
