@@ -14,7 +14,7 @@ from arena.cli.flags import flags
 from arena.games import GAMES
 from arena.options.lab import CheckOptions
 from arena.options.option import Given, without_nones
-from arena.options.playing import AcpcOptions
+from arena.options.playing import HOLDEM_GAMES, AcpcOptions
 from arena.options.shared import GameOption
 
 if TYPE_CHECKING:
@@ -123,7 +123,7 @@ def _explained(report: "Report") -> list[str]:
 @flags(
     AcpcOptions,
     without=("ante",),
-    game={"help": "ACPC's are no-limit and fixed-limit hold'em."},
+    game={"help": f"{' or '.join(HOLDEM_GAMES)}."},
     stack={"usually": ACPC_STACK},
     blinds={"usually": f"{ACPC_BLINDS}, or {ACPC_LIMIT_BLINDS} with fixed limits"},
     seed={"help": "For the bot's own randomness."},
@@ -144,7 +144,7 @@ def acpc(
     options = without_nones(given)
     if game_file and options.keys() & {"game", "seats", "stack", "blinds"}:
         raise click.UsageError("--game-file already gives the game, seats, stack and blinds.")
-    if given["game"] not in (None, "holdem", "limit"):
+    if given["game"] not in (None, *HOLDEM_GAMES):
         raise click.UsageError(f"An ACPC dealer plays holdem or limit, not {given['game']}.")
     blinds = ACPC_LIMIT_BLINDS if given["game"] == "limit" else ACPC_BLINDS
     settings = Settings.new({"stack": ACPC_STACK, "blinds": blinds} | options)

@@ -7,7 +7,7 @@ import click
 from arena._support.listening import LOOPBACK
 from arena.cli.common import db_option
 from arena.cli.flags import flags
-from arena.options.playing import GuiOptions
+from arena.options.playing import HOLDEM_GAMES, GuiOptions
 
 
 @click.command(short_help="Play against bots in the browser, through PyPokerGUI.")
@@ -15,7 +15,7 @@ from arena.options.playing import GuiOptions
 @click.option("--config", metavar="FILE", help="PyPokerGUI's YAML file. Options override it.")
 @flags(
     GuiOptions,
-    game={"help": "PyPokerGUI's are no-limit and fixed-limit hold'em."},
+    game={"help": f"{' or '.join(HOLDEM_GAMES)}."},
     seats={"usually": "you and the BOTs"},
 )
 @click.option(

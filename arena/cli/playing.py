@@ -14,7 +14,7 @@ from arena.options.playing import PlayOptions
 def play(bots: tuple[str, ...], **options: Any) -> None:
     """Take a seat with the BOTs, or by default with the game's usual opponents.
 
-    Answer f, c, r 60, pot or all-in, or in blackjack h or s. q quits.
+    Answer f, c, r 60, pot or all-in, or whatever else the prompt offers. q quits.
     Every finished hand is stored.
     """
     from arena.human import terminal

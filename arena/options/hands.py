@@ -33,9 +33,9 @@ class HandFilters(TypedDict, total=False):
     showdown: Annotated[bool | None, Option(help="Reached a showdown, or did not.", read=switch)]
     all_in: Annotated[bool | None, Option(help="Somebody was all-in, or nobody.", read=switch)]
     min_pot: Annotated[float | None, Option("BB", "In big blinds, or the game's own unit.")]
-    max_pot: Annotated[float | None, Option("BB")]
+    max_pot: Annotated[float | None, Option("BB", "Likewise.")]
     min_result: Annotated[float | None, Option("BB", "Net; a loss is negative.")]
-    max_result: Annotated[float | None, Option("BB")]
+    max_result: Annotated[float | None, Option("BB", "Likewise.")]
     fault: Annotated[str | None, Option("KIND", f"any, {', '.join(get_args(FaultKind))}.")]
 
 
@@ -53,7 +53,7 @@ class OrderOptions(TypedDict, total=False):
 
 class SearchOptions(Filters, OrderOptions, total=False):
     limit: Annotated[int | None, Option("N", "Rows on a page.", from_one)]
-    page: Annotated[int | None, Option("N", "", from_one, 1)]
+    page: Annotated[int | None, Option("N", "Which page of rows.", from_one, 1)]
 
 
 class ExportOptions(Filters, total=False):

@@ -87,7 +87,9 @@ class ExploitOptions(
 class SolveOptions(TypedDict, total=False):
     oop: Annotated[Listed | None, Option("RANGE", "Of the player who acts first.", default="any")]
     ip: Annotated[Listed | None, Option("RANGE", "Of the other player.", default="any")]
-    pot: Annotated[int | str | None, Option("CHIPS", "", within(1, 10**9), 100)]
+    pot: Annotated[
+        int | str | None, Option("CHIPS", "At the start of the spot.", within(1, 10**9), 100)
+    ]
     stack: Annotated[
         int | str | Sequence[int] | None,
         Option("CHIPS", "Behind: 400, or 400/650.", usually="four pots"),

@@ -7,6 +7,7 @@ from arena.options.option import Option
 from arena.options.values import within, yes_or_no
 
 MAX_SESSION_HANDS = 100_000
+HOLDEM_GAMES = ("holdem", "limit")  # the only ones that PyPokerGUI and ACPC dealers know
 
 
 class SeatingOptions(shared.SeedOption, shared.IsolationOption, shared.TimeLimitOption):
@@ -16,7 +17,13 @@ class SeatingOptions(shared.SeedOption, shared.IsolationOption, shared.TimeLimit
 class PlayOptions(shared.RuleOptions, SeatingOptions, shared.DatabaseOption, total=False):
     hands: Annotated[
         int | None,
-        Option("N", "", within(1, MAX_SESSION_HANDS), MAX_SESSION_HANDS, "until you quit"),
+        Option(
+            "N",
+            "The most to play.",
+            within(1, MAX_SESSION_HANDS),
+            MAX_SESSION_HANDS,
+            "until you quit",
+        ),
     ]
 
 

@@ -49,9 +49,10 @@ class StakeOptions(TypedDict, total=False):
         int | str | None, Option("CHIPS", "Chips, or big blinds as in 50bb.", default="100bb")
     ]
     blinds: Annotated[
-        Blinds | None, Option("SMALL/BIG", "", lambda _, value: values.blinds(value), "5/10")
+        Blinds | None,
+        Option("SMALL/BIG", "In chips.", lambda _, value: values.blinds(value), "5/10"),
     ]
-    ante: Annotated[int | None, Option("CHIPS", "", whole_number, 0)]
+    ante: Annotated[int | None, Option("CHIPS", "From each player.", whole_number, 0)]
 
 
 class DealerOption(TypedDict, total=False):
@@ -128,7 +129,10 @@ class RankOption(TypedDict, total=False):
 
 
 class WorkersOption(TypedDict, total=False):
-    workers: Annotated[int | None, Option("N", usually="one a core; 1 with --isolation none")]
+    workers: Annotated[
+        int | None,
+        Option("N", "Processes that play at once.", usually="one a core; 1 with --isolation none"),
+    ]
 
 
 class ClusterOptions(WorkersOption, total=False):

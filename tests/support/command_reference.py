@@ -31,7 +31,7 @@ def _section(name):
     context = click.Context(command := main.commands[name])
     usage = " ".join(["arena", name, *command.collect_usage_pieces(context)])
     paragraphs = map(_paragraph, inspect.cleandoc(command.help).split("\n\n"))
-    records = filter(None, (option.get_help_record(context) for option in command.params))
+    records = (x.get_help_record(context) for x in command.params if isinstance(x, click.Option))
     table = "\n".join(["| Option | | Default |", "|---|---|---|", *map(_row, records)])
     return "\n\n".join([f"## arena {name}", f"```text\n{usage}\n```", *paragraphs, table])
 

@@ -12,14 +12,13 @@ from arena.human.opponents import fill_seats
 from arena.human.session import Table
 from arena.options import values
 from arena.options.option import Given
-from arena.options.playing import MAX_SESSION_HANDS, GuiOptions
+from arena.options.playing import HOLDEM_GAMES, MAX_SESSION_HANDS, GuiOptions
 from arena.plugins.finding import find_bots, with_distinct_labels
 from arena.plugins.spec import BotSpec
 from arena.plugins.versions import with_version
 from arena.tournaments.config import read_config
 from arena.tournaments.settings import Settings
 
-HOLDEM_GAMES = ("holdem", "limit")
 MOST_BOTS = 8
 
 

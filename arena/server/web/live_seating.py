@@ -10,11 +10,12 @@ from arena.engine.seats.seat import HostError
 from arena.errors import ArenaError
 from arena.human.person import YOU
 from arena.human.session import Session, Table
+from arena.options.shared import DealerOption, StakeOptions
 from arena.plugins.spec import BotSpec
 from arena.server.season.season import Season
 from arena.server.web.live_links import lock_for
 from arena.server.web.live_table import MOST_HANDS
-from arena.server.web.models import Asked
+from arena.server.web.models import Asked, with_options
 from arena.tournaments.settings import Settings
 
 DEEPEST_STACK = 500  # big blinds: two bots that always raise make a frame for each one
@@ -22,6 +23,7 @@ DEEPEST_STACK = 500  # big blinds: two bots that always raise make a frame for e
 _log = logging.getLogger("arena")
 
 
+@with_options(StakeOptions, DealerOption)
 class TableTerms(Asked):
     """The table that you want. A game with fixed stakes takes no stack, blinds or ante."""
 
@@ -31,10 +33,6 @@ class TableTerms(Asked):
     opponents: list[str] = Field(
         max_length=8, description="A bot's name for each other seat, clockwise. Names may repeat."
     )
-    stack: int | None = Field(None, description="In chips. By default, 100 big blinds.")
-    blinds: tuple[int, int] | None = Field(None, description="By default, 5 and 10.")
-    ante: int | None = None
-    dealer: str | None = Field(None, description="How the house plays, in a game against it.")
 
     def settings(self) -> Settings:
         given = self.model_dump(exclude={"opponents"}, exclude_none=True)

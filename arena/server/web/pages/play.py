@@ -9,6 +9,7 @@ from arena.server.web.access import Id, Site, Who, find_viewer
 from arena.server.web.api.tables import refusal_to_play
 from arena.server.web.live_links import session_hands
 from arena.server.web.rendering import page
+from arena.tournaments.settings import Settings
 
 router = APIRouter(include_in_schema=False)
 
@@ -23,6 +24,7 @@ def play_page(request: Request, site: Site, viewer: Who) -> HTMLResponse:
         request,
         "play.html",
         refusal=None,
+        rules=Settings.new({}).rules,
         games=games,
         blurbs={game.name: game.summary for game in games},
         sizes={size: [game.name for game in games if size in game.table_sizes] for size in sizes},
