@@ -21,7 +21,6 @@ from storage.stretches import Stretch, stretches_of
 THREADS = min(os.cpu_count() or 1, 4)
 NARROW_RANGE = 250  # of the 2,652 ordered pairs of cards
 
-SORTS = ("id", "pot", "result")
 
 _IN_THE_MATCH = (
     "BETWEEN (SELECT min(id) FROM hands WHERE match_id = matches.id)"

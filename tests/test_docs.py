@@ -12,6 +12,7 @@ import arena
 import arena.odds
 import arena.testing
 from storage.schema import metadata
+from tests.support import command_reference
 from tests.support.commands import by_label, sql
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -84,6 +85,11 @@ def test_the_public_names_are_those_listed():
         *arena.odds.__all__,
         *arena.testing.__all__,
     }
+
+
+def test_the_command_reference_is_up_to_date():
+    advice = "Write it again: python -m tests.support.command_reference"
+    assert command_reference.PAGE.read_text("utf-8") == command_reference.reference(), advice
 
 
 def test_every_column_is_listed():

@@ -3,7 +3,7 @@
 A game's `tracker` names a function like `simple_styles`, which serves a game that names none.
 """
 
-from typing import Any
+from typing import Any, Unpack
 
 from arena._support.database import Location, open_database
 from arena.analysis.tracker.simple import simple_styles
@@ -11,18 +11,19 @@ from arena.analysis.tracker.style import Style
 from arena.games import GAMES
 from arena.games.abilities import load_ability
 from arena.hands.search.filters import hand_filter
+from arena.options.hands import Filters
 from storage.batches import snapshot_of
 from storage.database import Database
 from storage.filters import HandFilter
 from storage.games import read_games
 
 
-def read_stats(db: Location = None, **options: Any) -> list[dict[str, Any]]:
+def read_stats(db: Location = None, **options: Unpack[Filters]) -> list[dict[str, Any]]:
     """Do what `arena stats` does, with its filters, and return a row for each bot."""
     return [style.as_row() for style in read_styles(db, **options)]
 
 
-def read_styles(db: Location = None, **options: Any) -> list[Style]:
+def read_styles(db: Location = None, **options: Unpack[Filters]) -> list[Style]:
     with open_database(db) as database:
         return styles_of(database, hand_filter(database, options))
 
