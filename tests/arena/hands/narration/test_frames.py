@@ -18,7 +18,7 @@ LABELS = ["you", *"abcdefghi"]
 
 
 def dealt(rng, game):
-    if game in ("holdem", "limit"):
+    if not GAMES[game].fixed_stakes:
         return awkward_hand(rng, game)
     seats = rng.choice(GAMES[game].table_sizes)
     setup = Settings.new({"game": game, "seats": seats}).rules.setup(tuple(range(seats)))
@@ -45,9 +45,9 @@ def rigged(holes, board, stacks, seats=None):
     return GAMES["holdem"].start(setup, deal)
 
 
-@pytest.mark.parametrize("game", ["holdem", "limit", "leduc"])
+@pytest.mark.parametrize("game", ["holdem", "limit", "omaha", "short-deck", "leduc", "kuhn"])
 def test_the_last_frame_is_what_the_dealer_has(game):
-    for hand, views in played(game):
+    for hand, views in played(game, 12 if game in ("omaha", "short-deck") else 50):
         for view in views:
             frame = live_frames(view, LABELS)[-1]
             assert (frame.actor, frame.board) == (view.position, view.board)

@@ -1,5 +1,6 @@
 """The table and the replayer, in real Chromium."""
 
+import os
 import re
 
 import pytest
@@ -8,6 +9,7 @@ from playwright.sync_api import expect
 from tests.support.bots import native
 from tests.support.commands import sql
 from tests.support.databases import database_in
+from tests.support.games import EXAMPLE
 from tests.support.pages import PHONE, visiting
 from tests.support.phones import SIDEWAYS, UPRIGHT, misfits
 from tests.support.programs import needs_chromium
@@ -27,7 +29,11 @@ def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("table_pages")
     noisy = native(folder / "noisy.py", f"print({MARKUP!r}); raise ValueError('private')")
     quitter = native(folder / "quitter.py", "os._exit(1)")
-    with serving(noisy, quitter, "--db", db := database_in(folder), cwd=folder) as server:
+    (plugin := folder / "pineapple-1.dist-info").mkdir()
+    (plugin / "METADATA").write_text("Name: pineapple\nVersion: 1\n")
+    (plugin / "entry_points.txt").write_text("[arena.games]\nopen-pineapple = open_pineapple:GAME")
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (folder, EXAMPLE)))}
+    with serving(noisy, quitter, "--db", db := database_in(folder), cwd=folder, env=env) as server:
         server.db = db
         yield server
 
@@ -184,6 +190,50 @@ def test_games_with_fixed_bets(browser, server, game, move):
         assert (own_moves(server, hand)[0], cards(page, ".own")) == (move, held)
         page.click("#leave")
         expect(page.locator("#lobby")).to_be_visible()
+
+
+def test_pot_limit_stops_at_the_pot(team_page, server):
+    event = sit(page := team_page, "omaha", opponents=["caller"])
+    press(page, "a")
+    expect(page.locator("#most")).to_contain_text("Max")
+    page.get_by_role("button", name="Raise to 30").click()
+    press(page, "6", "1", "Enter")  # more than the pot, so nothing is sent
+    press(page, "p", "r")
+    finish(page, "c")
+    ((hand, held, _),) = stored(server, event)
+    assert (own_moves(server, hand)[:2], cards(page, ".own")) == (
+        [("raise", 30), ("bet", 60)],
+        held,
+    )
+
+
+def test_a_discard_by_key_and_by_mouse_and_in_the_replayer(team_page, server):
+    event = sit(page := team_page, "open-pineapple", opponents=["caller"])
+    for by_key in (True, False):
+        press(page, "c")
+        assert status(page) == "your_turn"
+        first, second, third = re.findall("..", cards(page, ".own"))
+        expect(page.locator("#call")).to_be_hidden()
+        if by_key:
+            press(page, "c", "r", "2")  # only the last has a button
+        else:
+            page.get_by_role("button", name=f"Discard {second}").click()
+        assert status(page) == "your_turn"
+        assert cards(page, ".own .seat-cards") == first + third
+        assert cards(page, ".own .seat-discards") == second
+        theirs = cards(page, ".table-seat:not(.own)")
+        finish(page, "c")
+        assert theirs[:4] == "????"
+        assert theirs[4:] in re.findall("..", stored(server, event, "caller")[-1][1])
+        if by_key:
+            press(page, "Space")
+    page.click("#leave")
+    page.get_by_text("See your hands").click()
+    page.click(f"a[href^='/hands/{stored(server, event)[-1][0]}?']")
+    expect(page.locator(".own .seat-cards .playing-card")).to_have_count(3)
+    page.keyboard.press("End")
+    expect(page.locator(".own .seat-discards .playing-card")).to_have_attribute("data-card", second)
+    assert cards(page, ".own .seat-cards") == first + third
 
 
 def test_blackjack_alone(browser, server):
