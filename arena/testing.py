@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from arena.games.actions import CALL, FOLD, Action, IllegalActionError, raise_to
+from arena.games.betting_events import DISCARD
 from arena.games.game import AnyView, Deal, Game, Hand
 from arena.games.views import Setup
 
@@ -66,6 +67,9 @@ class _Trial:
                 yield f"{move} is not among the game's streets and kinds of move."
             if type(move.amount) is not int or move.amount < 0:
                 yield f"{move} needs an amount that is a whole number, from 0 up."
+            card = self._game.deck[move.amount : move.amount + 1]
+            if move.kind == DISCARD and not set(card) & set(hand.holes[move.position]):
+                yield f"{move} needs as its amount the place in the deck of its player's card."
 
     def _wrong_payouts(self, won: Sequence[int]) -> Iterator[str]:
         if sum(won) and not self._game.is_banked:

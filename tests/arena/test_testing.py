@@ -109,3 +109,15 @@ def test_a_shuffle_that_ignores_the_seed_fails():
     game = holdem._replace(shuffler=lambda _, players: holdem.shuffle(next(numbers), players))
     with pytest.raises(AssertionError, match="the same seed deals different cards"):
         check_game(game, seed=1)
+
+
+def test_a_discard_that_names_no_card_of_its_player_fails():
+    class ByPlaceInTheHand(FlopHand):
+        def choices(self, position):
+            return [Choice(Action("discard", place), f"Discard {place}") for place in range(2)]
+
+        def choose(self, position, action):
+            pass
+
+    with pytest.raises(AssertionError, match="the place in the deck"):
+        check_game(flop_game("odd", "odd", hand=ByPlaceInTheHand, moves=["discard"]))

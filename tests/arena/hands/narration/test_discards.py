@@ -11,6 +11,7 @@ from arena import CALL, raise_to
 from arena.cli import main
 from arena.errors import ArenaError
 from arena.games import GAMES
+from arena.games.actions import Move
 from arena.games.game import Deal
 from arena.games.rules import Rules
 from arena.hands.narration.frames import live_frames, stored_frames
@@ -141,3 +142,11 @@ def test_a_person_discards_in_the_terminal():
     assert "Type 1 to discard Qc, 2 to discard Ts, 3 to discard 8h, or q to quit." in screen
     assert re.search(r"you discard T♠\n  caller discards \w\S\n  You hold Q♣ 8♥ ", screen)
     assert "you (BB) discards Ts" in arena.show_hand(1)
+
+
+def test_any_other_kind_of_move_is_told_as_a_verb_and_moves_no_chips(game):
+    view = all_in_before_the_flop(game).view()
+    moves = (Move("flop", 0, "pass", 0), Move("flop", 1, "swap", 2))
+    before, *after = live_frames(view._replace(history=view.history + moves), ["a", "b"])[-3:]
+    assert [frame.caption for frame in after] == ["a passes", "b swaps 2"]
+    assert (after[-1].pot, [seat.bet for seat in after[-1].seats]) == (before.pot, [0, 0])
