@@ -14,7 +14,8 @@ DECK = tuple(rank + suit for rank in RANKS for suit in "hs")
 BETS = {"preflop": 2, "flop": 4}
 MAX_BETS = 2  # in a round
 MAX_PAID = 1 + MAX_BETS * sum(BETS.values())
-STAKES = FixedStakes(stack=20, blind=0, ante=1)  # more than MAX_PAID, so nobody is ever all-in
+# The stack is more than MAX_PAID, so nobody is ever all-in.
+STAKES = FixedStakes(stack=20, blind=0, ante=1, bets="bets of 2 and then 4")
 
 
 class LeducHand:
@@ -134,6 +135,7 @@ KUHN = LEDUC._replace(
     start=partial(LeducHand, bets={"preflop": 1}, most_bets=1),
     deck=tuple(rank + "s" for rank in RANKS),
     streets={"preflop": 0},
+    fixed_stakes=STAKES._replace(bets="one bet of 1"),
     most_wagered=1,
     usual_opponents=("cfr",),
 )

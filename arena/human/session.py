@@ -120,7 +120,8 @@ class Session:
 
     def forfeits(self) -> dict[str, str]:
         """A sentence about each bot that has forfeited, by its label."""
-        does = "stands" if GAMES[self.rules.game].is_banked else "checks or folds"
+        game = GAMES[self.rules.game]
+        does = "checks or folds" if game.betting else f"{game.move_kinds[-1]}s"  # its last choice
         return {
             label: f"{label} has forfeited ({referee.forfeit}), and only {does} from now on."
             for label, referee in zip(self.labels, self._referees, strict=False)

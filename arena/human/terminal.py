@@ -52,7 +52,7 @@ class Terminal:
         if rules.dealer:
             stakes = f"{rules.dealer} dealer, one stake a hand"
         elif fixed := self._game.fixed_stakes:
-            stakes = f"ante {fixed.ante}, " + (fixed.bets or "bets of 2 and then 4")
+            stakes = f"ante {fixed.ante}" + f", {fixed.bets}" * bool(fixed.bets)
         echo(f"{self._game.title[:1].upper()}{self._game.title[1:]}: {stakes}. Type q to quit.")
         try:
             self._sitting.play(self)

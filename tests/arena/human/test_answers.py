@@ -63,8 +63,8 @@ def test_pot_limit_offers_the_pot_and_no_more():
     with pytest.raises(IllegalActionError, match="raise to 20–30"):
         betting_action("all-in", hand.view())
     for size in (30, 90, 270, 810):
-        assert (action := betting_action("p", hand.view())) == raise_to(size)
-        hand.apply(action)
+        assert betting_action("p", hand.view()) == raise_to(size)
+        hand.apply(raise_to(size))
     assert betting_choices(hand.view()).endswith("[r]aise to 1,350–2,000, [a]ll-in")
 
 
