@@ -31,7 +31,7 @@ def create_event(
     tables: Iterable[Lineup],
     job: tuple[str, str] | None = None,
 ) -> int:
-    """`job` is a purpose and a title, for the server to play. A ladder cancels the last one."""
+    """Store an event. A `job` is a purpose and title for the server. A ladder ends the last."""
     database.migrate()
     with database.writing() as connection:
         save_game(connection, game)

@@ -23,7 +23,7 @@ def _dealers() -> str:
 
 
 def _game(name: str, value: object) -> str:
-    """A file is run here, and its game goes by its name from then on."""
+    """Read a game's name. A file is run here, and its game goes by its name from then on."""
     given = text(name, fspath(value) if isinstance(value, PathLike) else value)
     return GAMES.in_file(given).name if names_a_file(given) else given
 

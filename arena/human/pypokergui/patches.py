@@ -1,4 +1,4 @@
-"""PyPokerGUI's installed templates, mended as they are loaded. Its files are never changed."""
+"""PyPokerGUI's installed templates, patched as they are loaded. Its files are never changed."""
 
 import re
 from importlib.resources import files
@@ -62,7 +62,7 @@ MENDS = {
 }
 
 
-class MendingLoader(Loader):
+class PatchingLoader(Loader):
     """A loader that patches PyPokerGUI's templates, and finds our own too."""
 
     def __init__(self) -> None:

@@ -12,7 +12,7 @@ from xstatic.pkg import bootswatch, jquery
 
 from arena._support.listening import Address
 from arena.human.pypokergui.handlers import PageHandler, Socket
-from arena.human.pypokergui.patches import OUR_FOLDER, THEIR_FOLDER, MendingLoader
+from arena.human.pypokergui.patches import OUR_FOLDER, THEIR_FOLDER, PatchingLoader
 from arena.human.pypokergui.room import Room
 from arena.human.pypokergui.settings import GuiSettings
 
@@ -41,7 +41,7 @@ class _Site(Application):
                 (r"/jquery/(.*)", StaticFileHandler, {"path": jquery.BASE_DIR}),
             ],
             static_path=str(THEIR_FOLDER / "static"),
-            template_loader=MendingLoader(),
+            template_loader=PatchingLoader(),
             websocket_max_message_size=MAX_MESSAGE_BYTES,
             log_function=lambda handler: None,
         )

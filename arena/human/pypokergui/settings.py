@@ -19,7 +19,7 @@ from arena.plugins.versions import with_version
 from arena.tournaments.config import read_config
 from arena.tournaments.settings import Settings
 
-MOST_BOTS = 8
+MAX_GUI_BOTS = 8
 
 
 class GuiSettings(NamedTuple):
@@ -27,7 +27,7 @@ class GuiSettings(NamedTuple):
     hands: int  # in one game, unless it is lost or won sooner
 
     def table_for(self, game: int) -> Table:
-        """Games count from 1. Each has its own cards, since the person saw some of the last's."""
+        """Seed the table for one game, from 1. Each has new cards, as the person saw the last's."""
         settings = self.table.settings
         seed = settings.seed if game == 1 else f"{settings.seed}/{game}"
         return self.table._replace(settings=replace(settings, seed=seed))
@@ -38,8 +38,8 @@ def agree_terms(
 ) -> GuiSettings:
     named, from_file = _read(config) if config is not None else ([], {})
     named = with_distinct_labels(named + find_bots(bots))
-    if len(named) > MOST_BOTS:
-        raise ArenaError(f"The table seats you and at most {MOST_BOTS} bots, not {len(named)}.")
+    if len(named) > MAX_GUI_BOTS:
+        raise ArenaError(f"The table seats you and at most {MAX_GUI_BOTS} bots, not {len(named)}.")
     typed = Given(GuiOptions, given)
     options = {"hands": typed["hands"]} | from_file | {"seats": max(len(named), 1) + 1} | typed
     lengths = range(1, MAX_SESSION_HANDS + 1)

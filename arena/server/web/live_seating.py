@@ -14,7 +14,7 @@ from arena.options.shared import DealerOption, StakeOptions
 from arena.plugins.spec import BotSpec
 from arena.server.season.season import Season
 from arena.server.web.live_links import lock_for
-from arena.server.web.live_table import MOST_HANDS
+from arena.server.web.live_table import MAX_TABLE_HANDS
 from arena.server.web.models import Asked, with_options
 from arena.tournaments.settings import Settings
 
@@ -52,7 +52,9 @@ def seat_bots(season: Season, names: Sequence[str], settings: Settings, key: str
     except ArenaError as error:
         _log.warning("%s", error)  # it may quote a team's code, or name the server's files
         raise ArenaError("One of those bots cannot play at this table.") from None
-    return Session(season.database, table, MOST_HANDS, also_stored=lock_for(key) if key else None)
+    return Session(
+        season.database, table, MAX_TABLE_HANDS, also_stored=lock_for(key) if key else None
+    )
 
 
 def _numbered(specs: Sequence[BotSpec]) -> list[BotSpec]:

@@ -22,7 +22,7 @@ from arena.server.web.live_state import Forfeit, Score, TableFault, TableState, 
 from storage import StorageError
 
 IDLE_SECONDS = 600
-MOST_HANDS = 1000
+MAX_TABLE_HANDS = 1000
 
 SeatBots = Callable[[str], Session]  # from the key to the session's hands
 
@@ -128,7 +128,7 @@ class _Visitor:
         except Exception:
             _log.exception("A table failed.")
             self._reason = "The table failed. The server's log says why."
-        reason = self._reason or f"A table lasts at most {MOST_HANDS:,} hands."
+        reason = self._reason or f"A table lasts at most {MAX_TABLE_HANDS:,} hands."
         self._report(status="closed", turn=None, reason=reason)
 
     def leave(self, reason: str) -> None:

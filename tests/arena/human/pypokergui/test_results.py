@@ -31,7 +31,7 @@ def play(bots, answer, **options):
     """The markup of each scene, listed by the type of its message."""
     from pypokergui.server.message_manager import _gen_game_update_message
 
-    from arena.human.pypokergui.patches import MendingLoader
+    from arena.human.pypokergui.patches import PatchingLoader
     from arena.human.pypokergui.seat import BrowserSeat
     from arena.human.pypokergui.settings import agree_terms
 
@@ -44,7 +44,7 @@ def play(bots, answer, **options):
         scenes[content["update_type"]].append(content.get("table_html", "") + content["event_html"])
         return scene.question and answer(scene.question)
 
-    loader, scenes = MendingLoader(), defaultdict(list)
+    loader, scenes = PatchingLoader(), defaultdict(list)
     terms = agree_terms(bots, None, None, {"seed": "1", "isolation": "none"} | options)
     with open_database(None, create=True) as database:
         sitting = Session(database, terms.table, terms.hands)

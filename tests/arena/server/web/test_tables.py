@@ -287,7 +287,7 @@ def test_an_idle_table_is_freed(site, monkeypatch):
 
 
 def test_a_table_ends_after_its_last_hand(client, monkeypatch):
-    monkeypatch.setattr(live_seating, "MOST_HANDS", 1)
+    monkeypatch.setattr(live_seating, "MAX_TABLE_HANDS", 1)
     seat = Seat(client)
     seat.finish_hand()
     assert "lasts at most" in seat.answer("/hands")["reason"]
