@@ -112,11 +112,13 @@ def well_formed(answer: object, view: AnyView) -> Action:
                 _, amount = answer = raise_to(amount)
             if type(amount) is int and -_LARGEST_AMOUNT <= amount <= _LARGEST_AMOUNT:
                 return answer
-        elif kind in ("fold", "call", "hit", "stand"):
+        elif kind in ("fold", "call"):
             return Action(kind)
-        for choice in view.choices:
-            if answer == choice.action:
-                return choice.action
+        offered: list[Action] = [choice.action for choice in view.choices]
+        if answer in offered:
+            return offered[offered.index(answer)]  # the game's own, whatever types the bot used
+        if kind in ("hit", "stand"):
+            return Action(kind)
         raise IllegalActionError(f"returned {reprlib.repr(answer)}")
     choices = " or ".join(repr(choice.action) for choice in view.choices)
     answers = choices or "FOLD, CALL or raise_to(amount)"
