@@ -26,10 +26,8 @@ def play_page(request: Request, site: Site, viewer: Who) -> HTMLResponse:
         refusal=None,
         rules=Settings.new({}).rules,
         games=games,
-        blurbs={game.name: game.summary for game in games},
         sizes={size: [game.name for game in games if size in game.table_sizes] for size in sizes},
         opponents={each.name: each.games for each in site.season.roster.opponents()},
-        usual={game.name: game.usual_opponents for game in games},
     )
 
 
