@@ -95,13 +95,33 @@ def _stop(message: str, error: BaseException, status: int) -> None:
     "arena",
     cls=_Commands,
     commands=[
-        *(tournament, leaderboard, compare, report),
-        *(bots, games, new, check, train, exploit, solve, play, gui, acpc),
-        *(serve, submit),
-        *(hands, show, stats, sql, verify, import_, export, copy),
+        tournament,
+        leaderboard,
+        compare,
+        report,
+        bots,
+        games,
+        new,
+        check,
+        train,
+        exploit,
+        solve,
+        play,
+        gui,
+        acpc,
+        serve,
+        submit,
+        hands,
+        show,
+        stats,
+        sql,
+        verify,
+        import_,
+        export,
+        copy,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
+)  # fmt: skip
 @click.version_option(package_name="poker-arena", message="%(package)s %(version)s")
 def main() -> None:
     """Tournaments between poker bots, with every hand stored.

@@ -9,7 +9,7 @@ _EARLY, _LATE = POSITIONS[:4], POSITIONS[4:8]
 
 
 def position_names(players: int) -> tuple[str, ...]:
-    """By position. Heads-up the button posts the small blind, and is called the button."""
+    """Name each position. Heads-up the button posts the small blind, and is called the button."""
     if players == 2:
         return ("BB", "BTN")
     if players < 6:

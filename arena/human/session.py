@@ -33,7 +33,7 @@ from storage.records import MatchKey
 class Person(Protocol):
     """The player in seat 0, who is told only what a bot there would be.
 
-    Any method may block, and may raise `PersonLeftError` to end the sitting.
+    Any method may block, and may raise `PersonLeftError` to end the session.
     """
 
     def begin_hand(self, deal: int, setup: Setup) -> None: ...
@@ -45,7 +45,7 @@ class Person(Protocol):
         """Show a stored hand's end. A fault is a label and a kind: its detail may show cards."""
 
 
-class Table(NamedTuple):
+class SessionTable(NamedTuple):
     """Bots that are known to be able to play, and their terms."""
 
     opponents: Sequence[BotSpec]  # with their versions
@@ -55,7 +55,7 @@ class Table(NamedTuple):
     @classmethod
     def checked(
         cls, opponents: Sequence[BotSpec], settings: Settings, secrets: Collection[Path]
-    ) -> "Table":
+    ) -> "SessionTable":
         hidden: tuple[Path | str, ...] = (*secrets, *(spec.home for spec in opponents))
         check_opponents(opponents, settings, settings.isolation_policy(hidden))
         return cls(opponents, settings, hidden)
@@ -71,7 +71,7 @@ class Session:
     def __init__(
         self,
         database: Database,
-        table: Table,
+        table: SessionTable,
         hands: int = MAX_SESSION_HANDS,
         person: BotSpec = YOU,
         also_stored: Mapping[str, str] | None = None,  # with the event's settings
@@ -84,7 +84,7 @@ class Session:
         self.places: Sequence[float] = ()  # by seat, once a freezeout has ended
         stored = {**settings.as_json(), **(also_stored or {}), "format": SESSION.name}
         entries = list(map(entry_of, specs))
-        self.number = create_event(
+        self.id = create_event(
             database,
             SESSION.family,
             description_of(GAMES[settings.game]),
@@ -92,7 +92,7 @@ class Session:
             entries,
             [self.labels],
         )
-        ((lineup, seats),) = read_field(database, self.number)[1].items()
+        ((lineup, seats),) = read_field(database, self.id)[1].items()
         self._database = database
         self._job = Job(
             MatchKey(lineup, 0, 0),
@@ -116,7 +116,7 @@ class Session:
                     if self.places:
                         break
         finally:
-            finish_event(self._database, self.number)
+            finish_event(self._database, self.id)
 
     def forfeits(self) -> dict[str, str]:
         """A sentence about each bot that has forfeited, by its label."""
@@ -142,7 +142,7 @@ class Session:
             is_bust = self.score[0] + result.won[setup.seats.index(0)] == -self.rules.stack
             if is_bust or freezeout.is_over or deal == job.deals[-1]:
                 self.places = freezeout.places()
-        save_match(self._database, self.number, match := recorder.finish(places=self.places))
+        save_match(self._database, self.id, match := recorder.finish(places=self.places))
         self.hands_played += 1
         for seat, won in zip(setup.seats, result.won, strict=True):
             self.score[seat] += won

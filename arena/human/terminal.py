@@ -16,7 +16,7 @@ from arena.human.answers import betting_action, betting_choices, chosen_action, 
 from arena.human.opponents import fill_seats
 from arena.human.person import PersonLeftError
 from arena.human.printing import BettingPrinter, HousePrinter
-from arena.human.session import Session, Table
+from arena.human.session import Session, SessionTable
 from arena.options.option import Given
 from arena.options.playing import PlayOptions
 from arena.options.shared import MatchOptions
@@ -32,21 +32,21 @@ def play(bots: Sequence[str], given: Mapping[str, Any]) -> None:
     settings = Settings.new({"seats": max(len(named), 1) + 1} | options.among(MatchOptions))
     secrets = database_files(db)
     opponents = [with_version(spec, secrets) for spec in fill_seats(named, settings)]
-    table = Table.checked(opponents, settings, secrets)
+    table = SessionTable.checked(opponents, settings, secrets)
     with open_database(db, create=True) as database:
-        Terminal(sitting := Session(database, table, hands)).play()
-    if sitting.hands_played:
-        echo(f"To see them again: arena hands --tournament {sitting.number}{db_flag(db)}")
+        Terminal(session := Session(database, table, hands)).play()
+    if session.hands_played:
+        echo(f"To see them again: arena hands --tournament {session.id}{db_flag(db)}")
 
 
 class Terminal:
     _printer: BettingPrinter | HousePrinter  # of the hand in play
 
-    def __init__(self, sitting: Session) -> None:
-        self._sitting, self._game = sitting, GAMES[sitting.rules.game]
+    def __init__(self, session: Session) -> None:
+        self._session, self._game = session, GAMES[session.rules.game]
 
     def play(self) -> None:
-        rules = self._sitting.rules
+        rules = self._session.rules
         stakes = f"blinds {rules.small_blind:,}/{rules.big_blind:,}"
         stakes += f", ante {rules.ante:,}" * bool(rules.ante) + ", fresh stacks each hand"
         if rules.dealer:
@@ -55,13 +55,13 @@ class Terminal:
             stakes = f"ante {fixed.ante}" + f", {fixed.bets}" * bool(fixed.bets)
         echo(f"{self._game.title[:1].upper()}{self._game.title[1:]}: {stakes}. Type q to quit.")
         try:
-            self._sitting.play(self)
+            self._session.play(self)
         except KeyboardInterrupt:
             echo()
         echo(f"\n{self._standing()}")
 
     def begin_hand(self, deal: int, setup: Setup) -> None:
-        names = [self._sitting.labels[seat] for seat in setup.seats]
+        names = [self._session.labels[seat] for seat in setup.seats]
         self._printer = (HousePrinter if self._game.is_banked else BettingPrinter)(setup, names)
         secho(f"\n{f'── Hand {deal + 1:,} ':─<48}", bold=True)
 
@@ -80,21 +80,21 @@ class Terminal:
     def end_hand(self, outcome: Outcome, faults: Sequence[tuple[str, str]]) -> None:
         self._printer.ending(outcome)
         told = [f"Fault by {name}: {kind}" for name, kind in faults]
-        for line in (*told, *self._sitting.forfeits().values()):
+        for line in (*told, *self._session.forfeits().values()):
             secho(f"  {line}", fg="yellow")
         echo(self._standing())
 
     def _standing(self) -> str:
-        sitting = self._sitting
-        if not sitting.hands_played:
+        session = self._session
+        if not session.hands_played:
             return "No hand was finished."
         own, *others = (
             f"{label} {won:+,}" if won else f"{label} 0"
-            for label, won in zip(sitting.labels, sitting.score, strict=True)
+            for label, won in zip(session.labels, session.score, strict=True)
         )
         if not self._game.fixed_stakes:
-            own += f" ({sitting.score[0] / sitting.rules.big_blind:+z,.1f} bb)"
-        played = counted(sitting.hands_played, "hand")
+            own += f" ({session.score[0] / session.rules.big_blind:+z,.1f} bb)"
+        played = counted(session.hands_played, "hand")
         return f"After {played}: {', '.join([style(own, bold=True), *others])}"
 
 

@@ -11,9 +11,9 @@ from storage.hands import UNKNOWN_STACK
 from storage.records import StoredHand
 
 HAND_FIELDS = (
-    *("hand_id", "tournament", "game", "deal", "rotation"),
-    *("big_blind", "board", "street", "pot", "showdown", "all_in"),
-)
+    "hand_id", "tournament", "game", "deal", "rotation",
+    "big_blind", "board", "street", "pot", "showdown", "all_in",
+)  # fmt: skip
 SEAT_FIELDS = ("position", "bot", "cards", "stack", "blind", "ante", "won", "won_bb")
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=float).encode

@@ -29,7 +29,7 @@ def host_games(terms: GuiSettings, host: str, port: int, db: Location, speed: st
         echo(f"PyPokerGUI is at {address.url} (Ctrl-C stops it)")
         for game in count(1):
             person = YOU._replace(label=room.wait_for_start())
-            sitting = Session(database, terms.table_for(game), terms.hands, person)
-            listing = f"arena hands --tournament {sitting.number}{db_flag(db)}"
+            session = Session(database, terms.table_for(game), terms.hands, person)
+            listing = f"arena hands --tournament {session.id}{db_flag(db)}"
             echo(f"Game {game} has begun. Its hands: {listing}")
-            BrowserSeat(room, sitting, terms.hands, speed).play()
+            BrowserSeat(room, session, terms.hands, speed).play()

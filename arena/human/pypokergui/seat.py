@@ -1,4 +1,4 @@
-"""The browser as the person at a sitting. This runs in the dealer's thread, and may block."""
+"""The browser as the person at a session. This runs in the dealer's thread, and may block."""
 
 import time
 from collections import Counter
@@ -34,12 +34,12 @@ _PAUSES = {
 
 
 class BrowserSeat:
-    def __init__(self, room: Room, sitting: Session, hands: int, speed: str) -> None:
-        self._room, self._sitting = room, sitting
+    def __init__(self, room: Room, session: Session, hands: int, speed: str) -> None:
+        self._room, self._session = room, session
         self._pauses: dict[str, float] = _PAUSES[speed]  # seconds, after each type of message
         self._narrator = Notifier(
-            MatchInfo(sitting.rules, 0, hands),
-            sitting.labels,
+            MatchInfo(session.rules, 0, hands),
+            session.labels,
             {ROUND_START, STREET_START, GAME_UPDATE, ROUND_RESULT},
         )
         for seat, player in enumerate(self._narrator.table.seats.players[1:], 1):
@@ -48,7 +48,7 @@ class BrowserSeat:
         self._faults: Counter[tuple[str, str]] = Counter()
 
     def play(self) -> None:
-        self._sitting.play(self)
+        self._session.play(self)
         result = self._game_result()
         self._show({"message_type": MessageBuilder.GAME_RESULT_MESSAGE, "game_information": result})
 
@@ -71,24 +71,24 @@ class BrowserSeat:
         shown = dict(sorted(zip(outcome.setup.seats, outcome.shown, strict=True)))
         self._note_holdings(shown | {0: outcome.hole})
         self._note_faults(faults)
-        self._show(readable_result(result, outcome, self._sitting.labels))
+        self._show(readable_result(result, outcome, self._session.labels))
 
     def _game_result(self) -> Message:
         """The players from first to last, with their stacks, or winnings if stacks were reset."""
-        sitting = self._sitting
+        session = self._session
         seats = DataEncoder.encode_seats(self._narrator.table.seats)["seats"]
-        for seat, won in zip(seats, sitting.score, strict=True):
-            chips = sitting.rules.stack + won if sitting.places else f"{won:+}" if won else 0
+        for seat, won in zip(seats, session.score, strict=True):
+            chips = session.rules.stack + won if session.places else f"{won:+}" if won else 0
             seat.update(stack=chips, state="participating")
-        ranks = sitting.places or [-won for won in sitting.score]
+        ranks = session.places or [-won for won in session.score]
         return {
             "seats": [seats[seat] for seat in sorted(range(len(seats)), key=ranks.__getitem__)],
-            "heading": "stack" if sitting.places else "won",
+            "heading": "stack" if session.places else "won",
         }
 
     def _note_holdings(self, by_seat: dict[int, Cards]) -> None:
         holdings = tuple(
-            (self._sitting.labels[seat], tuple(TO_ENGINE[card] for card in hole))
+            (self._session.labels[seat], tuple(TO_ENGINE[card] for card in hole))
             for seat, hole in by_seat.items()
             if hole
         )
@@ -100,7 +100,7 @@ class BrowserSeat:
             f"Fault by {name}: {kind}, in {counted(rounds, 'round')}"
             for (name, kind), rounds in self._faults.items()
         )
-        self._notes = self._notes._replace(faults=(*lines, *self._sitting.forfeits().values()))
+        self._notes = self._notes._replace(faults=(*lines, *self._session.forfeits().values()))
 
     def _catch_up(self) -> None:
         for message in self._narrator.unread:

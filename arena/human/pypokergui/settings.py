@@ -9,7 +9,7 @@ from arena._support.database import Location, database_files
 from arena._support.kinds import FREEZEOUT, ROUND_ROBIN
 from arena.errors import ArenaError
 from arena.human.opponents import fill_seats
-from arena.human.session import Table
+from arena.human.session import SessionTable
 from arena.options import values
 from arena.options.option import Given
 from arena.options.playing import HOLDEM_GAMES, MAX_SESSION_HANDS, GuiOptions
@@ -23,10 +23,10 @@ MAX_GUI_BOTS = 8
 
 
 class GuiSettings(NamedTuple):
-    table: Table
+    table: SessionTable
     hands: int  # in one game, unless it is lost or won sooner
 
-    def table_for(self, game: int) -> Table:
+    def table_for(self, game: int) -> SessionTable:
         """Seed the table for one game, from 1. Each has new cards, as the person saw the last's."""
         settings = self.table.settings
         seed = settings.seed if game == 1 else f"{settings.seed}/{game}"
@@ -47,7 +47,7 @@ def agree_terms(
     settings = _settings(named, hands, options)
     secrets = database_files(db)
     opponents = [with_version(spec, secrets) for spec in fill_seats(named, settings)]
-    return GuiSettings(Table.checked(opponents, settings, secrets), hands)
+    return GuiSettings(SessionTable.checked(opponents, settings, secrets), hands)
 
 
 def _read(config: str) -> tuple[list[BotSpec], dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""From the terms that a visitor asks for to a sitting with its bots checked."""
+"""From the terms that a visitor asks for to a session with its bots checked."""
 
 import logging
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from pydantic import Field
 from arena.engine.seats.seat import HostError
 from arena.errors import ArenaError
 from arena.human.person import YOU
-from arena.human.session import Session, Table
+from arena.human.session import Session, SessionTable
 from arena.options.shared import DealerOption, StakeOptions
 from arena.plugins.spec import BotSpec
 from arena.server.season.season import Season
@@ -46,7 +46,7 @@ def seat_bots(season: Season, names: Sequence[str], settings: Settings, key: str
     """Begin a session against these bots. The `key`, if there is one, will open its hands."""
     opponents = _numbered(season.roster.specs_of(names, settings.game))
     try:
-        table = Table.checked(opponents, settings, season.secrets)
+        table = SessionTable.checked(opponents, settings, season.secrets)
     except HostError:
         raise  # which is no fault of the bots
     except ArenaError as error:

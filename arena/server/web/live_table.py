@@ -1,4 +1,4 @@
-"""One person's table: a thread that plays the sitting, and the requests that answer it."""
+"""One person's table: a thread that plays the session, and the requests that answer it."""
 
 import asyncio
 import logging
@@ -115,8 +115,8 @@ class _Visitor:
 
     def sit(self, seat_bots: SeatBots) -> None:
         try:
-            self._sitting = seat_bots(self._key)
-            self._sitting.play(self)
+            self._session = seat_bots(self._key)
+            self._session.play(self)
         except HostError as error:
             _log.warning("%s", error)  # it may name the server's files
             self._reason = "The server cannot seat bots just now. Its log says why."
@@ -147,18 +147,18 @@ class _Visitor:
         self._ask(outcome, status="hand_over", faults=told)
 
     def _ask(self, seen: AnyView | Outcome, **question: Any) -> Action:
-        sitting = self._sitting
-        scores = zip(sitting.labels, sitting.score, strict=True)
+        session = self._session
+        scores = zip(session.labels, session.score, strict=True)
         # Those that were sent stand: a view does not say where in the hand a discard lay.
-        self._frames = self._frames + live_frames(seen, sitting.labels)[len(self._frames) :]
+        self._frames = self._frames + live_frames(seen, session.labels)[len(self._frames) :]
         self._report(
-            tournament=sitting.number,
-            hands_url=hands_url(sitting.number, self._key),
-            game=sitting.rules.game,
+            tournament=session.id,
+            hands_url=hands_url(session.id, self._key),
+            game=session.rules.game,
             hand=self._hand,
             frames=self._frames,
             scores=[Score(name=name, won=won) for name, won in scores],
-            forfeits=[Forfeit(name=name, note=note) for name, note in sitting.forfeits().items()],
+            forfeits=[Forfeit(name=name, note=note) for name, note in session.forfeits().items()],
             **question,
         )
         try:

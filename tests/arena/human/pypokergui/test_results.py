@@ -47,8 +47,8 @@ def play(bots, answer, **options):
     loader, scenes = PatchingLoader(), defaultdict(list)
     terms = agree_terms(bots, None, None, {"seed": "1", "isolation": "none"} | options)
     with open_database(None, create=True) as database:
-        sitting = Session(database, terms.table, terms.hands)
-        BrowserSeat(SimpleNamespace(show=show, ask=show), sitting, terms.hands, "instant").play()
+        session = Session(database, terms.table, terms.hands)
+        BrowserSeat(SimpleNamespace(show=show, ask=show), session, terms.hands, "instant").play()
     return scenes
 
 

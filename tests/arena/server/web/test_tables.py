@@ -352,6 +352,6 @@ def test_the_servers_own_trouble_is_not_laid_on_a_bot(client, monkeypatch):
     def fail(*_):
         raise HostError("/srv/private is full.")
 
-    monkeypatch.setattr(live_seating.Table, "checked", fail)
+    monkeypatch.setattr(live_seating.SessionTable, "checked", fail)
     detail = opening(client).json()["detail"]
     assert detail == "The server cannot seat bots just now. Its log says why."
