@@ -20,6 +20,7 @@ from arena.games.compiled import variant_of
 from arena.games.game import Game
 from arena.games.ranges import parse_weights
 from arena.games.rankings import rank_with_low_ace, short_deck_rank
+from arena.games.registry import DEFAULT_GAME
 from arena.games.views import View
 from solvers.equity import equity_against_random, equity_against_range
 from solvers.evaluator import card_mask
@@ -46,7 +47,7 @@ class HandRank(NamedTuple):
     category: str  # such as "two pair"
 
 
-def hand_rank(cards: AnyCards, *, game: str = "holdem") -> HandRank:
+def hand_rank(cards: AnyCards, *, game: str = DEFAULT_GAME) -> HandRank:
     """Rank the best five of a player's cards. In Omaha, give the hole cards before the board."""
     rules, _ = _rules_of(game)
     own, held = rules.hole_cards, tuple(DECK[number] for number in _numbers(cards, rules))
@@ -66,7 +67,7 @@ def equity(
     against: str | None = None,
     samples: int = 1000,
     rng: random.Random | None = None,
-    game: str = "holdem",
+    game: str = DEFAULT_GAME,
 ) -> float:
     """Estimate the share of the pot that `hole` expects at a showdown, with ties split.
 

@@ -146,7 +146,8 @@ def acpc(
         raise click.UsageError("--game-file already gives the game, seats, stack and blinds.")
     if given["game"] not in (None, *HOLDEM_GAMES):
         raise click.UsageError(f"An ACPC dealer plays holdem or limit, not {given['game']}.")
-    blinds = ACPC_LIMIT_BLINDS if given["game"] == "limit" else ACPC_BLINDS
+    has_fixed_limits = given["game"] and GAMES[given["game"]].betting == "fixed-limit"
+    blinds = ACPC_LIMIT_BLINDS if has_fixed_limits else ACPC_BLINDS
     settings = Settings.new({"stack": ACPC_STACK, "blinds": blinds} | options)
     rules = read_definition(game_file) if game_file else settings.rules
     check_playable(rules, "The dealer")

@@ -22,6 +22,11 @@ def _number(value: float, pattern: str = ",") -> str:
     return format(value, pattern).replace("-", "−")
 
 
+def _capitalize(text: str) -> str:
+    """Begin with a capital. Jinja's own filter would also write "Pot-limit omaha"."""
+    return text[:1].upper() + text[1:]
+
+
 @cache
 def environment() -> Environment:
     made = Environment(
@@ -33,6 +38,7 @@ def environment() -> Environment:
     )
     made.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     made.filters.update(number=_number, public=public_text, split_cards=split_cards)
+    made.filters.update(capitalize=_capitalize)
     made.globals.update(colours=COLOURS, symbols=SYMBOLS, plotly=lambda: Markup(get_plotlyjs()))
     made.globals.update(terms_of=terms_of, KINDS=KINDS)
     return made

@@ -68,7 +68,8 @@ def recording_of(replay: Replay) -> Recording:
         cards=list(map("".join, hand.deal.holes)),
         won=[int(won) if won == int(won) else round(float(won), 6) for won in results_of(replay)],
     )
-    has_odd_big_bet = setup.game == "limit" and history.big_bet != 2 * setup.big_blind
+    has_fixed_limits = GAMES[setup.game].betting == "fixed-limit"
+    has_odd_big_bet = has_fixed_limits and history.big_bet != 2 * setup.big_blind
     details = {
         "chip": history.chip != 1 and str(history.chip),
         "min_bet": setup.big_blind != big_blind and setup.big_blind,
