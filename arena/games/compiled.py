@@ -5,13 +5,13 @@ from functools import cache
 from arena.games.actions import BETTING_MOVES
 from arena.games.cards import CARD_NUMBERS, Cards
 from arena.games.game import FLOP_STREETS, Game
-from arena.games.rankings import high_rank, omaha_rank, short_deck_rank
+from arena.games.rankings import Rank, high_rank, omaha_rank, short_deck_rank
 from solvers import variants
 from solvers.evaluator import card_mask
 from solvers.variants import Variant
 
 # Each ranking's compiled twin, and the numbers of hole cards that it is right for.
-_RANKINGS = {
+_RANKINGS: dict[Rank, tuple[int, range]] = {
     high_rank: (variants.BEST_FIVE, range(1, 3)),
     omaha_rank: (variants.TWO_AND_THREE, range(2, 24)),
     short_deck_rank: (variants.FLUSH_OVER_FULL_HOUSE, range(1, 3)),

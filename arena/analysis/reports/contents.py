@@ -64,4 +64,4 @@ def _profiles(database: Database, board: Leaderboard) -> dict[str, StyleProfile]
     styles = styles_of(database, HandFilter(event=board.tournament, still_counting=True))
     by_player = {(style.bot, style.version or ""): style for style in reversed(styles)}
     ranked = (by_player[row.bot, row.version] for row in board.standings)
-    return {style.bot: StyleProfile(style, grid_charts(style.starting_hands())) for style in ranked}
+    return {style.bot: StyleProfile(style, grid_charts(style)) for style in ranked}

@@ -1,17 +1,21 @@
-"""A bot's 169 starting hands as heat maps."""
+"""A bot's starting hands as heat maps."""
 
 from collections.abc import Callable, Mapping
 
 import numpy as np
 
 from arena.analysis.reports.charts import LOSS_TO_GAIN, NONE_TO_ALL, Figure
-from arena.analysis.tracker.style import GRID, Rate, StartingHand
+from arena.analysis.tracker.style import GRID, Rate, StartingHand, Style
+from arena.games import GAMES
 
 
-def grid_charts(hands: Mapping[str, StartingHand]) -> dict[str, Figure]:
+def grid_charts(style: Style) -> dict[str, Figure]:
     """Draw the heat maps, by title. A player whose cards are never known has none."""
-    if not hands:
+    if not (hands := style.starting_hands()):
         return {}
+    ranks = {card[0] for card in GAMES[style.game].deck}
+    rows = [[name for name in row if {*name[:2]} <= ranks] for row in GRID]
+    names = [row for row in rows if row]
     won = {name: round(hand.won_bb / hand.dealt, 1) for name, hand in hands.items()}
     # Aces would set a scale on which most other hands are blank.
     reach = float(np.quantile(np.abs(list(won.values())), 0.95)) or 1
@@ -19,6 +23,7 @@ def grid_charts(hands: Mapping[str, StartingHand]) -> dict[str, Figure]:
     def how_often(rate_of: Callable[[StartingHand], Rate]) -> Figure:
         rates = {name: rate_of(hand) for name, hand in hands.items() if rate_of(hand).chances}
         return _grid(
+            names,
             {name: round(100 * rate.times / rate.chances) for name, rate in rates.items()},
             {name: rate.chances for name, rate in rates.items()},
             "%{z}% of %{customdata:,} hands",
@@ -30,6 +35,7 @@ def grid_charts(hands: Mapping[str, StartingHand]) -> dict[str, Figure]:
         "Plays (VPIP)": how_often(lambda hand: hand.vpip),
         "Raises (PFR)": how_often(lambda hand: hand.pfr),
         "Wins, in big blinds a hand": _grid(
+            names,
             won,
             {name: hand.dealt for name, hand in hands.items()},
             "%{z:+} bb a hand, over %{customdata:,}",
@@ -39,6 +45,7 @@ def grid_charts(hands: Mapping[str, StartingHand]) -> dict[str, Figure]:
 
 
 def _grid(
+    names: list[list[str]],
     values: Mapping[str, float],
     counts: Mapping[str, int],
     hover: str,
@@ -47,9 +54,9 @@ def _grid(
 ) -> Figure:
     trace = {
         "type": "heatmap",
-        "z": [[values.get(name) for name in row] for row in GRID],
-        "customdata": [[counts.get(name, 0) for name in row] for row in GRID],
-        "text": GRID,
+        "z": [[values.get(name) for name in row] for row in names],
+        "customdata": [[counts.get(name, 0) for name in row] for row in names],
+        "text": names,
         "texttemplate": "%{text}",
         "hovertemplate": f"<b>%{{text}}</b>: {hover}<extra></extra>",
         "showscale": True,

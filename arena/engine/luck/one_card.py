@@ -34,8 +34,8 @@ def model_of(game: Game) -> OneCardPoker:
         hand.apply(raise_to(view.min_raise_to) if view.can_raise else CALL)
     bets = tuple(move.amount for move in hand.history if move.kind == "bet")
     most_bets = sum(move.kind in ("bet", "raise") for move in hand.history) // len(bets)
-    ranks = sorted({rank for rank, _ in game.deck}, key=RANKS.index)
-    return OneCardPoker(tuple(ranks.index(rank) for rank, _ in game.deck), 1, bets, most_bets)
+    ranks = sorted({card[0] for card in game.deck}, key=RANKS.index)
+    return OneCardPoker(tuple(ranks.index(card[0]) for card in game.deck), 1, bets, most_bets)
 
 
 def by_move(spots: Sequence[Spot], actions: Sequence[Action], chances: Floats) -> Floats:

@@ -100,6 +100,6 @@ def styles(found: Sequence[Style], event: int) -> Markup:
 def profile(found: Sequence[Style], bot: str, in_full: bool) -> Markup:
     for style in found:
         if style.bot == bot:
-            grids = grid_charts(style.starting_hands())
+            grids = grid_charts(style)
             return section("profile", style=style, grids=grids, in_full=in_full)
     return section("nothing_yet")
