@@ -58,8 +58,6 @@ class HandFilter(NamedTuple):
         """The meaning in this filter's own `game`, if it has one."""
         return next((each for each in self.meanings or () if each.game.name == self.game), None)
 
-    other_than = ()
-
     def allows(self, game: str) -> bool:
         """Whether any hand of this game could pass."""
         has_meaning = self.meanings is None or any(x.game.name == game for x in self.meanings)

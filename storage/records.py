@@ -8,10 +8,6 @@ from typing import Any, NamedTuple
 
 from storage import StorageError
 
-STREETS = ("preflop", "flop", "turn", "river")
-MOVE_KINDS = ("fold", "check", "call", "bet", "raise", "hit", "stand")
-_ALL_STREETS = (*STREETS, "draw")
-
 CODES = 10  # a move has one digit for its street, and one for its kind
 
 MoveRecord = tuple[str, int, str, int]  # street, position, kind, amount
@@ -191,29 +187,6 @@ def _coder(
         return str(amount * 1000 + digits)
 
     return code_of
-
-
-def pack_moves(moves: Iterable[MoveRecord]) -> str:
-    """A JSON array with one number a move: its amount, then digits for street, position and kind.
-
-    A row for each move would double a hand's size. The `actions` view unpacks them in SQL.
-    """
-    return f"[{','.join(map(_pack_move, moves))}]"
-
-
-@lru_cache(maxsize=2**14)
-def _pack_move(move: MoveRecord) -> str:
-    street, position, kind, amount = move
-    digits = _ALL_STREETS.index(street) * 100 + position * 10 + MOVE_KINDS.index(kind)
-    return str(amount * 1000 + digits)
-
-
-def unpack_moves(packed: str) -> list[MoveRecord]:
-    codes = [int(code) for code in packed[1:-1].split(",") if code]
-    return [
-        (_ALL_STREETS[code // 100 % 10], code // 10 % 10, MOVE_KINDS[code % 10], code // 1000)
-        for code in codes
-    ]
 
 
 def pack_totals(won: Sequence[float]) -> bytes:

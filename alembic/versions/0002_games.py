@@ -61,8 +61,8 @@ JOIN entries ON entries.id = seats.entry_id
 LEFT JOIN bots ON bots.id = entries.bot_id
 """
 
-# The kinds of a round of betting have the same codes in every game. Looking them up would double
-# the time of a scan.
+# The kinds of a round of betting have the same codes in every game. Not looking them up saves a
+# third of the time of a scan.
 ACTIONS = f"""
 CREATE VIEW actions AS
 SELECT hands.id AS hand_id,
