@@ -72,7 +72,7 @@ class SeatRow(NamedTuple):
     moves: str
 
 
-class Entrant(NamedTuple):
+class BatchEntry(NamedTuple):
     entry: int
     label: str
     version: str | None
@@ -112,9 +112,9 @@ class Snapshot:
     def __init__(self, browser: Browser) -> None:
         self._browser, self._dialect = browser, browser.dialect
 
-    def entrants(self) -> list[Entrant]:
+    def entrants(self) -> list[BatchEntry]:
         query = _ENTRANTS.format(join=self._dialect.join)
-        return list(map(Entrant._make, self._browser.fetch(query)))
+        return list(map(BatchEntry._make, self._browser.fetch(query)))
 
     def batches(self, where: HandFilter) -> Iterator[Batch]:
         """Yield the hands that match, each with all its seats. The filter must name a game."""

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from arena.analysis.tracker.style import Interval, Rate, Spot, Style
+from arena.analysis.tracker.style import CostlySpot, Interval, Rate, Style
 from arena.cli.common import plain
 from arena.cli.terminal import console, table
 from arena.games import GAMES
@@ -93,7 +93,7 @@ def _print_results(screen: Console, name: str, style: Style) -> None:
         screen.print()
 
 
-def _spots(spots: Sequence[Spot]) -> Table:
+def _spots(spots: Sequence[CostlySpot]) -> Table:
     grid = table("costliest spots", ">times", ">bb each", ">±", ">bb/100", ">example")
     for spot in spots:
         grid.add_row(

@@ -17,7 +17,7 @@ from arena.games.compiled import has_holdems_cards
 from arena.games.game import Game
 from arena.games.holdem import STREETS
 from arena.games.positions import POSITIONS
-from storage.batches import Batch, Entrant, Snapshot
+from storage.batches import Batch, BatchEntry, Snapshot
 from storage.filters import HandFilter
 
 SHOWDOWNS = ("showdown", "no showdown")
@@ -28,10 +28,10 @@ _CARDS_UNREAD = "In {}, spots name no holdings, and folds are not judged."
 
 
 def flop_styles(
-    game: Game, entrants: Sequence[Entrant], snapshot: Snapshot, where: HandFilter
+    game: Game, entrants: Sequence[BatchEntry], snapshot: Snapshot, where: HandFilter
 ) -> Iterator[Style]:
     """Yield each player's tracker statistics in a game with hold'em's blinds and streets."""
-    count = Count(entrants, game)
+    count = StyleCounter(entrants, game)
     with ThreadPoolExecutor(1) as counter:  # it counts a batch while the database reads the next
         adding = counter.submit(lambda: None)
         for batch in snapshot.batches(where):
@@ -41,10 +41,10 @@ def flop_styles(
     return count.styles()
 
 
-class Count:
+class StyleCounter:
     """The running counts of each player: a label at one version, in however many events."""
 
-    def __init__(self, entrants: Sequence[Entrant], game: Game) -> None:
+    def __init__(self, entrants: Sequence[BatchEntry], game: Game) -> None:
         self._game = game
         self._has_grid = game.hole_cards == 2 and game.move_kinds == BETTING_MOVES
         self._players = list(dict.fromkeys((each.label, each.version) for each in entrants))

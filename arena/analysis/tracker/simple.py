@@ -12,7 +12,7 @@ from arena.engine.matches.description import description_of
 from arena.games.blackjack import blackjack_total
 from arena.games.cards import split_cards
 from arena.games.game import Game
-from storage.batches import Entrant, SeatRow, Snapshot
+from storage.batches import BatchEntry, SeatRow, Snapshot
 from storage.filters import HandFilter
 from storage.records import GameRecord
 
@@ -20,7 +20,7 @@ _NO_TRACKER = "There are no tracker statistics for {}, only these simple rates."
 
 
 def simple_styles(
-    game: Game, entrants: Sequence[Entrant], snapshot: Snapshot, where: HandFilter
+    game: Game, entrants: Sequence[BatchEntry], snapshot: Snapshot, where: HandFilter
 ) -> Iterator[Style]:
     """Yield how often each player wins and, if the game has betting, how it bets."""
     rates_of = _betting if game.betting else lambda *_: {}
@@ -29,7 +29,7 @@ def simple_styles(
 
 
 def blackjack_styles(
-    game: Game, entrants: Sequence[Entrant], snapshot: Snapshot, where: HandFilter
+    game: Game, entrants: Sequence[BatchEntry], snapshot: Snapshot, where: HandFilter
 ) -> Iterator[Style]:
     """Yield how often each player wins, hits and busts."""
     return _styles(game, entrants, snapshot.seats(where), _draws, _drawing)
@@ -37,7 +37,7 @@ def blackjack_styles(
 
 def _styles(
     game: Game,
-    entrants: Sequence[Entrant],
+    entrants: Sequence[BatchEntry],
     batches: Iterable[Sequence[SeatRow]],
     count_play: Callable[[SeatRow, Counter[str]], None],
     rates_of: Callable[[Counter[str], int], dict[str, Rate]],

@@ -12,7 +12,7 @@ import numpy as np
 from arena.analysis.tracker.batch import Floats, Play
 from arena.analysis.tracker.betting import CALL, CHECK, FOLD, NOBODY, PREFLOP, RAISE, RIVER
 from arena.analysis.tracker.holdings import HOLDINGS, UNKNOWN, holdings_at
-from arena.analysis.tracker.style import Spot, interval, rounded
+from arena.analysis.tracker.style import CostlySpot, interval, rounded
 from arena.analysis.tracker.totals import Samples, Totals, runs_in
 from arena.games.actions import BETTING_MOVES
 from arena.games.holdem import STREETS
@@ -23,7 +23,7 @@ from solvers.variants import BEST_FIVE
 from storage.batches import Integers
 
 SPOTS_NAMED = 5
-FEWEST_TIMES = 10
+MIN_TIMES = 10
 RUNOUTS = 8  # for one fold; a spot averages many
 # With betting still to come, a hand that was weak enough to fold wins less than its equity.
 EQUITY_REALISED = 0.6
@@ -69,18 +69,18 @@ class Spots:
         record = cost == highest[rows]
         examples[rows[record]] = play.hands.id[play.hand[seat[record]]]
 
-    def costliest(self, hands: dict[int, int]) -> defaultdict[int, list[Spot]]:
+    def costliest(self, hands: dict[int, int]) -> defaultdict[int, list[CostlySpot]]:
         """List each player's spots by the least that each surely cost. `hands` is by player."""
         keys, times, total, margin = self._costs.means()
         _, (_, examples) = self._examples.take()
         situations, starts = runs_in(keys // len(BETTING_MOVES))
         chances = np.add.reduceat(times, starts)
         named = np.flatnonzero(
-            (total > 1e-9) & (times >= FEWEST_TIMES) & (keys % len(BETTING_MOVES) != CHECK)
+            (total > 1e-9) & (times >= MIN_TIMES) & (keys % len(BETTING_MOVES) != CHECK)
         )
         noise = times[named] * margin[named]
         ranking = np.lexsort([noise / total[named], np.minimum(noise - total[named], 0)])
-        spots: defaultdict[int, list[Spot]] = defaultdict(list)
+        spots: defaultdict[int, list[CostlySpot]] = defaultdict(list)
         for row in named[ranking].tolist():
             player, spot = divmod(int(keys[row]), _KINDS_OF_SPOT)
             if len(spots[player]) < SPOTS_NAMED:
@@ -93,7 +93,7 @@ class Spots:
                     rounded(100 * total[row] / hands[player]),
                     int(examples[row]),
                 )
-                spots[player].append(Spot(*_in_words(spot), *figures))
+                spots[player].append(CostlySpot(*_in_words(spot), *figures))
         return spots
 
 
@@ -130,7 +130,7 @@ def _equities(ours: Integers, theirs: Integers, boards: Integers, streets: Integ
 
 
 def _in_words(spot: int) -> tuple[str, str, str, str, str | None, str]:
-    """The description, street, position, facing, holding and action of a `Spot`."""
+    """The description, street, position, facing, holding and action of a `CostlySpot`."""
     street, place, raises, held, kind = map(int, np.unravel_index(spot, _SHAPE))
     position, holding, action = _PLACES[place], HOLDINGS[held], BETTING_MOVES[kind]
     if street == PREFLOP:

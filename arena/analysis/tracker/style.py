@@ -44,7 +44,7 @@ class StartingHand(NamedTuple):
     won_bb: float
 
 
-class Spot(NamedTuple):
+class CostlySpot(NamedTuple):
     """One answer to one kind of decision, and what it cost against the plain alternative."""
 
     description: str  # such as "calls a bet on the river in position with no pair"
@@ -81,7 +81,7 @@ class Style:
     by_position: dict[str, Winnings]
     by_street: dict[str, Winnings]
     by_showdown: dict[str, Winnings]  # "showdown" and "no showdown"
-    spots: list[Spot]  # the costliest first
+    spots: list[CostlySpot]  # the costliest first
     # Columns, which stay packed until they are asked for, as an import has thousands of players.
     _grid: list[NDArray[np.float64]] = field(repr=False, compare=False)
     lacking: str = ""  # a sentence on what cannot be worked out in this game

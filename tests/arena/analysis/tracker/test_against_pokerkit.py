@@ -81,7 +81,7 @@ def test_awkward_limit_hands(cli):
 @pytest.mark.slow
 @pytest.mark.parametrize("game", ["omaha", "short-deck"])
 def test_awkward_hands_of_a_variant(cli, game, monkeypatch):
-    monkeypatch.setattr("arena.analysis.tracker.spots.FEWEST_TIMES", 1)
+    monkeypatch.setattr("arena.analysis.tracker.spots.MIN_TIMES", 1)
     write_awkward_hands(game, hands=16)
     styles, _ = styles_that_agree(cli, "hands.phhs")
     assert {(style.game, bool(style.starting_hands())) for style in styles} == {
@@ -94,7 +94,7 @@ def test_awkward_hands_of_a_variant(cli, game, monkeypatch):
 
 @pytest.mark.slow
 def test_awkward_no_limit_hands_with_hidden_cards_and_their_spots(cli, monkeypatch):
-    monkeypatch.setattr("arena.analysis.tracker.spots.FEWEST_TIMES", 2)
+    monkeypatch.setattr("arena.analysis.tracker.spots.MIN_TIMES", 2)
     write_awkward_hands("holdem", hide_folded_cards=True)
     styles, tracker = styles_that_agree(cli, "hands.phhs")
     spots = [(style, spot) for style in styles for spot in style.spots]

@@ -7,7 +7,7 @@ import pytest
 from arena import ArenaError, run_tournament
 from arena.analysis.tracker.holdings import PREFLOP_RANGES
 from arena.analysis.tracker.reading import read_stats
-from arena.analysis.tracker.style import Spot
+from arena.analysis.tracker.style import CostlySpot
 from storage import batches
 from tests.support.bots import native
 from tests.support.commands import by_label, sql
@@ -109,5 +109,5 @@ def test_the_manual_lists_every_field_and_range():
     page = (Path(__file__).parents[4] / "docs/methods/stats.md").read_text("utf-8")
     row = read_stats()[0]
     fields = [name for name in row if not name.endswith(("_times", "_chances"))]
-    for name in (*fields, *Spot._fields, *row["winnings"][0], *PREFLOP_RANGES.values()):
+    for name in (*fields, *CostlySpot._fields, *row["winnings"][0], *PREFLOP_RANGES.values()):
         assert f"`{name}`" in page
