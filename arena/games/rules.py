@@ -29,7 +29,7 @@ class Rules(NamedTuple):
     dealer: str = ""  # how the house plays, in blackjack
 
     def check(self) -> None:
-        sizes = GAMES.to_play(self.game).table_sizes
+        sizes = GAMES[self.game].table_sizes
         if self.seats not in sizes:
             allowed = f"{sizes[0]} to {sizes[-1]}" if len(sizes) > 1 else sizes[0]
             raise ArenaError(f"{self.game} has {allowed} seats, not {self.seats}.")

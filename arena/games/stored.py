@@ -35,6 +35,8 @@ def stand_in(name: str, description: Mapping[str, Any], why: str, ours: Sequence
         named: str | None = description[field]
         return named if any(getattr(game, field) == named for game in ours) else None
 
+    data = {field: description[field] for field in _AS_THEY_ARE}
+    data |= {field: tuple(description[field]) for field in _TUPLES}
     fewest, most = description["table_sizes"]
     stakes = description["fixed_stakes"]
     return Game(
@@ -48,8 +50,7 @@ def stand_in(name: str, description: Mapping[str, Any], why: str, ours: Sequence
         streets=dict(description["streets"]),
         fixed_stakes=FixedStakes(*stakes) if stakes else None,
         luck="" if description["has_luck_terms"] else None,  # the terms are stored with the hands
-        **{field: description[field] for field in _AS_THEY_ARE},
-        **{field: tuple(description[field]) for field in _TUPLES},
+        **data,
     )
 
 

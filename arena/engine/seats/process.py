@@ -64,10 +64,10 @@ class ProcessSeat:
     def profile(self) -> Profile:
         match self._load("profile", rehearse(self.spec, None)):
             case [list(games), dict(costs), str(summary), bool(adapts), bool(publishes)]:
-                games = tuple(dict.fromkeys(map(str, games)))
-                costs = dict.fromkeys(games) | costs
+                names = tuple(dict.fromkeys(map(str, games)))
+                costs = dict.fromkeys(names) | costs
                 if all(type(x) is float and isfinite(x) and x >= 0 for x in costs.values()):
-                    return Profile(games, costs, summary, adapts, publishes)
+                    return Profile(names, costs, summary, adapts, publishes)
         raise FaultError("illegal", "declares `games` or `cost` wrongly", fatal=True)
 
     def start(self, match: MatchInfo) -> None:

@@ -133,7 +133,17 @@ def test_resuming_notices_a_changed_file_and_follows_a_moved_one(cli):
     assert hands_of() == hands_of("whole.db")
 
 
+def test_resuming_notices_a_changed_plugin(cli, install):
+    variant((site := install()) / "changing.py")
+    install_games(site, {"three-card": "changing:GAME"})
+    arena.run_tournament(["caller", "random"], game="three-card", **QUICK)
+    variant(site / "changing.py", top="# edited")
+    forget_plugins()
+    assert "three-card has changed" in cli("tournament", "--resume", "bluffer", status=2).stderr
+
+
 def test_hands_rank_and_export_when_their_game_is_gone(cli):
+    arena.run_tournament(["caller", "random"], **QUICK)  # which must not be resumed in its place
     board = arena.run_tournament(["caller", "random"], game=variant("mine.py"), **QUICK)
     commands = ["leaderboard"], ["export", "--format=csv"], ["export", "--format=jsonl"]
     before = [cli(*command).stdout for command in commands]
@@ -143,7 +153,7 @@ def test_hands_rank_and_export_when_their_game_is_gone(cli):
     assert [cli(*command).stdout for command in commands] == before
     assert arena.read_leaderboard() == board
     assert len(arena.find_hands(game="three-card", bot="caller")) == 20
-    assert "three-card poker" in arena.show_hand(1)
+    assert "three-card poker" in arena.show_hand(21)
     refusal = cli("tournament", "--resume", "bluffer", status=2).stderr
     assert "This needs the game three-card, whose file is gone" in refusal
 
