@@ -286,6 +286,8 @@ PAGES = ("/bots", "/bots/mine", "/tournaments/1", "/tournaments/1/hands", "/hand
 
 @pytest.mark.parametrize("path", ["/", *PAGES, "/play", "/sign-in", "/organiser", "/api"])
 def test_an_unknown_parameter_changes_nothing(site, path):
+    for ranked in (1, site.server.get("/api/season")["ladder"]):  # a page would not wait for these
+        site.read(f"/api/tournaments/{ranked}/leaderboard")
     tagged = site.read(f"{path}?utm_source=news&fbclid=1&game=chess")
     assert text_of(tagged) == text_of(site.read(path))
 
