@@ -97,3 +97,19 @@ def test_every_column_is_listed():
     for name, table in metadata.tables.items():
         (row,) = [row for row in rows if row.startswith(f"| `{name}` |")]
         assert re.findall(r"`(\w+)`", row)[1:] == [column.name for column in table.columns]
+
+
+def test_every_link_leads_to_a_file_and_heading_and_the_readme_lists_every_page():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+    readme, pages, broken = DOCS.parent / "README.md", sorted(DOCS.rglob("*.md")), []
+    for page in [readme, *pages]:
+        for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text("utf-8")):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert not broken
+    listed = readme.read_text("utf-8")
+    assert not [page for page in pages if f"docs/{page.relative_to(DOCS)}" not in listed]
