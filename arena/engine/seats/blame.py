@@ -7,7 +7,7 @@ install for itself, and stops only if it fails too.
 import re
 import tempfile
 
-from arena.engine.seats.channel import PYTHON, run_trial
+from arena.engine.seats.family import PYTHON, run_trial
 from arena.engine.seats.rehearsal import borrowed_by, cannot_start, check_weights
 from arena.engine.seats.sandbox import run_in_sandbox
 from arena.engine.seats.seat import (

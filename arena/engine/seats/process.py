@@ -10,7 +10,8 @@ from time import monotonic
 from typing import Any
 
 from arena.bot import MatchInfo
-from arena.engine.seats.channel import START_SECONDS, Channel
+from arena.engine.seats.channel import Channel
+from arena.engine.seats.family import START_SECONDS, Family
 from arena.engine.seats.flat_views import flattened
 from arena.engine.seats.rehearsal import rehearse
 from arena.engine.seats.seat import BankSpentError, FaultError, HostError, Limits, last_line
@@ -58,8 +59,7 @@ class ProcessSeat:
         )
         secret = ("ARENA_DB", "PGPASSWORD")  # a bot may print its environment
         inherited = {name: value for name, value in os.environ.items() if name not in secret}
-        channel = Channel([], own_folder, inherited | CHILD_ENVIRONMENT, self._memory_bytes)
-        self._connect(channel, self.spec, seed)
+        self._connect(Family([], own_folder, inherited | CHILD_ENVIRONMENT), self.spec, seed)
 
     def profile(self) -> Profile:
         match self._load("profile", rehearse(self.spec, None)):
@@ -112,9 +112,9 @@ class ProcessSeat:
             channel.close()
             self._last_words += channel.output
 
-    def _connect(self, channel: Channel, spec: BotSpec, seed: int) -> None:
-        self.channel, self._is_ready = channel, False
-        channel.send((self.game, spec, seed, self._resource_limits()))
+    def _connect(self, family: Family, spec: BotSpec, seed: int) -> None:
+        self.channel, self._is_ready = Channel(family, self._memory_bytes), False
+        self.channel.send((self.game, spec, seed, self._resource_limits()))
 
     def _resource_limits(self) -> dict[int, int]:
         # DATA, not AS: numerical libraries reserve far more addresses than they ever use.
@@ -190,11 +190,11 @@ class ProcessSeat:
         others = [seat.channel for seat in self.neighbours if seat.channel]
         with ExitStack() as pauses:
             for other in others:
-                pauses.enter_context(other.paused(thoroughly=False))
+                pauses.enter_context(other.family.paused(thoroughly=False))
             with suppress(TimeoutError):
                 return channel.receive(min(seconds, PAUSE_THEIR_STRAYS_AFTER))
             for other in others:
-                pauses.enter_context(other.paused(thoroughly=True))
+                pauses.enter_context(other.family.paused(thoroughly=True))
             return channel.receive(seconds - PAUSE_THEIR_STRAYS_AFTER)
 
 

@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from subprocess import CompletedProcess
 
-from arena.engine.seats.channel import PYTHON, Channel, run_trial
+from arena.engine.seats.family import PYTHON, Family, run_trial
 from arena.engine.seats.process import CHILD_ENVIRONMENT, ProcessSeat
 from arena.engine.seats.seat import HostError, Limits, last_line, on_the_host
 from arena.games.registry import Plugin
@@ -64,7 +64,7 @@ class SandboxSeat(ProcessSeat):
             mounts = _shared_mounts(self._hidden_from_it(), game_package)
             mounts += self._own_mounts(staging)
         self._connect(
-            Channel(_bubblewrap(mounts), "/", _environment(), self._memory_bytes, str(staging)),
+            Family(_bubblewrap(mounts), "/", _environment(), str(staging)),
             spec if spec.kind in ("bundled", "module") else spec._replace(root=HOME),
             seed,
         )

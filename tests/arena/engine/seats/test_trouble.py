@@ -32,7 +32,7 @@ def play(bot, **options):
 
 def break_python(patch):
     patch.setattr(
-        "arena.engine.seats.channel.PYTHON", program("python", "echo no libc >&2; exit 127")
+        "arena.engine.seats.family.PYTHON", program("python", "echo no libc >&2; exit 127")
     )
 
 
