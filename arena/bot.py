@@ -31,6 +31,7 @@ class Bot:
     # Rough seconds a decision, or that for each game. It sizes a tournament that names no --hands.
     cost: float | Mapping[str, float] = 0.001
     adapts: bool | None = None  # whether a hand affects later ones; None is "if it has end_hand"
+    waits: bool = False  # whether it mostly waits, as on a network service, and leaves a core idle
     trainer: type[Any] | None = None  # a subclass of `Trainer`, with which `arena train` teaches it
 
     @cached_property

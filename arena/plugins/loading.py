@@ -48,14 +48,14 @@ def profile_of(maker: Maker, made: Bot | None = None) -> Profile:
     from arena.protocols.pypokerengine.hosted import HostedPlayer, takes_notes
 
     summary = (maker.__doc__ or "").strip().partition("\n")[0]
+    waits = getattr(made or maker, "waits", False) is True
     if not (isinstance(maker, type) and issubclass(maker, Bot)):
         # A BasePokerPlayer may use the names of our attributes for anything.
         adapts = not isinstance(maker, type) or takes_notes(maker)
-        return Profile(HostedPlayer.games, _costs_of(HostedPlayer), summary, adapts)
+        return Profile(HostedPlayer.games, _costs_of(HostedPlayer), summary, adapts, waits=waits)
     adapts = maker.end_hand is not Bot.end_hand if maker.adapts is None else bool(maker.adapts)
-    return Profile(
-        _games_of(made or maker), _costs_of(made or maker), summary, adapts, _publishes(maker)
-    )
+    games, costs = _games_of(made or maker), _costs_of(made or maker)
+    return Profile(games, costs, summary, adapts, _publishes(maker), waits)
 
 
 def _games_of(bot: type[Bot] | Bot) -> tuple[str, ...]:

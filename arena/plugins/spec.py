@@ -51,6 +51,7 @@ class Profile(NamedTuple):
     summary: str
     adapts: bool = False
     publishes: bool = False
+    waits: bool = False
 
     def plays(self, game: str) -> bool:
         return plays(self.games, game)

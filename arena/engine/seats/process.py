@@ -63,11 +63,11 @@ class ProcessSeat:
 
     def profile(self) -> Profile:
         match self._load("profile", rehearse(self.spec, None)):
-            case [list(games), dict(costs), str(summary), bool(adapts), bool(publishes)]:
+            case [list(games), dict(costs), str(text), bool(adapts), bool(publishes), bool(waits)]:
                 names = tuple(dict.fromkeys(map(str, games)))
                 costs = dict.fromkeys(names) | costs
                 if all(type(x) is float and isfinite(x) and x >= 0 for x in costs.values()):
-                    return Profile(names, costs, summary, adapts, publishes)
+                    return Profile(names, costs, text, adapts, publishes, waits)
         raise FaultError("illegal", "declares `games` or `cost` wrongly", fatal=True)
 
     def start(self, match: MatchInfo) -> None:
