@@ -1,0 +1,40 @@
+"""Loading a bot that was given as an object. Only a seat calls this."""
+
+import pickle
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from pypokerengine.players import BasePokerPlayer
+
+from arena.bot import Bot
+from arena.games.actions import Action
+from arena.games.game import AnyView
+from arena.games.registry import EVERY_POKER_GAME
+from arena.plugins.spec import ANY_GAME, BotSpec
+
+
+class Ready(NamedTuple):
+    """What stands for the class of a bot that is made already."""
+
+    bot: Bot | BasePokerPlayer
+
+    def __call__(self) -> Bot | BasePokerPlayer:
+        return self.bot
+
+
+class _FunctionBot(Bot):
+    games = (EVERY_POKER_GAME, ANY_GAME)
+
+    def __init__(self, function: Callable[[Any], Action]) -> None:
+        self._function = function
+
+    def act(self, view: AnyView) -> Action:
+        return self._function(view)
+
+
+def fresh_copy(spec: BotSpec) -> Callable[..., Any]:
+    """Unpickle a bot as it was given, and return what makes it."""
+    bot = pickle.loads(spec.pickled)
+    if isinstance(bot, type):
+        return bot
+    return Ready(bot if isinstance(bot, Bot | BasePokerPlayer) else _FunctionBot(bot))

@@ -1,0 +1,31 @@
+"""The forms in which a program may give bots. `find_bots` and `find_bot` read them all."""
+
+from collections.abc import Callable, Iterable, Mapping
+from os import PathLike
+from typing import Any, Protocol
+
+from arena.bot import Bot
+from arena.games.actions import Action
+
+
+class _Player(Protocol):
+    """A `BasePokerPlayer`, whose own class has no types."""
+
+    @property
+    def declare_action(self) -> Callable[..., Any]: ...
+
+
+_Unlabelled = str | PathLike[str] | Bot | _Player | Callable[[Any], Action]
+_Maker = Callable[..., Bot | _Player]  # a class, or a `partial` of one
+
+BotLike = _Unlabelled | _Maker | Mapping[str, _Unlabelled | _Maker]
+Bots = BotLike | Iterable[BotLike]
+
+
+def one_by_one(bots: object) -> list[Any]:
+    """List the bots in one bot or a collection. Each labelled one is a mapping of its own."""
+    if isinstance(bots, Mapping):
+        return [{label: bot} for label, bot in bots.items()]
+    if not isinstance(bots, Iterable) or isinstance(bots, str | bytes | Bot) or callable(bots):
+        return [bots]
+    return [x for bot in bots for x in (one_by_one(bot) if isinstance(bot, Mapping) else [bot])]
