@@ -1,10 +1,10 @@
-"""From what the user typed to bots with labels and versions, without importing any of them."""
+"""From what the user gave to bots with labels and versions, without importing any of them."""
 
 import os
 import re
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.metadata import entry_points
 from itertools import count
 from pathlib import Path
@@ -12,6 +12,7 @@ from shutil import which
 
 from arena.errors import ArenaError, did_you_mean
 from arena.plugins.folders import bots_in
+from arena.plugins.given import BotLike, Bots, one_by_one
 from arena.plugins.spec import BotSpec, OptionValue
 from arena.plugins.syntax import (
     MAX_LABEL_LENGTH,
@@ -40,22 +41,45 @@ def installed_bots() -> dict[str, BotSpec]:
     return dict(sorted(specs.items()))
 
 
-def find_bots(texts: Sequence[str | BotText], folder: Path | None = None) -> list[BotSpec]:
-    """Find the bots that were typed. Relative paths start from `folder`, or the current one."""
+def find_bots(bots: Bots | Sequence[BotText], folder: Path | None = None) -> list[BotSpec]:
+    """Find the bots that were given. Relative paths start from `folder`, or the current one."""
     folder, installed = folder or Path.cwd(), installed_bots()
-    return with_distinct_labels([x for text in texts for x in _find(text, installed, folder)])
+    found = (spec for bot in one_by_one(bots) for spec in _find(bot, installed, folder))
+    return with_distinct_labels(list(found))
 
 
-def find_bot(text: str) -> BotSpec:
-    found = _find(text, installed_bots(), Path.cwd(), as_one=True)
+def find_bot(bot: BotLike) -> BotSpec:
+    """Find one bot, with its version."""
+    found = _find(bot, installed_bots(), Path.cwd(), as_one=True)
     first, *others = with_distinct_labels(found)
     if others:
-        raise ArenaError(f"{text} holds {len(others) + 1} bots. Name one, such as {first.source}.")
+        raise ArenaError(f"{bot} holds {len(others) + 1} bots. Name one, such as {first.source}.")
     return with_version(first._replace(is_submission=False))
 
 
 def _find(
-    text: str | BotText, installed: dict[str, BotSpec], folder: Path, as_one: bool = False
+    bot: object, installed: dict[str, BotSpec], folder: Path, as_one: bool = False
+) -> list[BotSpec]:
+    if isinstance(bot, os.PathLike):
+        bot = os.fspath(bot)
+    if isinstance(bot, str | BotText):
+        return _find_typed(bot, installed, folder, as_one)
+    if not isinstance(bot, Mapping):
+        from arena.plugins.objects import spec_of_object
+
+        spec = spec_of_object(bot, installed.values(), folder)
+        return [spec._replace(options=tuple((x, _absolute(y, folder)) for x, y in spec.options))]
+    if len(bot) != 1:
+        raise ArenaError(f"Give one bot here, as {{label: bot}}, not {len(bot)}.")
+    ((label, unlabelled),) = bot.items()
+    first, *others = _find(unlabelled, installed, folder, as_one)
+    if others:
+        raise ArenaError(f"The label {label!r} cannot stand for all the bots in {unlabelled}.")
+    return [first._replace(label=check_label(str(label).strip()), label_is_given=True)]
+
+
+def _find_typed(
+    text: str | BotText, installed: dict[str, BotSpec], folder: Path, as_one: bool
 ) -> list[BotSpec]:
     label, what, options = parse_bot(text) if isinstance(text, str) else text
     # An = may end a label or belong to a path. Where the syntax leaves that open, files settle it.

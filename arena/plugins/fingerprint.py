@@ -15,10 +15,11 @@ from typing import Any
 from arena.bot import Bot
 from arena.plugins.pickling import CopyingPickler
 
+_SUBMODULES = "_cloudpickle_submodules"  # as `arena.odds`, for a function that names `arena`
 # Where code stands, and what Python notes in a class when it is first pickled or inspected.
 _INCIDENTAL = frozenset({
     "__annotations__", "__doc__", "__file__", "__firstlineno__", "__module__", "__name__",
-    "__package__", "__path__", "__slotnames__", "_abc_impl", "_cloudpickle_submodules",
+    "__package__", "__path__", "__slotnames__", "_abc_impl", _SUBMODULES,
 })  # fmt: skip
 _PLAIN = (type(None), bool, int, float, complex)
 _LONGEST_FILE_NAME = 200
@@ -70,6 +71,7 @@ class Fingerprint:
         if kind is list:
             return b"[", list(value)
         if kind is dict:
+            self.modules |= {module.__name__ for module in value.get(_SUBMODULES, ())}
             return b":", [item for item in value.items() if item[0] not in _INCIDENTAL]
         return b"object", _contents_in_library(value) or self._parts_of(value)
 

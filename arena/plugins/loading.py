@@ -14,6 +14,7 @@ from pypokerengine.players import BasePokerPlayer
 from arena.bot import Bot
 from arena.errors import ArenaError, did_you_mean
 from arena.games.registry import EVERY_POKER_GAME
+from arena.plugins.copies import Ready, fresh_copy
 from arena.plugins.spec import BotSpec, Profile
 
 # Users' files load inside this package, so that one called random.py or arena.py shadows nothing.
@@ -27,7 +28,13 @@ def load(spec: BotSpec) -> Maker:
         from arena.protocols.acpc.program import Program
 
         return Program
-    module = _import(spec)
+    maker = fresh_copy(spec) if spec.kind == "object" else _maker_in(_import(spec), spec)
+    if spec.options:
+        check_options(maker, spec)
+    return maker
+
+
+def _maker_in(module: ModuleType, spec: BotSpec) -> Maker:
     if spec.attribute:
         if not callable(maker := getattr(module, spec.attribute, None)):
             names = [each.__name__ for each in _bot_classes(module)]
@@ -37,8 +44,6 @@ def load(spec: BotSpec) -> Maker:
         maker = getattr(module, "setup_ai", None) or _only_class(module, spec)
     if isinstance(maker, type) and not issubclass(maker, Bot | BasePokerPlayer):
         raise ArenaError(f"{maker.__name__} must extend arena.Bot or BasePokerPlayer.")
-    if spec.options:
-        check_options(maker, spec)
     loaded: Maker = maker
     return loaded
 
@@ -47,6 +52,10 @@ def profile_of(maker: Maker, made: Bot | None = None) -> Profile:
     """Read what a bot declares. One `made` with its options may have its own games and cost."""
     from arena.protocols.pypokerengine.hosted import HostedPlayer, takes_notes
 
+    if isinstance(maker, Ready):
+        profile = profile_of(type(maker.bot), maker.bot)
+        own = getattr(maker.bot, "adapts", None) if isinstance(maker.bot, Bot) else None
+        return profile if own is None else profile._replace(adapts=bool(own))
     summary = (maker.__doc__ or "").strip().partition("\n")[0]
     waits = getattr(made or maker, "waits", False) is True
     if not (isinstance(maker, type) and issubclass(maker, Bot)):

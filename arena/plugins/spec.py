@@ -6,12 +6,14 @@ from arena.games.registry import EVERY_POKER_GAME, plays, spelled_out
 
 OptionValue = str | int | float | bool
 
+ANY_GAME = "*"  # among the games of a function, which has nowhere to declare them
+
 
 class BotSpec(NamedTuple):
     label: str
-    kind: Literal["bundled", "module", "file", "folder", "command"]
-    target: str  # a module's name, a Python file relative to `root`, or a command line
-    attribute: str = ""  # the class; found by looking when empty
+    kind: Literal["bundled", "module", "file", "folder", "command", "object"]
+    target: str  # a module, a Python file relative to `root`, a command line, or an object's name
+    attribute: str = ""  # the class; found by looking when empty. For an object, its hash
     root: str = ""  # the folder with the bot's own modules and data
     options: tuple[tuple[str, OptionValue], ...] = ()
     label_is_given: bool = False
@@ -21,6 +23,13 @@ class BotSpec(NamedTuple):
     version: str = ""
     defect: str = ""  # why a submission's files could not be read
     found_in: str = ""  # the folder that was named for it, in this command
+    pickled: bytes = b""  # an object itself, which is never stored
+    imports: tuple[str, ...] = ()  # the modules that an object needs
+
+    @property
+    def has_folder(self) -> bool:
+        """Whether it is Python code that runs in `root`, and imports from there."""
+        return self.kind in ("file", "folder", "object")
 
     @property
     def home(self) -> str:
@@ -39,6 +48,8 @@ class BotSpec(NamedTuple):
         """Where the bot came from, for people to read."""
         if self.kind == "command":
             return f"acpc:{self.target}"
+        if self.kind == "object":
+            return f"<Python object {self.target} {self.attribute}>"
         where = f"{self.root}/{self.target}" if self.kind in ("file", "folder") else self.target
         return f"{where}:{self.attribute}" if self.attribute else where
 
@@ -54,7 +65,7 @@ class Profile(NamedTuple):
     waits: bool = False
 
     def plays(self, game: str) -> bool:
-        return plays(self.games, game)
+        return ANY_GAME in self.games or plays(self.games, game)
 
     def cost_in(self, game: str) -> float:
         """Rough seconds a decision."""

@@ -71,6 +71,8 @@ def _files_of(spec: BotSpec) -> tuple[Path, Collection[Path]]:
         own_folders = {path.parent for path in named if not path.is_symlink()} - {root}
         beside = [file for folder in own_folders for file in _whole(folder)]
         return root, files_used_by(named, root).union(beside)
+    if spec.kind == "object":
+        return root, files_used_by([root / name for name in spec.files], root)
     if spec.kind in ("file", "folder"):
         if not (main := root / spec.target).is_file():
             raise ArenaError(f"The file of the bot {spec.label!r} is gone: {main}")

@@ -66,7 +66,7 @@ def _seat(spec: BotSpec, seed: int, resource_limits: dict[int, int]) -> DirectSe
             resource.setrlimit(kind, (limit, limit))
     sys.argv[:] = [spec.target]
     sys.dont_write_bytecode = True
-    if spec.kind in ("file", "folder"):
+    if spec.has_folder:
         sys.path.append(spec.root)
     seed_globals(seed)
     seat = DirectSeat(spec)

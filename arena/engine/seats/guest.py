@@ -30,7 +30,7 @@ class GuestSeat(DirectSeat):
 
     def open(self, seed: int) -> None:
         super().open(seed)
-        folder = self.spec.root if self.spec.kind in ("file", "folder") else ""
+        folder = self.spec.root if self.spec.has_folder else ""
         self._room = _Room(folder, self._output)
 
     def profile(self) -> Profile:

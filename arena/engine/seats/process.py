@@ -53,7 +53,7 @@ class ProcessSeat:
 
     def open(self, seed: int) -> None:
         # A bot that has removed its folder must fail in its own process, where it is charged.
-        has_folder = self.spec.kind in ("file", "folder", "command")
+        has_folder = self.spec.has_folder or self.spec.kind == "command"
         own_folder = (
             self.spec.root if has_folder and os.access(f"{self.spec.root}/", os.X_OK) else None
         )

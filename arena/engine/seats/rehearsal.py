@@ -44,6 +44,7 @@ def borrowed_by(spec: BotSpec) -> frozenset[str]:
     if spec.kind == "bundled":
         return frozenset({spec.target} | _names_in(_files_of(spec, "*.py")).intersection(LIBRARIES))
     names = _names_in(Path(spec.root, name) for name in spec.files if name.endswith(".py"))
+    names |= _names_in_text(" ".join(spec.imports))
     return frozenset({*names, spec.target} & {*_our_modules(), *LIBRARIES})
 
 
@@ -135,8 +136,14 @@ def _names_in(files: Iterable[Path]) -> set[str]:
     names = set()
     for path in files:
         with suppress(OSError), path.open(encoding="latin-1") as file:  # its seat will report why
-            for dotted, taken in set(_NAME.findall(file.read(MAX_SOURCE_BYTES))):
-                parts = dotted.split(".")
-                names |= {".".join(parts[: depth + 1]) for depth in range(len(parts))}
-                names |= {f"{dotted}.{word}" for word in re.findall(r"\w+", taken)}
+            names |= _names_in_text(file.read(MAX_SOURCE_BYTES))
+    return names
+
+
+def _names_in_text(code: str) -> set[str]:
+    names = set()
+    for dotted, taken in set(_NAME.findall(code)):
+        parts = dotted.split(".")
+        names |= {".".join(parts[: depth + 1]) for depth in range(len(parts))}
+        names |= {f"{dotted}.{word}" for word in re.findall(r"\w+", taken)}
     return names
