@@ -22,7 +22,7 @@ class MatchInfo(NamedTuple):
 
 
 class Bot:
-    """A poker player. Write `act`; the rest is optional.
+    """A poker player. Write `act` or `act_many`; the rest is optional.
 
     Each match gets a new instance, built with the bot's options as keyword arguments.
     """
@@ -32,6 +32,9 @@ class Bot:
     cost: float | Mapping[str, float] = 0.001
     adapts: bool | None = None  # whether a hand affects later ones; None is "if it has end_hand"
     waits: bool = False  # whether it mostly waits, as on a network service, and leaves a core idle
+    # Whether it may be asked about several unfinished hands in turn, so that a neighbour gets its
+    # batches. None is "if it has act_many, or its code shows no way to remember".
+    interleaves: bool | None = None
     trainer: type[Any] | None = None  # a subclass of `Trainer`, with which `arena train` teaches it
 
     @cached_property
@@ -41,7 +44,17 @@ class Bot:
 
     def act(self, view: AnyView) -> Action:
         """Return `FOLD`, `CALL` or `raise_to(amount)`, or in blackjack `HIT` or `STAND`."""
-        raise NotImplementedError(f"{type(self).__name__} has no act(self, view) method")
+        if type(self).act_many is Bot.act_many:
+            raise NotImplementedError(f"{type(self).__name__} has no act(self, view) method")
+        (action,) = self.act_many([view])
+        return action
+
+    def act_many(self, views: Sequence[AnyView]) -> Sequence[Action]:
+        """Return an action for each view, so that a net pays for one call.
+
+        The views are from different hands, of which none may affect another.
+        """
+        return [self.act(view) for view in views]
 
     def strategy(
         self, view: View, holes: Sequence[Cards]

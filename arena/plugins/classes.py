@@ -22,7 +22,7 @@ MAX_ANCESTORS = 50
 MAX_NESTING = 20  # of packages
 MAX_LOOKUPS = 200  # for one name, which aliases could lengthen for ever
 
-DECISIONS = {"act", "declare_action", "respond_to_ask"}
+DECISIONS = {"act", "act_many", "declare_action", "respond_to_ask"}
 BOT_FUNCTIONS = DECISIONS | {"setup_ai"}
 
 _ROOTS = {(Path(getfile(root)), root.__name__) for root in (Bot, BasePokerPlayer)}

@@ -1,5 +1,6 @@
 """Everything that decides a match, as plain data, and the randomness that follows from it."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
@@ -17,6 +18,8 @@ class Player(NamedTuple):
     spec: BotSpec
     benched: tuple[str, str] | None = None  # the fault and its detail, if it forfeits unasked
     aivat: bool = False  # whether it plays by its published strategy
+    batches: bool = False  # whether it has `act_many`
+    interleaves: bool = False  # whether it may be asked about several unfinished hands in turn
 
 
 class Job(NamedTuple):
@@ -29,6 +32,13 @@ class Job(NamedTuple):
     levels: tuple[Level, ...] | None = None  # given for a freezeout, even if the blinds never rise
     common_numbers: bool = False  # whether random numbers go with the cards, whoever holds them
     measures_luck: bool = True
+
+    @property
+    def batched_seats(self) -> list[int]:
+        """The seats that are asked in batches: none, if that could change anyone's play."""
+        if self.levels is not None or not can_batch(self.players):
+            return []
+        return [seat for seat, player in enumerate(self.players) if player.batches]
 
     def seed_for(self, purpose: bytes, seat: int, deal: int) -> int:
         """Derive a seat's seed without the table's number, so other tables change no match."""
@@ -48,6 +58,13 @@ class Job(NamedTuple):
         )
         identity = (versions, table, deal, self.key.rotation, seat)
         return secret(self.seed, purpose, identity, size=16)
+
+
+def can_batch(players: Sequence[Player]) -> bool:
+    """Whether a table has a bot with `act_many`, and nobody who needs one hand at a time."""
+    return any(player.batches for player in players) and all(
+        player.interleaves and not player.aivat for player in players
+    )
 
 
 def secret(seed: str, purpose: bytes, identity: object, size: int = 7) -> int:

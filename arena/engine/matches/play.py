@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from arena.bot import MatchInfo
+from arena.engine.matches.batches import Batches, Dealt
 from arena.engine.matches.freezeout import Freezeout
 from arena.engine.matches.job import Job, shuffled, shuffled_run
 from arena.engine.matches.meter import Meter, meter_for
@@ -19,9 +20,19 @@ def play_match(job: Job, taken: Mapping[int, Seat] | None = None) -> MatchRecord
     """Play a match. Seats that are `taken` have their players already, such as a learner."""
     meter = meter_for(job)
     with seated(job, taken, meter) as referees:
-        if job.levels is None:
-            return _play_deals(job, referees, Recorder(job, referees), meter)
-        return _play_freezeout(job, referees, Recorder(job, referees))
+        recorder = Recorder(job, referees)
+        if job.levels is not None:
+            return _play_freezeout(job, referees, recorder)
+        hands = _dealt(job)
+        if job.batched_seats and not taken:
+            hands = Batches(job, referees, recorder).played(hands)
+        elif job.common_numbers:
+            hands = _reseeded(hands, job, referees)
+        for deal, hand in hands:
+            recorder.add(deal, hand, play_hand(hand, referees))
+            if meter:
+                meter.add(deal, hand)
+        return recorder.finish(luck=meter.packed_terms() if meter else ())
 
 
 def play_hand(hand: Hand, referees: Sequence[Referee]) -> Result:
@@ -35,22 +46,20 @@ def play_hand(hand: Hand, referees: Sequence[Referee]) -> Result:
     return result
 
 
-def _play_deals(
-    job: Job, referees: Sequence[Referee], recorder: Recorder, meter: Meter | None
-) -> MatchRecord:
+def _dealt(job: Job) -> Iterator[Dealt]:
     game, size = GAMES[job.rules.game], job.rules.seats
     # The button moves every deal, and the cards belong to the positions.
     setups = [job.rules.setup((*range(first, size), *range(first))) for first in range(size)]
     decks = shuffled_run(job.seed, game.name, size, job.deals)
     for deal, cards in zip(job.deals, decks, strict=True):
-        if job.common_numbers:
-            for seat, referee in enumerate(referees):
-                referee.reseed(job.seed_for(b"hands", seat, deal))
-        hand = game.start(setups[deal % size], cards)
-        recorder.add(deal, hand, play_hand(hand, referees))
-        if meter:
-            meter.add(deal, hand)
-    return recorder.finish(luck=meter.packed_terms() if meter else ())
+        yield deal, game.start(setups[deal % size], cards)
+
+
+def _reseeded(hands: Iterator[Dealt], job: Job, referees: Sequence[Referee]) -> Iterator[Dealt]:
+    for deal, hand in hands:
+        for seat, referee in enumerate(referees):
+            referee.reseed(job.seed_for(b"hands", seat, deal))
+        yield deal, hand
 
 
 def _play_freezeout(job: Job, referees: Sequence[Referee], recorder: Recorder) -> MatchRecord:

@@ -15,6 +15,8 @@ from storage.records import HandRecord, MatchRecord, NoteRecord, SeatTotals
 
 MAX_MATCH_OUTPUT = 200_000  # characters from one seat
 
+_Notes = tuple[list[tuple[str, str]], str]  # one seat's faults and output in one hand
+
 _amount = attrgetter("amount")
 
 
@@ -35,14 +37,15 @@ class Recorder:
             referee.fault_counts - Counter(kind for kind, _ in referee.unrecorded)
             for referee in referees
         ]
+        self._held: dict[tuple[int, int], _Notes] = {}  # by deal and seat
         self._may_print = any(type(referee.seat) is not DirectSeat for referee in referees)
 
     def add(self, deal: int, hand: Hand, result: Result) -> None:
         setup = hand.setup
         for position, seat in enumerate(setup.seats):
             self._won[seat].append(result.won[position])
-        if self._may_print or any(self._unrecorded):
-            self._add_notes(setup.seats)
+        if self._may_print or self._held or any(self._unrecorded):
+            self._add_notes(deal, setup.seats)
         record = HandRecord(
             deal=deal,
             big_blind=setup.big_blind,
@@ -61,6 +64,15 @@ class Recorder:
         )
         self._hands.append(record)
 
+    def hold_notes(self, deal: int) -> None:
+        """Set aside the newest faults and output for this deal, since others are in play too."""
+        for seat, referee in enumerate(self._referees):
+            if (output := referee.seat.take_output()) or referee.unrecorded:
+                faults, earlier = self._held.get((deal, seat), ([], ""))
+                output = (earlier + output)[: MAX_OUTPUT + 1]
+                self._held[deal, seat] = faults + referee.unrecorded, output
+                referee.unrecorded.clear()
+
     def finish(self, places: Sequence[float] = (), luck: Sequence[bytes] = ()) -> MatchRecord:
         """Build the match's record. `places` and `luck` are indexed by seat."""
         job = self._job
@@ -77,11 +89,12 @@ class Recorder:
         ]
         return MatchRecord(job.key, self._game, seats, self._hands, self._faults, self._outputs)
 
-    def _add_notes(self, seats: Sequence[int]) -> None:
-        for position, seat in enumerate(seats):
-            while faults := self._unrecorded[seat]:
-                self._faults.append(NoteRecord(len(self._hands), position, *faults.pop(0)))
-            if output := self._referees[seat].seat.take_output():
+    def _add_notes(self, deal: int, seats: Sequence[int]) -> None:
+        self.hold_notes(deal)
+        for position, seat in enumerate(seats if self._held else ()):
+            faults, output = self._held.pop((deal, seat), ([], ""))
+            self._faults += [NoteRecord(len(self._hands), position, *fault) for fault in faults]
+            if output:
                 self._keep_output(position, seat, output)
 
     def _keep_output(self, position: int, seat: int, output: str) -> None:

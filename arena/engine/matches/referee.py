@@ -1,11 +1,11 @@
 """Whatever a bot does, the hand goes on: faults are charged here, and a fallback is played."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from arena.bot import MatchInfo
 from arena.engine.seats.blame import check_crash, check_failure_to_load
-from arena.engine.seats.seat import BankSpentError, FaultError, Seat
+from arena.engine.seats.seat import Answer, BankSpentError, FaultError, Seat
 from arena.games.actions import BETS, CALL, Action
 from arena.games.game import AnyView
 from arena.games.views import Outcome, View, describe_choices, fallback
@@ -37,7 +37,7 @@ class Referee:
         self.unrecorded: list[tuple[str, str]] = []  # each new fault's kind and detail
         self._match = match
         self._seed = seed
-        self._running = False
+        self._running = self._has_failed_a_batch = False
         self._seconds_wasted = 0.0
         self._failures_in_a_row = self._deaths_in_a_row = self._deaths = 0
 
@@ -53,12 +53,14 @@ class Referee:
         else:
             self._running, self.listens = True, self.seat.listens
 
-    def decide(self, view: AnyView) -> Action:
-        """Ask the seat to act, and return a legal action whatever it does."""
+    def decide(self, view: AnyView, answer: Answer | None = None) -> Action:
+        """Ask the seat to act, unless a batch has its `answer`. The result is always legal."""
         if not self._running and not self._restart():
             return fallback(view)
         try:
-            action = self.ask(view)
+            action = self.ask(view) if answer is None else answer
+            if isinstance(action, str):
+                raise FaultError("illegal", action)
             kind, choices = action.kind, view.choices
             if action not in dict(choices) if choices else kind not in BETS:
                 raise FaultError("illegal", f"returned {action}")
@@ -70,6 +72,28 @@ class Referee:
         if kind == "raise" and not 0 < view.min_raise_to <= action.amount <= view.max_raise_to:
             return self._resize(action, view)
         return action
+
+    def ask_many(self, views: Sequence[AnyView], may_draw: bool) -> Sequence[Answer | None]:
+        """Get answers for `decide`, which asks again about any view whose answer is None.
+
+        A batch that fails is one fault. The bot is asked singly from then on, so it loses only the
+        hands that it cannot play, and one that is too slow for batches does not forfeit.
+        """
+        answers = None
+        if not self._has_failed_a_batch and (self._running or self._restart()):
+            try:
+                answers = self.seat.act_many(views, may_draw)
+            except FaultError as fault:
+                self._has_failed_a_batch = True
+                self._fail(fault, f"In a batch of {len(views)}:\n{fault.detail}")
+        return answers or [None] * len(views)
+
+    def turn_to(self, deal: int, seed: int, ended: Sequence[int]) -> None:
+        try:
+            if self._running or self._restart():
+                self.seat.turn_to(deal, seed, ended)
+        except FaultError as fault:
+            self._fail(fault, fault.detail)
 
     def reseed(self, seed: int) -> None:
         try:

@@ -1,19 +1,20 @@
 """A bot called directly. The arena seats its own bots like this, and so does a child process."""
 
 import reprlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 
+from arena._support.words import counted
 from arena.bot import Bot, MatchInfo
-from arena.engine.seats.randomness import seed_globals
-from arena.engine.seats.seat import FaultError, HostError
+from arena.engine.seats.randomness import restore_generators, save_generators, seed_globals
+from arena.engine.seats.seat import Answer, FaultError, HostError
 from arena.engine.seats.strategies import Strategy, Values, checked, checked_values
 from arena.errors import ArenaError, ProgramEndedError
 from arena.games.actions import CALL, FOLD, Action, IllegalActionError, raise_to
 from arena.games.cards import Cards
 from arena.games.game import AnyView
 from arena.games.views import Outcome, View
-from arena.plugins.loading import instantiate, load, profile_of
+from arena.plugins.loading import answers_only_batches, instantiate, load, profile_of
 from arena.plugins.spec import BotSpec, Profile
 
 _LARGEST_AMOUNT = 10**18
@@ -28,6 +29,8 @@ class DirectSeat:
 
     def open(self, seed: int) -> None:
         self._seed, self._rng = seed, Random(seed)
+        self._deal: int | None = None  # whose random numbers the generators have now
+        self._numbers_by_deal: dict[int | None, bytes] = {}
 
     def profile(self) -> Profile:
         try:
@@ -47,16 +50,28 @@ class DirectSeat:
         try:
             self._bot = self._fresh_bot()
             self._bot.start_match(match)
+            self._only_batches = answers_only_batches(type(self._bot))
             self.listens = getattr(self._bot.end_hand, "__func__", None) is not Bot.end_hand
         except BaseException as error:
             raise _fault(error) from None
 
     def act(self, view: AnyView) -> Action:
         try:
-            answer = self._bot.act(view)
+            answer = self._batch([view])[0] if self._only_batches else self._bot.act(view)
             return answer if answer is CALL or answer is FOLD else well_formed(answer, view)
         except BaseException as error:
             raise _fault(error) from None
+
+    def act_many(self, views: Sequence[AnyView], may_draw: bool) -> list[Answer] | None:
+        before = None if may_draw else save_generators(self._rng)
+        try:
+            answers = list(map(_answer, self._batch(views), views))
+            return None if before and before != save_generators(self._rng) else answers
+        except BaseException as error:
+            raise _fault(error) from None
+        finally:
+            if before:
+                restore_generators(self._rng, before)
 
     def strategy(self, view: View, holes: Sequence[Cards]) -> Strategy:
         try:
@@ -88,6 +103,17 @@ class DirectSeat:
         if self.spec.kind != "bundled":
             seed_globals(seed)
 
+    def turn_to(self, deal: int, seed: int, ended: Sequence[int]) -> None:
+        if deal != self._deal:
+            self._numbers_by_deal[self._deal] = save_generators(self._rng)
+            if saved := self._numbers_by_deal.pop(deal, None):
+                restore_generators(self._rng, saved)
+            else:
+                self.reseed(seed)
+            self._deal = deal
+        for each in ended:
+            self._numbers_by_deal.pop(each, None)
+
     def end_hand(self, outcome: Outcome) -> None:
         try:
             self._bot.end_hand(outcome)
@@ -99,6 +125,16 @@ class DirectSeat:
 
     def close(self) -> None:
         pass
+
+    def _batch(self, views: Sequence[AnyView]) -> list[object]:
+        """Call `act_many`, and check that there is one answer for each view."""
+        given: object = self._bot.act_many(list(views))
+        if isinstance(given, Action | str | Mapping) or not isinstance(given, Iterable):
+            raise IllegalActionError(f"act_many returned {reprlib.repr(given)}, not a list")
+        if len(answers := list(given)) != len(views):
+            counts = f"{counted(len(answers), 'action')} for {counted(len(views), 'view')}"
+            raise IllegalActionError(f"act_many returned {counts}")
+        return answers
 
     def _fresh_bot(self) -> Bot:
         return instantiate(load(self.spec), self.spec, self._rng)
@@ -123,6 +159,13 @@ def well_formed(answer: object, view: AnyView) -> Action:
     choices = " or ".join(repr(choice.action) for choice in view.choices)
     answers = choices or "FOLD, CALL or raise_to(amount)"
     raise IllegalActionError(f"returned {reprlib.repr(answer)}, not {answers}")
+
+
+def _answer(given: object, view: AnyView) -> Answer:
+    try:
+        return well_formed(given, view)
+    except IllegalActionError as error:
+        return str(error)
 
 
 def _fault(error: BaseException) -> BaseException:

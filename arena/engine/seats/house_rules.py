@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from arena.bot import MatchInfo
-from arena.engine.seats.seat import Seat
+from arena.engine.seats.seat import Answer, Seat
 from arena.engine.seats.strategies import Strategy, Values
 from arena.games.actions import CALL, Action
 from arena.games.cards import Cards
@@ -34,6 +34,9 @@ class AcpcRulesSeat:
     def act(self, view: View) -> Action:
         return _as_acpc_allows(self._seat.act(within_acpc_rules(view)), view)
 
+    def act_many(self, views: Sequence[View], may_draw: bool) -> list[Answer] | None:
+        return None  # ACPC has one hand in play at a time
+
     def strategy(self, view: View, holes: Sequence[Cards]) -> Strategy:
         strategy = self._seat.strategy(within_acpc_rules(view), holes)
         return [(_as_acpc_allows(action, view), chances) for action, chances in strategy]
@@ -44,6 +47,9 @@ class AcpcRulesSeat:
 
     def reseed(self, seed: int) -> None:
         self._seat.reseed(seed)
+
+    def turn_to(self, deal: int, seed: int, ended: Sequence[int]) -> None:
+        self._seat.turn_to(deal, seed, ended)
 
     def end_hand(self, outcome: Outcome) -> None:
         self._seat.end_hand(outcome)

@@ -1,5 +1,6 @@
 """Seeding the global generators, for bots that use them in place of `self.rng`."""
 
+import pickle
 import random
 import sys
 from collections.abc import Sequence
@@ -15,6 +16,20 @@ def seed_globals(seed: int) -> None:
         sys.modules["numpy.random"].seed(numpy_seed)
     else:  # importing numpy for every bot would triple the time that a process takes to start
         sys.meta_path.insert(0, _SeedOnImport(numpy_seed))
+
+
+def save_generators(own: random.Random) -> bytes:
+    """Save the state of a bot's own generator, and of the global ones."""
+    numpy = sys.modules.get("numpy.random")
+    return pickle.dumps((own.getstate(), random.getstate(), numpy and numpy.get_state()))
+
+
+def restore_generators(own: random.Random, saved: bytes) -> None:
+    own_state, global_state, numpy_state = pickle.loads(saved)
+    own.setstate(own_state)
+    random.setstate(global_state)
+    if numpy_state:
+        sys.modules["numpy.random"].set_state(numpy_state)
 
 
 class _SeedOnImport:

@@ -14,6 +14,7 @@ from arena.games.views import Outcome, View
 from arena.plugins.spec import BotSpec, Profile
 
 FaultKind = Literal["crash", "timeout", "memory", "illegal", "resized"]
+Answer = Action | str  # to one view of a batch: an action, or else what is wrong with it
 
 MAX_DETAIL = 4000  # characters of a traceback
 MAX_OUTPUT = 4000  # characters of a bot's output in one hand
@@ -90,6 +91,12 @@ class Seat(Protocol):
     def act(self, view: AnyView) -> Action:
         """Ask for an action. It is well formed, but may be another game's, or of any size."""
 
+    def act_many(self, views: Sequence[AnyView], may_draw: bool) -> list[Answer] | None:
+        """Ask for an answer to each view.
+
+        None means that the views must be asked singly: it drew random numbers, and may not.
+        """
+
     def strategy(self, view: View, holes: Sequence[Cards]) -> Strategy:
         """Ask for a strategy, which is well formed and has only legal actions."""
 
@@ -98,6 +105,9 @@ class Seat(Protocol):
 
     def reseed(self, seed: int) -> None:
         """Restart the bot's generators."""
+
+    def turn_to(self, deal: int, seed: int, ended: Sequence[int]) -> None:
+        """Put the generators where this deal left them, or else `reseed`. Forget those `ended`."""
 
     def end_hand(self, outcome: Outcome) -> None: ...
 
