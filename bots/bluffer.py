@@ -11,6 +11,7 @@ class Bluffer(Bot):
 
     games = ("holdem", "limit", "leduc", "poker")  # the last is every poker game, plugins included
     cost = 1e-6
+    interleaves = True
 
     def act(self, view: View) -> Action:
         if view.choices:

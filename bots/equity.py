@@ -20,6 +20,7 @@ class Equity(Bot):
 
     games = tuple(VARIANTS)
     cost = dict.fromkeys(games, 4e-5) | {"omaha": 2.5e-4}
+    interleaves = True
 
     def __init__(self, value: float = 0.2, caution: float = 0.1, size: float = 0.75) -> None:
         self.value = value  # how far from a fair share toward a sure win a first raise must be

@@ -6,6 +6,7 @@ class Flat17(Bot):
 
     games = ("blackjack",)
     cost = 1e-6
+    interleaves = True
 
     def act(self, view: BlackjackView) -> Action:
         return HIT if view.total < 17 else STAND

@@ -7,6 +7,7 @@ class Optimal(Bot):
 
     games = ("blackjack",)
     cost = 3e-6
+    interleaves = True
 
     def act(self, view: BlackjackView) -> Action:
         hits = best_policy(chasing=view.setup.dealer == "chasing")

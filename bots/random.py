@@ -13,6 +13,7 @@ class Random(Bot):
 
     games = ("holdem", "limit", "leduc", "poker")  # the last is every poker game, plugins included
     cost = 2e-6
+    interleaves = True
 
     def act(self, view: View) -> Action:
         choices = _all_but_raises(view)

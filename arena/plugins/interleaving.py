@@ -19,8 +19,12 @@ _WAYS_TO_STORE = {
 
 
 def may_interleave(spec: BotSpec, profile: Profile) -> bool:
+    if profile.adapts or profile.waits:  # one that waits has many matches in play instead
+        return False
     if profile.interleaves is not None:
         return profile.interleaves
+    if spec.kind == "object":  # its code is in no file
+        return False
     modules = [syntax_of(Path(spec.root, name)) for name in spec.files if name.endswith(".py")]
     return bool(modules) and all(module and not _may_remember(module) for module in modules)
 

@@ -61,10 +61,14 @@ def profile_of(maker: Maker, made: Bot | None = None) -> Profile:
     if not (isinstance(maker, type) and issubclass(maker, Bot)):
         # A BasePokerPlayer may use the names of our attributes for anything.
         adapts = not isinstance(maker, type) or takes_notes(maker)
-        return Profile(HostedPlayer.games, _costs_of(HostedPlayer), summary, adapts, waits=waits)
+        games, costs = HostedPlayer.games, _costs_of(HostedPlayer)
+        return Profile(games, costs, summary, adapts, waits=waits, interleaves=False)
     adapts = maker.end_hand is not Bot.end_hand if maker.adapts is None else bool(maker.adapts)
     games, costs = _games_of(made or maker), _costs_of(made or maker)
-    return Profile(games, costs, summary, adapts, _publishes(maker), waits)
+    batches = _decides_by(maker, "act_many", "act")
+    publishes = _decides_by(maker, "strategy", "act", "act_many")
+    interleaves = _interleaves(maker, batches)
+    return Profile(games, costs, summary, adapts, publishes, waits, batches, interleaves)
 
 
 def _games_of(bot: type[Bot] | Bot) -> tuple[str, ...]:
@@ -80,10 +84,29 @@ def _costs_of(bot: type[Bot] | Bot) -> dict[str, float]:
     return {game: float(cost[game]) for game in games}
 
 
-def _publishes(bot: type[Bot]) -> bool:
-    """Say whether a bot has a strategy of its own, which one that overrides only `act` has not."""
-    nearest = next(each for each in bot.__mro__ if vars(each).keys() & {"act", "strategy"})
-    return nearest is not Bot and callable(vars(nearest).get("strategy"))
+def _decides_by(bot: type[Bot], method: str, *others: str) -> bool:
+    """Say whether a bot has a method, and no subclass has outdated it by overriding `others`."""
+    nearest = next(each for each in bot.__mro__ if vars(each).keys() & {method, *others})
+    return nearest is not Bot and callable(vars(nearest).get(method))
+
+
+def answers_only_batches(bot: type[Bot]) -> bool:
+    """Say whether a bot has `act_many`, and no `act` that is as new."""
+    return _decides_by(bot, "act_many", "act") and not _decides_by(bot, "act", "act_many")
+
+
+def _interleaves(bot: type[Bot], batches: bool) -> bool | None:
+    """Read `interleaves`. A parent's True says nothing of what a subclass has added."""
+    if vars(bot).get("interleaves") is True:
+        return True
+    if bot.interleaves is False:
+        return False
+    if batches:
+        return True
+    home = bot.__module__.partition(".")[0]
+    borrowed = [each for each in bot.__mro__[:-1] if each.__module__.partition(".")[0] != home]
+    is_plain = all(each is Bot or vars(each).get("interleaves") is True for each in borrowed)
+    return None if is_plain and bot.end_hand is Bot.end_hand else False
 
 
 def instantiate(maker: Maker, spec: BotSpec, rng: Random) -> Bot:

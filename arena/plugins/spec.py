@@ -63,6 +63,8 @@ class Profile(NamedTuple):
     adapts: bool = False
     publishes: bool = False
     waits: bool = False
+    batches: bool = False  # whether it has `act_many`
+    interleaves: bool | None = None  # None if only its files can tell
 
     def plays(self, game: str) -> bool:
         return ANY_GAME in self.games or plays(self.games, game)

@@ -13,6 +13,7 @@ class QLambda(Bot):
     """Plays the best action in tables that it learned by Q(λ)."""
 
     cost = 5e-5
+    interleaves = True
     trainer = QLambdaTrainer
 
     def __init__(self, weights: str | None = None, preset: str | None = None) -> None:

@@ -18,6 +18,7 @@ class Sarsa(Bot):
 
     games = ("blackjack",)
     cost = 3e-6
+    interleaves = True
     trainer = SarsaTrainer
 
     def __init__(self, weights: str | None = None, preset: str | None = None) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 from arena.bot import MatchInfo
 from arena.engine.seats.direct import DirectSeat
 from arena.engine.seats.randomness import seed_globals
-from arena.engine.seats.seat import MAX_OUTPUT
+from arena.engine.seats.seat import MAX_OUTPUT, Answer
 from arena.engine.seats.strategies import Strategy, Values
 from arena.games.actions import Action
 from arena.games.cards import Cards
@@ -45,6 +45,10 @@ class GuestSeat(DirectSeat):
     def act(self, view: AnyView) -> Action:
         with self._room:
             return super().act(view)
+
+    def act_many(self, views: Sequence[AnyView], may_draw: bool) -> list[Answer] | None:
+        with self._room:
+            return super().act_many(views, may_draw)
 
     def strategy(self, view: View, holes: Sequence[Cards]) -> Strategy:
         with self._room:

@@ -14,7 +14,7 @@ from arena.engine.seats.channel import Channel
 from arena.engine.seats.family import START_SECONDS, Family
 from arena.engine.seats.flat_views import flattened
 from arena.engine.seats.rehearsal import rehearse
-from arena.engine.seats.seat import BankSpentError, FaultError, HostError, Limits, last_line
+from arena.engine.seats.seat import Answer, BankSpentError, FaultError, HostError, Limits, last_line
 from arena.engine.seats.strategies import Strategy, Values, checked, checked_values
 from arena.errors import ArenaError
 from arena.games.actions import CALL, FOLD, Action, IllegalActionError
@@ -63,11 +63,13 @@ class ProcessSeat:
 
     def profile(self) -> Profile:
         match self._load("profile", rehearse(self.spec, None)):
-            case [list(games), dict(costs), str(text), bool(adapts), bool(publishes), bool(waits)]:
+            case [list(games), dict(costs), str(text), *flags, bool() | None as interleaves]:
                 names = tuple(dict.fromkeys(map(str, games)))
                 costs = dict.fromkeys(names) | costs
-                if all(type(x) is float and isfinite(x) and x >= 0 for x in costs.values()):
-                    return Profile(names, costs, text, adapts, publishes, waits)
+                are_sound = all(type(x) is float and isfinite(x) and x >= 0 for x in costs.values())
+                if are_sound and list(map(type, flags)) == [bool] * 4:
+                    adapts, publishes, waits, many = flags
+                    return Profile(names, costs, text, adapts, publishes, waits, many, interleaves)
         raise FaultError("illegal", "declares `games` or `cost` wrongly", fatal=True)
 
     def start(self, match: MatchInfo) -> None:
@@ -77,6 +79,14 @@ class ProcessSeat:
     def act(self, view: AnyView) -> Action:
         request = ("act_flat", *flattened(view)) if type(view) is View else ("act", view)
         return _action_from(self._on_the_clock(*request))
+
+    def act_many(self, views: Sequence[AnyView], may_draw: bool) -> list[Answer] | None:
+        match self._on_the_clock("act_many", views, may_draw):
+            case None if not may_draw:
+                return None
+            case list(answers) if len(answers) == len(views):
+                return [each if type(each) is str else _action_from(each) for each in answers]
+        raise _garbled()
 
     def strategy(self, view: View, holes: Sequence[Cards]) -> Strategy:
         reply = self._on_the_clock("strategy", view, holes)
@@ -95,6 +105,9 @@ class ProcessSeat:
 
     def reseed(self, seed: int) -> None:
         self._on_the_clock("reseed", seed)
+
+    def turn_to(self, deal: int, seed: int, ended: Sequence[int]) -> None:
+        self._on_the_clock("turn_to", deal, seed, ended)
 
     def end_hand(self, outcome: Outcome) -> None:
         self._on_the_clock("end_hand", outcome)
