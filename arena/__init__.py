@@ -35,6 +35,7 @@ from arena.games.flop import FlopHand, flop_game
 from arena.games.game import FixedStakes, Game, Pot, Result
 from arena.games.hand_names import HandName
 from arena.games.views import Outcome, View
+from arena.plugins.given import BotLike
 from arena.protocols.pypokerengine.wrapper import as_player
 from arena.trainer import Gym, Trainer
 from arena.weights import Weights, load_weights
@@ -48,6 +49,7 @@ __all__ = [
     "ArenaError",
     "BlackjackView",
     "Bot",
+    "BotLike",
     "Choice",
     "FixedStakes",
     "FlopHand",

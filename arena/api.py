@@ -15,6 +15,7 @@ from arena.errors import hiding_passwords
 if TYPE_CHECKING:
     from pathlib import Path
 
+    from arena._support.results import Rows
     from arena.analysis.leaderboards.standings import Leaderboard
     from arena.games.listing import ListedGame
     from arena.hands.formats.importing import ImportSummary
@@ -28,18 +29,22 @@ if TYPE_CHECKING:
     from arena.options.hands import ExportOptions, Filters, SearchOptions
     from arena.options.lab import CheckOptions, ExploitOptions, SolveOptions, TrainOptions
     from arena.options.shared import Ranking
+    from arena.plugins.given import BotLike, Bots
     from arena.tournaments.comparison import Comparison
 
 
 @hiding_passwords()
 def run_tournament(
-    bots: Sequence[str] = (),
+    bots: Bots = (),
     *,
     config: str | Path | None = None,
     resume: bool | int = False,
     **options: Unpack[TournamentOptions],
 ) -> Leaderboard:
     """Do what `arena tournament` does, with its bots and options, and return the leaderboard.
+
+    A bot is a name or file as on the command line, a class, an instance or a function of a view.
+    A mapping gives each its label.
 
     `resume` is True for the latest tournament, or the number of another. With it, `withdraw`
     is the label of an entry that leaves, or a list of them.
@@ -67,7 +72,7 @@ def read_leaderboard(
 
 
 @hiding_passwords()
-def compare(a: str, b: str, **options: Unpack[CompareOptions]) -> Comparison:
+def compare(a: BotLike, b: BotLike, **options: Unpack[CompareOptions]) -> Comparison:
     """Do what `arena compare` does, with its options."""
     from arena.tournaments import comparison
 
@@ -76,7 +81,7 @@ def compare(a: str, b: str, **options: Unpack[CompareOptions]) -> Comparison:
 
 @hiding_passwords()
 def train(
-    bot: str | None = None, *, resume: bool | int = False, **options: Unpack[TrainOptions]
+    bot: BotLike | None = None, *, resume: bool | int = False, **options: Unpack[TrainOptions]
 ) -> Trained:
     """Do what `arena train` does, with its options. `resume` is True or a run's number."""
     from arena.lab.training.training import prepared
@@ -86,11 +91,11 @@ def train(
 
 
 @hiding_passwords()
-def exploit(bot: str, **options: Unpack[ExploitOptions]) -> Exploitability | LowerBound:
+def exploit(bot: BotLike, **options: Unpack[ExploitOptions]) -> Exploitability | LowerBound:
     """Do what `arena exploit` does, with its options."""
     from arena.lab.exploit import exploit as exploiting
 
-    return exploiting.exploit(str(bot), options)
+    return exploiting.exploit(bot, options)
 
 
 @hiding_passwords()
@@ -103,15 +108,15 @@ def solve(board: str | Sequence[str], **options: Unpack[SolveOptions]) -> Strate
 
 
 @hiding_passwords()
-def check_bot(bot: str, **options: Unpack[CheckOptions]) -> Report:
+def check_bot(bot: BotLike, **options: Unpack[CheckOptions]) -> Report:
     """Do what `arena check` does, with its options. The bot passes if there are no `problems`."""
     from arena.lab.authoring.check import check
 
-    return check(str(bot), options)
+    return check(bot, options)
 
 
 @hiding_passwords()
-def list_games(*, files: Iterable[str | Path] = ()) -> list[ListedGame]:
+def list_games(*, files: Iterable[str | Path] = ()) -> Rows[ListedGame]:
     """List the games as `arena games` does, with those that the Python `files` define."""
     from arena.games import listing
 
@@ -119,7 +124,7 @@ def list_games(*, files: Iterable[str | Path] = ()) -> list[ListedGame]:
 
 
 @hiding_passwords()
-def find_hands(db: str | Path | None = None, **options: Unpack[SearchOptions]) -> list[HandRow]:
+def find_hands(db: str | Path | None = None, **options: Unpack[SearchOptions]) -> Rows[HandRow]:
     """The rows of `arena hands`, with its filters, `sort`, `reverse`, `limit` and `page`."""
     from arena.hands.search import finding
 
@@ -137,7 +142,7 @@ def show_hand(hand_id: int, *, db: str | Path | None = None) -> str:
 @hiding_passwords()
 def run_sql(
     query: str, parameters: Sequence[Any] | Mapping[str, Any] = (), *, db: str | Path | None = None
-) -> list[dict[str, Any]]:
+) -> Rows[dict[str, Any]]:
     """The rows of `arena sql`. `parameters` fill the query's `?` or `:name` places."""
     from arena.hands.search import sql
 
@@ -145,7 +150,7 @@ def run_sql(
 
 
 @hiding_passwords()
-def read_stats(db: str | Path | None = None, **filters: Unpack[Filters]) -> list[dict[str, Any]]:
+def read_stats(db: str | Path | None = None, **filters: Unpack[Filters]) -> Rows[dict[str, Any]]:
     """A row for each bot from `arena stats`, with its filters."""
     from arena.analysis.tracker import reading
 

@@ -4,10 +4,8 @@ import io
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict
 from os import PathLike
-from pathlib import Path
 from typing import Any, SupportsIndex, TypeVar, overload
 
-from arena._support.files import write_bytes
 from arena._support.spreadsheet import write_csv
 from arena._support.tables import Row, Table
 from arena.errors import ArenaError
@@ -38,7 +36,7 @@ class Tabular:
         try:
             import pandas
         except ModuleNotFoundError:
-            raise ArenaError("A DataFrame needs pandas. To install it: pip install pandas") from None
+            raise ArenaError("A DataFrame needs pandas: pip install pandas") from None
         data = self._data()
         return pandas.DataFrame(list(data.rows), columns=data.header)
 
@@ -133,5 +131,8 @@ def _shortened(table: Table, rows: int) -> Table:
 
 def _saved(text: str, path: File) -> str:
     if path is not None:
-        write_bytes(Path(path), text.encode(errors="replace"))
+        from arena._support.files import output_file
+
+        with output_file(path) as file:
+            file.write(text)
     return text

@@ -14,13 +14,13 @@ def games(files: tuple[str, ...], as_json: bool) -> None:
     from dataclasses import asdict
 
     from arena.cli.terminal import console, table
+    from arena.games.listing import cells_of
 
     listed = list_games(files=files)
     if as_json:
         print_json(list(map(asdict, listed)))
         return
-    grid = table("game", "title", "seats", "about")
+    grid = table(*cells_of(listed[0]))
     for game in listed:
-        seats = "–".join(map(str, sorted({*game.seats[:1], *game.seats[-1:]})))
-        grid.add_row(*map(plain, (game.game, game.title, seats, game.error or game.about)))
+        grid.add_row(*map(plain, cells_of(game).values()))
     console().print(grid)

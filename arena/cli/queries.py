@@ -55,29 +55,15 @@ def hands(db: str | None, as_json: bool, **options: Any) -> None:
 
 def _print_hands(rows: Iterable["HandRow"]) -> None:
     """Print a table of the rows, or one for each unit if their games differ in that."""
-    from arena.games import GAMES
-    from arena.hands.search.finding import ending_of
+    from arena.hands.search.finding import cells_of
 
     tables = defaultdict(list)
-    for row in rows:
-        game = GAMES[row.game]
-        pot = {} if game.is_banked else {f"Pot {game.short_unit}": row.pot_bb}
-        cells = {
-            "Hand": row.id,
-            "Bot": row.bot,
-            "Position": row.position,
-            "Cards": row.cards,
-            "Dealer" if game.is_banked else "Board": row.board,
-            "Ending": ending_of(row._asdict()),
-            **pot,
-            f"Won {game.short_unit}": row.won_bb,
-            "Beside" if game.is_banked else "Against": ", ".join(row.opponents),
-        }
+    for cells in map(cells_of, rows):
         tables[tuple(cells)].append(list(cells.values()))
     for number, (header, table) in enumerate(tables.items()):
         if number:
             click.echo()
-        print_columns(header, table, floats=".1f")
+        print_columns(header, table, floats="")
 
 
 @click.command(short_help="Print one hand.")
@@ -111,7 +97,7 @@ def sql(query: str, as_csv: bool, db: str | None, as_json: bool) -> None:
     arena sql "SELECT bot, position_name, 100 * avg(won_bb) FROM results GROUP BY 1, 2"
     """
     from arena._support.files import output_file
-    from arena.hands.formats.spreadsheet import write_csv
+    from arena._support.spreadsheet import write_csv
     from arena.hands.search.sql import streamed_sql
 
     if as_csv and as_json:

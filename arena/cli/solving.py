@@ -38,13 +38,14 @@ def solve(board: tuple[str, ...], as_json: bool, **options: Any) -> None:
 
     problem = read_problem(board, options)
     with _compiling_announced():
-        from arena.lab.solve.strategy import solved
+        from arena.lab.solve.strategy import heading_of, solved
 
         strategy = solved(problem)
     if as_json:
         print_json(asdict(strategy))
     else:
-        click.echo("\n".join([*_heading(strategy), "", *_grid(strategy), "", *_legend(strategy)]))
+        heading = "\n".join(heading_of(strategy)) + ":"
+        click.echo("\n".join([heading, "", *_grid(strategy), "", *_legend(strategy)]))
     warn = logging.getLogger("arena").warning
     if strategy.exploitability_percent > strategy.target_percent > 0:
         warn("It did not reach the target. Allow more --iterations.")
@@ -69,16 +70,6 @@ def _compiling_announced() -> Iterator[None]:
 
     with event.install_listener("numba:compile", Announcer()):
         yield
-
-
-def _heading(strategy: "Strategy") -> Iterator[str]:
-    yield f"{' '.join(strategy.board)}, pot {strategy.pot:,}, stack {strategy.stack:,}"
-    yield (
-        f"Exploitability {strategy.exploitability_percent:.2f}% of the pot after "
-        f"{strategy.iterations:,} iterations. The spot is worth {strategy.oop_value:z,.1f} to OOP."
-    )
-    line = f" after {', '.join(strategy.after)} ({strategy.reached:.1%} of hands)"
-    yield f"{strategy.player.upper()} to act{line if strategy.after else ''}:"
 
 
 def _grid(strategy: "Strategy") -> Iterator[str]:

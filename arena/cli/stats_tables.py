@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from arena.analysis.tracker.style import CostlySpot, Interval, Rate, Style
+from arena.analysis.tracker.style import CostlySpot, Interval, Rate, Style, header_of, rate_in_words
 from arena.cli.common import plain
 from arena.cli.terminal import console, table
 from arena.games import GAMES
@@ -15,14 +15,9 @@ from arena.games import GAMES
 BOTS_SHOWN = 30
 
 _TRACKER_TABLES = (
-    {"VPIP": "vpip", "PFR": "pfr", "3-bet": "three_bet", "fold to 3-bet": "fold_to_three_bet"},
-    {
-        "c-bet": "cbet",
-        "fold to c-bet": "fold_to_cbet",
-        "aggression": "aggression_frequency",
-        "factor": "aggression_factor",
-    },
-    {"went to showdown": "went_to_showdown", "won at showdown": "won_at_showdown"},
+    ("vpip", "pfr", "three_bet", "fold_to_three_bet"),
+    ("cbet", "fold_to_cbet", "aggression_frequency", "aggression_factor"),
+    ("went_to_showdown", "won_at_showdown"),
 )
 _LEGEND = "Sample sizes are in brackets, and ± is a 95% margin."
 _SPOTS_LEGEND = """\
@@ -50,11 +45,10 @@ def print_styles(styles: Sequence[Style]) -> None:
 
 
 def _print_rates(screen: Console, rates: Sequence[str], shown: Sequence[tuple[str, Style]]) -> None:
-    in_one = ({rate.replace("_", " "): rate for rate in rates},)
-    for columns in _TRACKER_TABLES if "vpip" in rates else in_one:
-        grid = table("bot", *(f">{header}" for header in columns))
+    for columns in _TRACKER_TABLES if "vpip" in rates else (rates,):
+        grid = table("bot", *(f">{header_of(key)}" for key in columns))
         for name, style in shown:
-            grid.add_row(name, *(_rate(key, style.rates[key]) for key in columns.values()))
+            grid.add_row(name, *(_rate(key, style.rates[key]) for key in columns))
         screen.print(grid, "")
 
 
@@ -71,10 +65,7 @@ def _names(styles: Sequence[Style]) -> list[str]:
 
 
 def _rate(key: str, rate: Rate) -> Text:
-    if rate.value is None:
-        figure = "∞" if rate.times else "–"
-    else:
-        figure = f"{rate.value:.2f}" if key == "aggression_factor" else f"{rate.value:.1%}"
+    figure = rate_in_words(key, rate.times, rate.value)
     return Text.assemble(figure, (f" ({rate.chances:,})", "dim"))
 
 

@@ -1,9 +1,10 @@
 """The list of games that `arena games` prints."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from os import PathLike, fspath
 
+from arena._support.results import Rows, flat
 from arena.errors import ArenaError
 from arena.games.registry import GAMES
 
@@ -21,10 +22,21 @@ class ListedGame:
     error: str | None = None
 
 
-def list_games(files: Iterable[str | PathLike[str]]) -> list[ListedGame]:
+def list_games(files: Iterable[str | PathLike[str]]) -> Rows[ListedGame]:
     for file in files:
         GAMES.in_file(fspath(file))
-    return list(map(_listed, GAMES.names()))
+    return Rows(map(_listed, GAMES.names()), _data_of, cells_of)
+
+
+def cells_of(game: ListedGame) -> dict[str, str]:
+    """Write out a game for people, by the headers of its columns."""
+    seats = "–".join(map(str, sorted({*game.seats[:1], *game.seats[-1:]})))
+    about = game.error or game.about
+    return {"game": game.game, "title": game.title, "seats": seats, "about": about}
+
+
+def _data_of(game: ListedGame) -> dict[str, object]:
+    return flat(asdict(game))
 
 
 def _listed(name: str) -> ListedGame:

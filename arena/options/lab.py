@@ -1,11 +1,12 @@
 """The options of the commands that work on one bot or one spot."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Literal, TypedDict
 
 from arena.options import shared
 from arena.options.option import Option
-from arena.options.values import several, within, yes_or_no
+from arena.options.values import bots, within, yes_or_no
+from arena.plugins.given import Bots
 
 SAMPLED_HANDS = 100_000  # of a bot that does not publish its strategy
 SOLVER_TARGETS = {4: 1.5, 5: 0.5}  # percent of the pot, by the size of the board
@@ -24,8 +25,8 @@ class CheckOptions(
 
 class _PlanOptions(TypedDict, total=False):
     against: Annotated[
-        str | Collection[str] | None,
-        Option("BOT", "An opponent, or self.", several, usually=_BOTS_OWN, repeats=True),
+        Bots | None,
+        Option("BOT", "An opponent, or self.", bots, usually=_BOTS_OWN, repeats=True),
     ]
     hands: Annotated[int | None, Option("N", "To train on.", usually=_BOTS_OWN)]
     every: Annotated[

@@ -10,6 +10,7 @@ from typing import get_args
 
 from arena.errors import ArenaError, did_you_mean
 from arena.games.rules import MAX_BIG_BLIND, Level
+from arena.plugins.given import one_by_one
 from storage.locations import without_passwords
 
 MAX_SECONDS = 10**6
@@ -96,6 +97,11 @@ def several(name: str, value: object) -> list[str]:
     if isinstance(value, str) or not isinstance(value, Iterable):
         return [str(value)]
     return list(map(str, value))
+
+
+def bots(name: str, value: object) -> list[object]:
+    """Read one bot or a collection of them, in any form that a program may give."""
+    return one_by_one(value)
 
 
 def blinds(value: object) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """The forms in which a program may give bots. `find_bots` and `find_bot` read them all."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from os import PathLike
 from typing import Any, Protocol
 
@@ -20,6 +21,13 @@ _Maker = Callable[..., Bot | _Player]  # a class, or a `partial` of one
 
 BotLike = _Unlabelled | _Maker | Mapping[str, _Unlabelled | _Maker]
 Bots = BotLike | Iterable[BotLike]
+
+
+def name_of(bot: Any) -> str:
+    """Name a class, an instance or a function."""
+    while isinstance(bot, partial):
+        bot = bot.func
+    return str(getattr(bot, "__name__", type(bot).__name__)).strip("<>")
 
 
 def one_by_one(bots: object) -> list[Any]:

@@ -18,6 +18,7 @@ from arena.bot import Bot
 from arena.errors import ArenaError
 from arena.plugins.files import files_under
 from arena.plugins.fingerprint import Fingerprint
+from arena.plugins.given import name_of
 from arena.plugins.pickling import CopyingPickler, own_code_by_value
 from arena.plugins.spec import BotSpec, OptionValue
 
@@ -32,18 +33,12 @@ def spec_of_object(bot: Any, installed: Iterable[BotSpec], folder: Path) -> BotS
             bot = bot()
         else:
             bot, options = bot.func, bot.keywords
-    name = _name_of(bot)
+    name = name_of(bot)
     _check_playable(bot, name, options)
     place = (bot.__module__, bot.__qualname__) if isinstance(bot, type) else None
     known = (spec for spec in installed if (spec.target, spec.attribute) == place)
     spec = next(known, None) or _pickled(bot, name, folder)
     return spec._replace(options=tuple(sorted(options.items())))
-
-
-def _name_of(bot: Any) -> str:
-    while isinstance(bot, partial):
-        bot = bot.func
-    return str(getattr(bot, "__name__", type(bot).__name__)).strip("<>")
 
 
 def _check_playable(bot: object, name: str, options: Collection[str]) -> None:
@@ -114,14 +109,3 @@ def _named(fingerprint: Fingerprint, folder: Path) -> Iterator[Path]:
     for package in packages:
         if os.path.isfile(folder / package / "__init__.py"):
             yield from files_under(folder / package)
-
-
-def with_objects(stored: Iterable[BotSpec], given: Iterable[BotSpec]) -> list[BotSpec]:
-    """Give stored bots the objects that they were, where those have been `given` again."""
-    objects = {spec.identity: spec for spec in given if spec.kind == "object"}
-    return [
-        again._replace(label=spec.label, label_is_given=spec.label_is_given)
-        if (again := objects.get(spec.identity))
-        else spec
-        for spec in stored
-    ]

@@ -1,8 +1,11 @@
-"""A leaderboard as data. `--json` prints these fields."""
+"""A leaderboard as data, whose fields `--json` prints, and as rows for people."""
 
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from arena._support.printing import Figure
+from arena._support.results import Tabular, flat
+from arena._support.tables import Table, with_margin
 from arena.games import GAMES
 
 Interval = tuple[float, float] | None
@@ -11,6 +14,20 @@ Verdict = Literal["better", "worse", "within margin", "undecided"]
 
 FEW_DEALS = 200  # below this, a rare all-in may be missing and an interval too narrow
 FEW_FREEZEOUTS = 10
+
+_RANKED_BY = {
+    "adjusted": "Ranked by adjusted winnings, which have the luck taken out.",
+    "winnings": "Ranked by real winnings.",
+    "place": "Ranked by finishing place.",
+}
+_RANKED_BY_CORRECTED = {
+    "adjusted": "Ranked by corrected winnings: an estimate, with the luck taken out, of what each "
+    "would win against the whole field.",
+    "winnings": "Ranked by corrected winnings: an estimate of what each would win against the "
+    "whole field.",
+    "place": "Ranked by corrected place: an estimate of where each would finish against the "
+    "whole field.",
+}
 
 
 @dataclass(frozen=True)
@@ -72,7 +89,7 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Leaderboard:
+class Leaderboard(Tabular):
     tournament: int
     format: str
     game: str
@@ -89,6 +106,80 @@ class Leaderboard:
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
+
+    def _data(self) -> Table:
+        rows = []
+        for rank, standing in enumerate(self.standings, 1):
+            fields = {"rank": rank} | asdict(standing)
+            del fields["raw_bb_per_100"], fields["fault_counts"]
+            finishes = fields.pop("finishes")
+            rows.append(flat(fields | ({"finishes": finishes} if finishes else {})))
+        return Table(rows, columns=("rank", "bot"))
+
+    def _table(self) -> Table:
+        notes = [ranking_in_words(self)]
+        if any(standing.too_close_to_call for standing in self.standings):
+            notes.append("Within a range of ranks, the order is too close to call.")
+        if self.deals < (FEW_FREEZEOUTS if self.ranked_by == "place" else FEW_DEALS):
+            notes.append("With so little play, the intervals may be too narrow.")
+        return Table(rows_of(self), title_of(self), notes, columns=("#", "bot"))
+
+
+def title_of(board: Leaderboard) -> str:
+    game = GAMES[board.game]
+    size = "heads-up" if board.seats == 2 and not game.is_banked else f"{board.seats}-seat"
+    hands = f"{board.hands:,} hands" + ("" if board.finished else " so far (unfinished)")
+    return f"Tournament {board.tournament}: {game.title}, {size} {board.format}, {hands}"
+
+
+def ranking_in_words(board: Leaderboard) -> str:
+    return (_RANKED_BY_CORRECTED if board.corrected else _RANKED_BY)[board.ranked_by]
+
+
+def ranks(board: Leaderboard) -> dict[str, str]:
+    """Each bot's rank, or the range of ranks among which it is too close to call."""
+    rank_of = {standing.bot: rank for rank, standing in enumerate(board.standings, 1)}
+
+    def spanning(*bots: str) -> str:
+        could_be = [rank_of[bot] for bot in bots]
+        return "–".join(map(str, sorted({min(could_be), max(could_be)})))
+
+    return {row.bot: spanning(row.bot, *row.too_close_to_call) for row in board.standings}
+
+
+def rows_of(board: Leaderboard) -> list[dict[str, str]]:
+    """Write out the standings, each by the headers of its columns."""
+    game, rank_of, rows = GAMES[board.game], ranks(board), []
+    for standing in board.standings:
+        row = {"#": Figure(rank_of[standing.bot]), "bot": standing.bot}
+        row |= _figures(standing, game.rate_unit)
+        if not (game.is_banked or board.comparison):
+            row["run-off"] = Figure(standing.run_off_rank)
+        rows.append(row | {"faults": _faults(standing)})
+    return rows
+
+
+def _figures(standing: Standing, unit: str) -> dict[str, Figure]:
+    if finishes := standing.finishes:
+        figures = {"mean place ±95%": with_margin(finishes.mean_place, finishes.ci95, ".2f")}
+        if (place := finishes.corrected_place) is not None:
+            figures["corrected ±95%"] = with_margin(place, finishes.corrected_ci95, ".2f")
+        return figures | {
+            "wins": Figure(f"{finishes.wins:,}"),
+            "games": Figure(f"{standing.matches:,}"),
+        }
+    figures = {f"real {unit} ±95%": with_margin(standing.bb_per_100, standing.ci95)}
+    if standing.adjusted_bb_per_100 is not None:
+        figures["adjusted ±95%"] = with_margin(standing.adjusted_bb_per_100, standing.adjusted_ci95)
+    if (rate := standing.corrected_bb_per_100) is not None:
+        figures["corrected ±95%"] = with_margin(rate, standing.corrected_ci95)
+    return figures | {"hands": Figure(f"{standing.hands:,}")}
+
+
+def _faults(standing: Standing) -> str:
+    counts = [f"{count:,} {kind}" for kind, count in standing.fault_counts.items()]
+    forfeits = f" (matches forfeited: {standing.forfeits:,})" if standing.forfeits else ""
+    return (", ".join(counts) or "0") + forfeits
 
 
 def decimals_of(board: Leaderboard) -> int:

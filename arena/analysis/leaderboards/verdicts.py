@@ -2,41 +2,23 @@
 
 from collections.abc import Iterator
 
-from arena.analysis.leaderboards.standings import FEW_DEALS, FEW_FREEZEOUTS, Finding, Leaderboard
+from arena.analysis.leaderboards.standings import (
+    FEW_DEALS,
+    FEW_FREEZEOUTS,
+    Finding,
+    Leaderboard,
+    ranking_in_words,
+)
 from arena.games import GAMES
 
 MAX_NAMED = 6  # in one sentence
 
-_RANKED_BY = {
-    "adjusted": "Ranked by adjusted winnings, which have the luck taken out.",
-    "winnings": "Ranked by real winnings.",
-    "place": "Ranked by finishing place.",
-}
-_RANKED_BY_CORRECTED = {
-    "adjusted": "Ranked by corrected winnings: an estimate, with the luck taken out, of what each "
-    "would win against the whole field.",
-    "winnings": "Ranked by corrected winnings: an estimate of what each would win against the "
-    "whole field.",
-    "place": "Ranked by corrected place: an estimate of where each would finish against the "
-    "whole field.",
-}
 _FINDINGS = {
     "better": "{a} is better than {b}.",
     "worse": "{a} is worse than {b}.",
     "within margin": "{a} is within {margin:g} {unit} of {b}.",
     "undecided": "Undecided: {a} and {b} are too close to call.",
 }
-
-
-def ranks(board: Leaderboard) -> dict[str, str]:
-    """Each bot's rank, or the range of ranks among which it is too close to call."""
-    rank_of = {standing.bot: rank for rank, standing in enumerate(board.standings, 1)}
-
-    def spanning(*bots: str) -> str:
-        could_be = [rank_of[bot] for bot in bots]
-        return "–".join(map(str, sorted({min(could_be), max(could_be)})))
-
-    return {row.bot: spanning(row.bot, *row.too_close_to_call) for row in board.standings}
 
 
 def verdicts(board: Leaderboard, with_flags: bool = False) -> Iterator[str]:
@@ -54,7 +36,7 @@ def verdicts(board: Leaderboard, with_flags: bool = False) -> Iterator[str]:
     elif len(board.standings) > 1:
         leads = "comes first" if board.finished else "is ahead so far"
         yield f"{first.bot} {leads}" + ("." if few else ", by more than luck explains.")
-    yield (_RANKED_BY_CORRECTED if board.corrected else _RANKED_BY)[board.ranked_by]
+    yield ranking_in_words(board)
     game = GAMES[board.game] if board.game and not freezeout else None  # an import may mix games
     if game and not (game.has_luck_terms or game.is_banked):
         yield f"Luck is not measured in {game.title}, so there are no adjusted winnings."

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from arena._support.kinds import kind_of
 from arena.analysis.leaderboards.curves import curves_of
 from arena.analysis.leaderboards.leaderboard import leaderboard_of
-from arena.analysis.leaderboards.standings import Leaderboard
-from arena.analysis.leaderboards.verdicts import ranks, verdicts
+from arena.analysis.leaderboards.standings import Leaderboard, ranks
+from arena.analysis.leaderboards.verdicts import verdicts
 from arena.analysis.reports.charts import Figure
 from arena.analysis.reports.clusters import style_map
 from arena.analysis.reports.crosstable import crosstable_chart

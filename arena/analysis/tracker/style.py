@@ -20,6 +20,17 @@ GRID = [
     for row in reversed(range(13))
 ]
 
+_HEADERS = {
+    "vpip": "VPIP",
+    "pfr": "PFR",
+    "three_bet": "3-bet",
+    "fold_to_three_bet": "fold to 3-bet",
+    "cbet": "c-bet",
+    "fold_to_cbet": "fold to c-bet",
+    "aggression_frequency": "aggression",
+    "aggression_factor": "factor",
+}
+
 
 class Rate(NamedTuple):
     times: int
@@ -120,6 +131,16 @@ class Style:
             for part, each in parts.items()
         ]
         return {**row, "winnings": winnings, "spots": [spot._asdict() for spot in self.spots]}
+
+
+def header_of(rate: str) -> str:
+    return _HEADERS.get(rate, rate.replace("_", " "))
+
+
+def rate_in_words(name: str, times: int, value: float | None) -> str:
+    if value is None:
+        return "∞" if times else "–"
+    return f"{value:.2f}" if name == "aggression_factor" else f"{value:.1%}"
 
 
 def interval(mean: float, margin: float) -> Interval:

@@ -3,13 +3,15 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from arena._support.database import Location, open_database
 from arena._support.kinds import IMPORT
+from arena._support.results import Tabular
+from arena._support.tables import Table
 from arena.errors import ArenaError
 from arena.games.rules import Rules
 from arena.hands.formats.history import BadHandError
@@ -36,13 +38,19 @@ class Refusal:
 
 
 @dataclass
-class ImportSummary:
+class ImportSummary(Tabular):
     tournament: int | None = None  # the event that holds the new hands, if there are any
     kept: int = 0
     raked: int = 0  # of those kept
     known: int = 0  # skipped, since the database has them
     refused: int = 0  # hands; `refusals` also lists files that could not be read
     refusals: list[Refusal] = field(default_factory=list)
+
+    def _data(self) -> Table:
+        counts = asdict(self)
+        notes = [": ".join(filter(None, each.values())) for each in counts.pop("refusals")]
+        more = [f"... and {len(notes) - 10:,} more, in `refusals`."] if notes[10:] else []
+        return Table([counts], notes=notes[:10] + more)
 
 
 def import_hands(

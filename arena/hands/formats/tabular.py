@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
+from arena._support.spreadsheet import write_csv
 from arena.games.actions import BETTING_MOVES
 from arena.hands.formats.amounts import in_units
-from arena.hands.formats.spreadsheet import write_csv
 from storage.hands import UNKNOWN_STACK
 from storage.records import StoredHand
 

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Unpack
 
 from arena._support.database import Location, open_database
+from arena._support.printing import Figure
+from arena._support.results import Rows, flat
 from arena.games import GAMES
 from arena.games.blackjack_events import score_of
 from arena.games.cards import split_cards
@@ -50,13 +52,35 @@ def ending_of(row: Mapping[str, Any]) -> str:
     return f"{reached}, all-in" if row["all_in"] and stayed_in else reached
 
 
-def find_hands(db: Location = None, **options: Unpack[SearchOptions]) -> list[HandRow]:
+def cells_of(row: HandRow) -> dict[str, object]:
+    """Write out a row for people, by the headers of its columns."""
+    game = GAMES[row.game]
+    pot = {} if game.is_banked else {f"Pot {game.short_unit}": Figure(f"{row.pot_bb:.1f}")}
+    return {
+        "Hand": row.id,
+        "Bot": row.bot,
+        "Position": row.position,
+        "Cards": row.cards,
+        "Dealer" if game.is_banked else "Board": row.board,
+        "Ending": ending_of(row._asdict()),
+        **pot,
+        f"Won {game.short_unit}": Figure(f"{row.won_bb:.1f}"),
+        "Beside" if game.is_banked else "Against": ", ".join(row.opponents),
+    }
+
+
+def _data_of(row: HandRow) -> dict[str, object]:
+    return flat(row._asdict())
+
+
+def find_hands(db: Location = None, **options: Unpack[SearchOptions]) -> Rows[HandRow]:
     """Do what `arena hands` does, with its options. Without a `limit`, every row is returned."""
     given = Given(SearchOptions, options)
     order = Order(given["sort"], given["reverse"])
     with open_database(db) as database:
         where = hand_filter(database, given.among(Filters))
-        return find_rows(database, where, order, given["limit"], given["page"])
+        rows = find_rows(database, where, order, given["limit"], given["page"])
+    return Rows(rows, _data_of, cells_of, HandRow._fields)
 
 
 def find_rows(

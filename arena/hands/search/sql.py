@@ -5,20 +5,21 @@ from contextlib import contextmanager
 from typing import Any
 
 from arena._support.database import Location, open_database
+from arena._support.results import Rows
 from arena.errors import ArenaError
 from storage.backend import Parameters
 
 
 def run_sql(
     query: str, parameters: Parameters = (), *, db: Location = None
-) -> list[dict[str, Any]]:
+) -> Rows[dict[str, Any]]:
     """Do what `arena sql` does. `parameters` fill the query's `?` or `:name` places."""
     if isinstance(parameters, Mapping):
         parameters = {name: _plain(value) for name, value in parameters.items()}
     else:
         parameters = [_plain(value) for value in parameters]
     with streamed_sql(query, parameters, db) as (columns, rows):
-        return [dict(zip(columns, row, strict=True)) for row in rows]
+        return Rows((dict(zip(columns, row, strict=True)) for row in rows), columns=columns)
 
 
 def _plain(value: Any) -> Any:

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from arena._support.printing import Figure
+from arena._support.results import Tabular
+from arena._support.tables import Table
 from arena.errors import ArenaError
 from arena.games.cards import CARD_NUMBERS, DECK, RANKS, Cards
 from arena.lab.solve.lines import moves_at, node_after
@@ -26,7 +29,7 @@ class Mix:
 
 
 @dataclass(frozen=True)
-class Strategy:
+class Strategy(Tabular):
     """The solved strategy at one node. `--json` prints these fields."""
 
     board: Cards
@@ -43,6 +46,34 @@ class Strategy:
     chances: list[float] | None
     grid: list[list[Mix]]
     hands: list[Mix]
+
+    def _data(self) -> Table:
+        rows = [{"hand": mix.hand, **self._chances_of(mix)} for mix in self.hands]
+        return Table(rows, columns=("hand", "share", *self.actions))
+
+    def _table(self) -> Table:
+        mixes = [Mix("all", 1.0, self.chances), *(cell for row in self.grid for cell in row)]
+        rows = [
+            {"hand": mix.hand} | {x: Figure(f"{y:.1%}") for x, y in self._chances_of(mix).items()}
+            for mix in mixes
+            if mix.chances
+        ]
+        spot, quality, player = heading_of(self)
+        return Table(rows, f"{spot}: {player}", [quality], ("hand", "share", *self.actions))
+
+    def _chances_of(self, mix: Mix) -> dict[str, float]:
+        return {"share": mix.share, **dict(zip(self.actions, mix.chances or (), strict=False))}
+
+
+def heading_of(strategy: Strategy) -> list[str]:
+    """Say what the spot is, how well it was solved, and who is to act."""
+    line = f" after {', '.join(strategy.after)} ({strategy.reached:.1%} of hands)"
+    return [
+        f"{' '.join(strategy.board)}, pot {strategy.pot:,}, stack {strategy.stack:,}",
+        f"Exploitability {strategy.exploitability_percent:.2f}% of the pot after "
+        f"{strategy.iterations:,} iterations. The spot is worth {strategy.oop_value:z,.1f} to OOP.",
+        f"{strategy.player.upper()} to act{line if strategy.after else ''}",
+    ]
 
 
 def solved(problem: SolverProblem) -> Strategy:

@@ -10,6 +10,7 @@ from arena.bot import Bot
 from arena.engine.seats.direct import traceback_of
 from arena.errors import ArenaError
 from arena.games.registry import spelled_out
+from arena.plugins.copies import Ready
 from arena.plugins.loading import PACKAGE, check_options, load, profile_of
 from arena.plugins.spec import BotSpec
 from arena.trainer import Trainer
@@ -41,6 +42,11 @@ def load_learner(spec: BotSpec, game: str | None) -> LoadedLearner:
         sys.path.append(spec.root)
     with its_own_code(spec):
         bot = load(spec._replace(options=()))
+        if isinstance(bot, Ready) and getattr(bot.bot, "trainer", None):
+            raise ArenaError(
+                f"Training starts afresh, so give the class {spec.target} and not an instance. "
+                f"For options, give functools.partial({spec.target}, option=value)."
+            )
         if not (isinstance(bot, type) and issubclass(bot, Bot) and bot.trainer):
             raise ArenaError(f"{spec.label} cannot learn: its class has no trainer.")
         if not isinstance(bot.trainer, type):

@@ -1,5 +1,6 @@
 """What a training run is to do: from what was asked, or from what was stored."""
 
+import os
 import shlex
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
@@ -13,6 +14,7 @@ from arena.options import values
 from arena.options.option import Given
 from arena.options.shared import DealerOption, MatchOptions, StakeOptions
 from arena.plugins.finding import find_bots, with_distinct_labels
+from arena.plugins.given import BotLike, name_of
 from arena.plugins.spec import BotSpec
 from arena.tournaments.settings import Settings
 from arena.trainer import Trainer
@@ -62,27 +64,29 @@ def stored_plan(stored: Mapping[str, Any]) -> tuple[TrainingPlan, Settings]:
 
 
 def new_plan(
-    typed: str, learner: BotSpec, trainer: Trainer, game: str, options: Given
+    bot: BotLike, learner: BotSpec, trainer: Trainer, game: str, options: Given
 ) -> tuple[TrainingPlan, Settings, list[BotSpec]]:
     """Plan a run, and find the opponents that it names. The trainer chooses what was not given."""
     settings = Settings.new({"game": game, "seats": trainer.seats} | options.among(MatchOptions))
     if "against" in options and settings.seats == 1:
         raise ArenaError("With one seat there is no opponent, so leave out --against.")
-    usual = values.several("against", trainer.against)
+    usual = values.bots("against", trainer.against)
     against = options["against"] or usual
     if not against:
         raise ArenaError(f"The trainer of {learner.label} names no opponent. Give --against.")
     # Against itself alone it would break even however it played, so it is tested on others.
     others = [x for x in against if x != SELF] or [x for x in usual if x != SELF]
     simplest = "flat17" if GAMES[game].is_banked else "random"
-    found = {text: find_bots([text]) for text in others or [simplest]}
+    others = others or [simplest]
+    distinct = {_key(each): each for each in others}
+    found = {key: find_bots([each]) for key, each in distinct.items()}
     _, *specs = with_distinct_labels(
         [learner._replace(label_is_given=True), *(x for each in found.values() for x in each)]
     )
     if SELF in (spec.label for spec in specs):
         raise ArenaError(f"No opponent can be labelled {SELF}, which stands for the learner.")
     unclaimed = iter(specs)
-    labels = {text: [next(unclaimed).label for _ in each] for text, each in found.items()}
+    labels = {key: [next(unclaimed).label for _ in each] for key, each in found.items()}
 
     def count(name: str, default: int, least: int = 1) -> int:
         return values.whole_number(name, options.get(name, default), range(least, 10**9 + 1))
@@ -92,20 +96,32 @@ def new_plan(
     flags = {"game": settings.game, "seats": settings.seats, "hands": hands, "every": every}
     flags |= options.among(StakeOptions, DealerOption) | {"seed": settings.seed}
     words = [f"--{name}={_typed(value)}" for name, value in flags.items()]
-    rivals = [f"--against={text}" for text in against if settings.seats > 1]
+    rivals = [f"--against={_as_typed(each)}" for each in against if settings.seats > 1]
     plan = TrainingPlan(
         learner.label,
-        opponents=[label for text in against for label in labels.get(text, [SELF])],
+        opponents=[label for each in against for label in labels.get(_key(each), [SELF])],
         examiners=[spec.label for spec in specs],
         training_hands=hands,
         every=every,
         test_hands=count("test_hands", trainer.test_hands, least=0),
         keep_hands=options["keep_hands"],
         out=str(Path(f"{learner.label.replace('/', '-')}.npz").absolute()),
-        command=shlex.join(["arena", "train", typed, *rivals, *words]),
+        command=shlex.join(["arena", "train", _as_typed(bot), *rivals, *words]),
         unit=str(trainer.unit),
     )
     return plan, settings, specs
+
+
+def _key(bot: object) -> object:
+    """What repeats of one opponent share. An object need not be hashable."""
+    return os.fspath(bot) if isinstance(bot, str | os.PathLike) else id(bot)
+
+
+def _as_typed(bot: Any) -> str:
+    """Write a bot as on a command line. An object cannot be, so it is only named."""
+    if isinstance(bot, Mapping):
+        return "".join(f"{label}={_as_typed(each)}" for label, each in bot.items())
+    return os.fspath(bot) if isinstance(bot, str | os.PathLike) else f"<{name_of(bot)}>"
 
 
 def _typed(value: object) -> object:

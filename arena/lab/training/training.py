@@ -11,6 +11,8 @@ from typing import Any
 from arena._support.database import Location, database_files, open_database
 from arena._support.files import write_bytes
 from arena._support.kinds import TRAINING
+from arena._support.results import Tabular, flat
+from arena._support.tables import Table, with_margin
 from arena.analysis.leaderboards.standings import Interval
 from arena.engine.matches.description import description_of
 from arena.engine.matches.job import secret
@@ -27,10 +29,12 @@ from arena.lab.training.run import Progress, TrainingRun
 from arena.lab.training.testing import frozen_results
 from arena.options.lab import TrainOptions
 from arena.options.option import Given
-from arena.plugins.finding import find_bot
+from arena.plugins.finding import find_bot, find_bots
+from arena.plugins.given import BotLike
 from arena.plugins.spec import BotSpec
 from arena.plugins.versions import with_version
 from arena.tournaments.field import entry_of, spec_of
+from arena.tournaments.objects import check_objects_given, how_to_resume, with_its_object
 from arena.tournaments.opponents import check_opponents
 from arena.tournaments.renewing import NEW_RELEASE, changed_by_release, enter_again
 from arena.tournaments.tournament import check_workers
@@ -52,7 +56,7 @@ class Test:
 
 
 @dataclass(frozen=True)
-class Trained:
+class Trained(Tabular):
     """The result of a training run. `--json` prints these fields."""
 
     tournament: int
@@ -65,6 +69,23 @@ class Trained:
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
+
+    def _data(self) -> Table:
+        run = {name: getattr(self, name) for name in ("tournament", "bot", "hands", "weights")}
+        rows = [
+            flat({**run, "against": label, **asdict(test), "faults": self.faults.get(label, 0)})
+            for label, test in self.tests.items()
+        ]
+        return Table(rows or [run])
+
+    def _table(self) -> Table:
+        rows = [
+            {"against": label, "frozen copy ±95%": with_margin(test.bb_per_100, test.ci95)}
+            | {"opponent's faults": self.faults.get(label, 0)}
+            for label, test in self.tests.items()
+        ]
+        title = f"Run {self.tournament}: {self.bot} after training"
+        return Table(rows, title, [f"Its weights are in {self.weights}"]) if rows else self._data()
 
 
 class Training:
@@ -85,7 +106,8 @@ class Training:
         except BaseException as error:
             if run.progress.stage:
                 again = f"--resume --tournament {run.id} --db {quote(run.database.name)}"
-                error.add_note(f"The last checkpoint is stored. To go on: arena train {again}")
+                how = how_to_resume("train", again, run.id, (x.spec for x in run.players.values()))
+                error.add_note(f"The last checkpoint is stored. To go on: {how}")
             raise
         return self._so_far()
 
@@ -119,7 +141,9 @@ class Training:
 
 
 @contextmanager
-def prepared(bot: str | None, resume: bool | int, given: Mapping[str, Any]) -> Iterator[Training]:
+def prepared(
+    bot: BotLike | None, resume: bool | int, given: Mapping[str, Any]
+) -> Iterator[Training]:
     """Yield a run that is checked and stored, with no hand dealt yet."""
     options = Given(TrainOptions, given, "Training has no option")
     db: Location = options.pop("db", None)
@@ -127,13 +151,16 @@ def prepared(bot: str | None, resume: bool | int, given: Mapping[str, Any]) -> I
     out = named_output(options.pop("out")) if "out" in options else None
     if resume is False and bot is None:
         raise ArenaError("Name the bot to train, or go on with --resume.")
-    if resume is not False and (bot or options):
-        raise ArenaError("--resume takes the bot and its settings from the stored run.")
+    if resume is not False:
+        again = find_bots([*([bot] if bot is not None else []), *options.pop("against", ())])
+        if options or (again and not any(spec.kind == "object" for spec in again)):
+            raise ArenaError("--resume takes the bot and its settings from the stored run.")
+        bot = None
     secrets = database_files(db)
     if bot is not None:
-        learner = load_learner(with_version(find_bot(str(bot)), secrets), options.get("game"))
+        learner = load_learner(with_version(find_bot(bot), secrets), options.get("game"))
         game = learner.game(options.get("game"))
-        plan, settings, opponents = new_plan(str(bot), learner.spec, learner.trainer, game, options)
+        plan, settings, opponents = new_plan(bot, learner.spec, learner.trainer, game, options)
         check_weights_file(plan := plan.writing_to(out), opponents, secrets)
         specs = [learner.spec, *(with_version(spec, secrets) for spec in opponents)]
         check_opponents(specs[1:], settings, settings.isolation_policy())
@@ -157,7 +184,8 @@ def prepared(bot: str | None, resume: bool | int, given: Mapping[str, Any]) -> I
             if finished and not out:
                 raise ArenaError(f"Run {event_id} has finished. To write its weights, give --out.")
             plan, settings = stored_plan(stored)
-            specs, renewed = _stored_bots(database, event_id, [plan.bot, *plan.examiners], secrets)
+            labels = [plan.bot, *plan.examiners]
+            specs, renewed = _stored_bots(database, event_id, labels, again, secrets)
             check_weights_file(plan := plan.writing_to(out), specs[1:], secrets)
             learner = load_learner(specs[0], settings.game)
             if specs[0] in renewed:
@@ -177,11 +205,12 @@ def _to_resume(database: Database, event_id: int | None) -> tuple[int, dict[str,
 
 
 def _stored_bots(
-    database: Database, event_id: int, labels: list[str], secrets: set[Path]
+    database: Database, event_id: int, labels: list[str], again: list[BotSpec], secrets: set[Path]
 ) -> tuple[list[BotSpec], list[BotSpec]]:
     """The bots with these labels, and all of the run's that a new release has changed."""
     entries = {entry.label: entry for entry in read_field(database, event_id)[0].values()}
-    specs = [with_version(spec_of(entries[label]), secrets) for label in labels]
+    specs = [with_version(with_its_object(spec_of(entries[x]), again), secrets) for x in labels]
+    check_objects_given(specs, f"run {event_id}", f"train(bot, against=[...], resume={event_id})")
     renewed = changed_by_release(entries.values())
     for spec in specs:
         if spec.version != entries[spec.label].version and spec not in renewed:

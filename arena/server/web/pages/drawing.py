@@ -10,8 +10,8 @@ from cachetools import LRUCache, cached
 from fastapi.concurrency import run_in_threadpool
 from markupsafe import Markup
 
-from arena.analysis.leaderboards.standings import Curve, Leaderboard
-from arena.analysis.leaderboards.verdicts import ranks, verdicts
+from arena.analysis.leaderboards.standings import Curve, Leaderboard, ranks
+from arena.analysis.leaderboards.verdicts import verdicts
 from arena.analysis.reports.crosstable import crosstable_chart
 from arena.analysis.reports.grids import grid_charts
 from arena.analysis.reports.standings import MAX_LISTED_BOTS, cut_short, figures_of

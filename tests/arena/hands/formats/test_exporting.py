@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from arena import ArenaError, run_tournament
+from arena._support.spreadsheet import write_csv
 from arena.hands.formats.exporting import export_hands
 from arena.hands.formats.importing import import_hands
-from arena.hands.formats.spreadsheet import write_csv
 from tests.support.commands import sql
 from tests.support.histories import edited, stored_hands, write_hands
 
