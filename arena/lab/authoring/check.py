@@ -24,7 +24,7 @@ from arena.lab.authoring.spots import EVEN_SPOTS, UNEVEN_SPOTS, Scenario, spots_
 from arena.options.lab import CheckOptions
 from arena.options.option import Given
 from arena.plugins.finding import find_bot
-from arena.plugins.spec import BotSpec
+from arena.plugins.spec import BotSpec, Profile
 from arena.protocols.acpc.games import within_acpc_rules
 from arena.tournaments.settings import Settings
 
@@ -70,7 +70,7 @@ def check_spec(spec: BotSpec, policy: Isolation, game: str | None, seats: int | 
     if not (games := [name for name in known if profile.plays(name)]):
         hint = "" if game else " For a game in a file, name the file with --game."
         raise ArenaError(f"{spec.label} does not play {' or '.join(known)}.{hint}")
-    examiner = _Examiner(spec, policy, Report(spec.label, games), profile.publishes)
+    examiner = _Examiner(spec, policy, Report(spec.label, games), profile)
     for rules, spots in _tables(games, plain=spec.kind == "command"):
         if seats in (None, rules.seats) and not examiner.play_table(rules, spots):
             break
@@ -94,9 +94,10 @@ def _tables(games: Sequence[str], plain: bool) -> Iterator[tuple[Rules, Sequence
 
 class _Examiner:
     def __init__(
-        self, spec: BotSpec, isolation: Isolation, report: Report, publishes: bool
+        self, spec: BotSpec, isolation: Isolation, report: Report, profile: Profile
     ) -> None:
-        self._publishes = publishes
+        self._publishes = profile.publishes
+        self._batches = profile.batches and not profile.adapts
         self.report = report
         self._spec = spec
         self._speaks_acpc = spec.kind == "command"
@@ -117,12 +118,27 @@ class _Examiner:
             referee.open()
             referee.start()
             self._collect(referee, f"while starting {rules.game} at {_seats(rules)}")
+            last_views = []
             for number, (spot, _) in enumerate(hands):
                 if not referee.forfeit:
-                    self._play_hand(referee, rules, spot, first=number % rules.seats)
+                    last_views += self._play_hand(referee, rules, spot, number % rules.seats)[-1:]
+            if self._batches and last_views:
+                self._try_a_batch(referee, last_views, f"{rules.game}, {_seats(rules)}")
         return not referee.forfeit
 
-    def _play_hand(self, referee: Referee, rules: Rules, spot: Scenario, first: int) -> None:
+    def _try_a_batch(self, referee: Referee, views: Sequence[AnyView], table: str) -> None:
+        answers = referee.ask_many(views, may_draw=True)
+        self._collect(referee, f"in {table}: in act_many")
+        for view, answer in zip(views, answers, strict=True):
+            if answer is not None:
+                referee.decide(view, answer)
+                self._collect(referee, f"in {table}, in act_many: {_describe(view)}")
+
+    def _play_hand(
+        self, referee: Referee, rules: Rules, spot: Scenario, first: int
+    ) -> list[AnyView]:
+        """Play one hand, and return the views that the bot had in it."""
+        views = []
         order = (*range(first, rules.seats), *range(first))
         cards = shuffled("check", rules.game, rules.seats, self.report.hands)
         hand = GAMES[rules.game].start(rules.setup(order, tuple(map(spot.stack, order))), cards)
@@ -132,12 +148,14 @@ class _Examiner:
             if order[view.position]:
                 hand.apply(spot.action(within_acpc_rules(view) if self._speaks_acpc else view))
             else:
+                views.append(view)
                 hand.apply(self._timed_decision(referee, view))
                 self._collect(referee, f"in {table}: {_describe(view)}")
         if referee.listens:
             referee.end_hand(hand.outcome(order.index(0), hand.result()))
             self._collect(referee, f"in {table}: at the end of the hand")
         self.report.hands += 1
+        return views
 
     def _timed_decision(self, referee: Referee, view: AnyView) -> Action:
         report, began = self.report, perf_counter()
