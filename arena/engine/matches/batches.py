@@ -1,6 +1,6 @@
 """Keeping many hands of a match in play, so that a bot with `act_many` is asked in batches."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 
 from arena.engine.matches.job import Job
@@ -25,6 +25,7 @@ class Batches:
         self._job, self._referees, self._recorder = job, referees, recorder
         self._queues = {seat: deque[Dealt]() for seat in job.batched_seats}
         self._unrecorded = deque[Dealt]()
+        self._failed = defaultdict[tuple[int, int], list[bool]](list)  # by deal and seat
         self._ended: list[list[int]] = [[] for _ in referees]  # deals that a seat has not heard of
 
     def played(self, hands: Iterable[Dealt]) -> Iterator[Dealt]:
@@ -32,30 +33,32 @@ class Batches:
         for deal, hand in hands:
             self._unrecorded.append((deal, hand))
             self._play_on(deal, hand)
+            yield from self._ended_hands()
             yield from self._ask_queues(at_least=BATCH_SIZES[0])
         yield from self._ask_queues(at_least=1)
 
     def _ask_queues(self, at_least: int) -> Iterator[Dealt]:
         while True:
-            yield from self._ended_hands()
             seat = max(self._queues, key=lambda each: len(self._queues[each]))
             if len(queue := self._queues[seat]) < at_least:
                 return
             size = next(size for size in BATCH_SIZES if size <= len(queue))
-            self._ask(seat, [queue.popleft() for _ in range(size)])
+            yield from self._ask(seat, [queue.popleft() for _ in range(size)])
 
-    def _ask(self, seat: int, batch: Sequence[Dealt]) -> None:
+    def _ask(self, seat: int, batch: Sequence[Dealt]) -> Iterator[Dealt]:
         views = [hand.view() for _, hand in batch]
         # In a comparison each hand has its own random numbers, which a whole batch cannot use.
         answers = self._referees[seat].ask_many(views, may_draw=not self._job.common_numbers)
         for (deal, hand), view, answer in zip(batch, views, answers, strict=True):
             self._decide(deal, hand, seat, view, answer)
             self._play_on(deal, hand)
+            yield from self._ended_hands()
 
     def _play_on(self, deal: int, hand: Hand) -> None:
         """Play until the hand ends, or must wait in a queue."""
         while hand.actor is not None:
-            if (seat := hand.setup.seats[hand.actor]) in self._queues:
+            seat = hand.setup.seats[hand.actor]
+            if seat in self._queues and not self._referees[seat].has_failed_a_batch:
                 self._queues[seat].append((deal, hand))
                 break
             self._decide(deal, hand, seat, hand.view())
@@ -67,11 +70,13 @@ class Batches:
         if answer is None:
             self._turn_to(deal, seat)
         hand.apply(self._referees[seat].decide(view, answer))
+        self._failed[deal, seat].append(self._referees[seat].take_failure())
 
     def _ended_hands(self) -> Iterator[Dealt]:
         while self._unrecorded and self._unrecorded[0][1].actor is None:
             deal, hand = self._unrecorded.popleft()
             for seat, referee in enumerate(self._referees):
+                referee.count_failures(self._failed.pop((deal, seat), ()))
                 if referee.listens:
                     self._turn_to(deal, seat)
                 self._ended[seat].append(deal)

@@ -37,8 +37,9 @@ class Referee:
         self.unrecorded: list[tuple[str, str]] = []  # each new fault's kind and detail
         self._match = match
         self._seed = seed
-        self._running = self._has_failed_a_batch = False
+        self._running = self.has_failed_a_batch = False
         self._seconds_wasted = 0.0
+        self._failures_in_deal_order = 0
         self._failures_in_a_row = self._deaths_in_a_row = self._deaths = 0
 
     def open(self) -> None:
@@ -80,13 +81,30 @@ class Referee:
         hands that it cannot play, and one that is too slow for batches does not forfeit.
         """
         answers = None
-        if not self._has_failed_a_batch and (self._running or self._restart()):
+        if not self.has_failed_a_batch and (self._running or self._restart()):
             try:
                 answers = self.seat.act_many(views, may_draw)
             except FaultError as fault:
-                self._has_failed_a_batch = True
+                self.has_failed_a_batch = True
                 self._fail(fault, f"In a batch of {len(views)}:\n{fault.detail}")
         return answers or [None] * len(views)
+
+    def take_failure(self) -> bool:
+        """Say whether the last decision failed, and leave the counting to `count_failures`."""
+        failed, self._failures_in_a_row = self._failures_in_a_row > 0, 0
+        return failed
+
+    def count_failures(self, failed: Sequence[bool]) -> None:
+        """Count the decisions of one hand of many in play, in the order of the deals.
+
+        Batches bring like spots together, where a rare failure would look like a streak.
+        """
+        self._failures_in_a_row = 0
+        for each in failed:
+            self._failures_in_deal_order = self._failures_in_deal_order + 1 if each else 0
+            if self._failures_in_deal_order >= FAILURES_IN_A_ROW and not self.forfeit:
+                ((kind, _),) = self.fault_counts.most_common(1)
+                self._forfeit_by_failures(kind, f"failed {FAILURES_IN_A_ROW} decisions in a row")
 
     def turn_to(self, deal: int, seed: int, ended: Sequence[int]) -> None:
         try:
@@ -134,14 +152,17 @@ class Referee:
             or self._deaths_in_a_row >= DEATHS_IN_A_ROW
             or self._deaths >= DEATHS_IN_A_MATCH
         ):
-            slow = self._seconds_wasted > SECONDS_LIKE_A_HANG
-            self.give_up(fault.kind, detail, reason="timeout" if slow else "")
+            self._forfeit_by_failures(fault.kind, detail)
         else:
             if self.fault_counts[fault.kind] >= FULL_TRACEBACKS:
                 detail = detail.rpartition("\n")[2][:200]
             self._charge(fault.kind, detail)
             if fault.fatal:
                 self._stop()
+
+    def _forfeit_by_failures(self, kind: str, detail: str) -> None:
+        slow = self._seconds_wasted > SECONDS_LIKE_A_HANG
+        self.give_up(kind, detail, reason="timeout" if slow else "")
 
     def _charge(self, kind: str, detail: str) -> None:
         self.fault_counts[kind] += 1

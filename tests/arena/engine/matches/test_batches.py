@@ -93,7 +93,7 @@ def test_in_a_comparison_everyone_keeps_the_random_numbers_of_its_cards(each):
 def test_a_neighbours_faults_and_output_stay_with_their_hands():
     talker = net("talker.py", "print(*views[0].hole)", "CALL if view.pot % 3 else 'nonsense'")
     batched, single = (play([net(), talker], seats) for seats in ({0}, ()))
-    assert batched.faults
+    assert len(batched.faults) > 100  # in a row at first, but not in the order of the deals
     assert (batched.faults, batched.outputs) == (single.faults, single.outputs)
 
 
@@ -124,9 +124,9 @@ def test_a_batch_that_fails_is_one_fault_and_costs_no_hand(failure, kind, words,
 
 
 def test_a_bot_that_always_fails_forfeits_and_the_match_goes_on():
-    match = play([net(first="1 / 0"), "caller"], {0})
-    assert (match.seats[0].forfeit, match.seats[0].faults) == ("crash", {"crash": 25})
-    assert len(match.hands) == 300
+    match = play([net(first="1 / 0"), "caller"], {0}, 1000)
+    assert (match.seats[0].forfeit, len(match.hands)) == ("crash", 1000)
+    assert 25 <= match.seats[0].faults["crash"] < 35
 
 
 def test_a_freezeout_has_one_hand_in_play():
