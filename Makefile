@@ -31,7 +31,7 @@ lint: .venv/dev.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-BENCHMARKS := speed footprint scale growth storing server strength coverage luck \
+BENCHMARKS := speed footprint batches scale growth storing server strength coverage luck \
 	qlambda sixnet blackjack leduc solver deepstack lbr
 
 benchmarks: .venv/benchmarks.installed
