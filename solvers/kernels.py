@@ -9,6 +9,7 @@ from typing import Any, ParamSpec, Protocol, TypeVar, cast
 import numba
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from solvers import kernel_cache
@@ -51,7 +52,9 @@ class _Cache(NullCache):
         self._source = Path(function.__code__.co_filename)
 
     def load_overload(self, sig: object, target_context: Any) -> Any:
-        target_context.refresh()
+        # Compiled code needs only numba's runtime. Its own cache readies the whole compiler here,
+        # which takes a third of a second.
+        rtsys.initialize(target_context)
         code = kernel_cache.load(*self._key(sig, target_context.codegen()))
         return code and cast(Any, CompileResult)._rebuild(target_context, *pickle.loads(code))
 

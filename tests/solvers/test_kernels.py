@@ -1,4 +1,5 @@
 import importlib
+import subprocess
 import sys
 
 import pytest
@@ -72,3 +73,15 @@ def test_with_nowhere_to_write_it_runs_and_can_be_given_to_another_process(run_a
     write("home", "in the way")
     assert [run_afresh(), run_afresh()] == [(10, True), (10, True)]
     assert run_afresh(given=kernel_cache.in_memory) == (10, False)
+
+
+@pytest.mark.slow
+def test_a_kernel_from_the_cache_runs_without_readying_the_compiler():
+    program = """if True:
+        import sys
+        from arena.odds import equity
+        print(equity("AsKs", "QsJsTs", against="22+"), "numba.np.arraymath" in sys.modules)
+    """
+    for _ in range(2):  # the first may have to compile
+        printed = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert printed == "1.0 False\n"
