@@ -26,30 +26,33 @@ class Channel:
         self._next_memory_check = monotonic() + MEMORY_CHECK_INTERVAL
         self.output = b""
 
-    def send(self, message: object) -> None:
-        self._unsent += pickle.dumps(message)
-        self._flush()
+    def send(self, request: object) -> None:
+        """Write as much of a request as the pipe has room for. `receive` writes the rest."""
+        self._flush(self._unsent + pickle.dumps(request))
 
     def receive(self, seconds: float) -> bytes:
         """Read one line, or raise `TimeoutError`, after which this may be called again."""
-        deadline = monotonic() + seconds
-        while not self._reply.endswith(b"\n"):
-            now = monotonic()
+        now = monotonic()
+        deadline = now + seconds
+        while True:
             if now >= self._next_memory_check:
                 self._check_memory()
-            wait = 0.001 if self._unsent else min(max(deadline - now, 0), MEMORY_CHECK_INTERVAL)
+            wait = deadline - now
+            if self._unsent or not 0 <= wait <= MEMORY_CHECK_INTERVAL:
+                wait = 0.001 if self._unsent else min(max(wait, 0), MEMORY_CHECK_INTERVAL)
             for descriptor, _ in self._poll.poll(1000 * wait):
                 if descriptor == self._replies:
-                    self._reply += self._read_reply(MAX_REPLY - len(self._reply))
+                    self._read_reply()
                 elif not self._read_output():
                     self._poll.unregister(descriptor)
+            if self._reply[-1:] == b"\n":
+                line, self._reply = self._reply, b""
+                return line
             if self._unsent:
-                self._flush()
-            # Only after a last look: the delay may have been ours, as after Ctrl-Z.
-            if now >= deadline and not self._reply.endswith(b"\n"):
+                self._flush(self._unsent)
+            if now >= deadline:  # after a last look: the delay may have been ours, as after Ctrl-Z
                 raise TimeoutError
-        line, self._reply = self._reply, b""
-        return line
+            now = monotonic()
 
     def close(self) -> None:
         self.family.end()
@@ -57,20 +60,20 @@ class Channel:
         for descriptor in self.family.pipes:
             os.close(descriptor)
 
-    def _flush(self) -> None:
+    def _flush(self, data: bytes) -> None:
         try:
-            self._unsent = self._unsent[os.write(self._requests, self._unsent) :]
+            self._unsent = data[os.write(self._requests, data) :]
         except BlockingIOError:
-            pass
+            self._unsent = data
         except BrokenPipeError:
             self._unsent = b""  # reading will find that it has ended
 
-    def _read_reply(self, room: int) -> bytes:
-        if not room:
-            raise FaultError("illegal", f"sent a reply of over {MAX_REPLY} bytes", fatal=True)
-        if not (data := os.read(self._replies, min(room, 2**16))):
+    def _read_reply(self) -> None:
+        if not (data := os.read(self._replies, 2**16)):
             raise FaultError("crash", self.family.cause_of_death(), fatal=True)
-        return data
+        self._reply += data
+        if len(self._reply) > MAX_REPLY:
+            raise FaultError("illegal", f"sent a reply of over {MAX_REPLY} bytes", fatal=True)
 
     def _read_output(self) -> bool:
         """Read what the child has printed, and say whether there may be more to come."""
