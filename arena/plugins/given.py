@@ -17,7 +17,7 @@ class _Player(Protocol):
 
 
 _Unlabelled = str | PathLike[str] | Bot | _Player | Callable[[Any], Action]
-_Maker = Callable[..., Bot | _Player]  # a class, or a `partial` of one
+_Maker = Callable[..., Bot | _Player]  # a class, a `partial` of one, or a `setup_ai`
 
 BotLike = _Unlabelled | _Maker | Mapping[str, _Unlabelled | _Maker]
 Bots = BotLike | Iterable[BotLike]
@@ -28,6 +28,19 @@ def name_of(bot: Any) -> str:
     while isinstance(bot, partial):
         bot = bot.func
     return str(getattr(bot, "__name__", type(bot).__name__)).strip("<>")
+
+
+def why_not_callable(function: Callable[..., Any], *arguments: object) -> str:
+    """Say why a function cannot be called with these arguments, if it cannot."""
+    from inspect import signature
+
+    try:
+        signature(function).bind(*arguments)
+    except TypeError as error:
+        return str(error)
+    except ValueError:  # a compiled function need not say what it takes
+        pass
+    return ""
 
 
 def one_by_one(bots: object) -> list[Any]:

@@ -2,29 +2,33 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from itertools import product
 from time import perf_counter
 from typing import Any
 
+from arena._support.results import Tabular, flat
+from arena._support.tables import Table
 from arena._support.words import counted
 from arena.bot import MatchInfo
 from arena.engine.matches.job import shuffled
 from arena.engine.matches.referee import Referee
 from arena.engine.seats.isolation import Isolation
-from arena.engine.seats.seat import MAX_OUTPUT, FaultError, Seat
+from arena.engine.seats.seat import MAX_OUTPUT, FaultError, Seat, last_line
 from arena.errors import ArenaError
 from arena.games import GAMES
 from arena.games.actions import Action
 from arena.games.game import AnyView
+from arena.games.registry import DEFAULT_GAME
 from arena.games.rules import Rules
 from arena.games.views import View
 from arena.lab.authoring.spots import EVEN_SPOTS, UNEVEN_SPOTS, Scenario, spots_for_fixed_stakes
 from arena.options.lab import CheckOptions
 from arena.options.option import Given
 from arena.plugins.finding import find_bot
-from arena.plugins.spec import BotSpec, Profile
+from arena.plugins.given import BotLike
+from arena.plugins.spec import ANY_GAME, BotSpec, Profile
 from arena.protocols.acpc.games import within_acpc_rules
 from arena.tournaments.settings import Settings
 
@@ -43,7 +47,7 @@ class Problem:
 
 
 @dataclass
-class Report:
+class Report(Tabular):
     bot: str
     games: list[str] = field(default_factory=list)
     hands: int = 0
@@ -52,8 +56,22 @@ class Report:
     slowest_seconds: float = 0
     problems: list[Problem] = field(default_factory=list)
 
+    def _data(self) -> Table:
+        summary = flat(asdict(self) | {"problems": len(self.problems)})
+        return Table([summary | asdict(problem) for problem in self.problems] or [summary])
 
-def check(bot: str, given: Mapping[str, Any]) -> Report:
+    def _table(self) -> Table:
+        if not self.problems:
+            return self._data()._replace(title=f"{self.bot} passes")
+        rows = [
+            {"fault": x.kind, "times": x.count, "first": x.spot, "detail": last_line(x.detail)}
+            for x in self.problems
+        ]
+        title = f"{self.bot} has {counted(len(rows), 'problem')} in {counted(self.hands, 'hand')}"
+        return Table(rows, title, ["The report's problems have each whole detail and output."])
+
+
+def check(bot: BotLike, given: Mapping[str, Any]) -> Report:
     options = Given(CheckOptions, given, "A check has no option")
     policy = Settings.new(options).isolation_policy()
     return check_spec(find_bot(bot), policy, options.get("game"), options.get("seats"))
@@ -67,6 +85,8 @@ def check_spec(spec: BotSpec, policy: Isolation, game: str | None, seats: int | 
     if isinstance(profile, FaultError):
         return Report(spec.label, problems=[Problem(profile.kind, "while loading", profile.detail)])
     known = [game] if game else [each.name for each in GAMES.playable()]
+    if ANY_GAME in profile.games and not game:  # it has not said which it is for
+        known = [DEFAULT_GAME]
     if not (games := [name for name in known if profile.plays(name)]):
         hint = "" if game else " For a game in a file, name the file with --game."
         raise ArenaError(f"{spec.label} does not play {' or '.join(known)}.{hint}")
