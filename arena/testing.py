@@ -4,14 +4,18 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
+from arena.errors import ArenaError
 from arena.games.actions import CALL, FOLD, Action, IllegalActionError, raise_to
 from arena.games.betting_events import DISCARD
+from arena.games.events import events_of
 from arena.games.game import AnyView, Deal, Game, Hand
+from arena.games.limits import check_limits
 from arena.games.views import Setup
 
 __all__ = ["check_game"]
 
 MAX_MOVES = 1000  # far more than the stacks that are tried here allow
+OVERSIZED_RAISE = raise_to(10**12)
 
 
 def check_game(game: Game, *, hands: int = 200, seed: int = 0) -> None:
@@ -20,6 +24,10 @@ def check_game(game: Game, *, hands: int = 200, seed: int = 0) -> None:
     Chips must be conserved, no view or outcome may depend on a card that its player cannot see,
     and the same seed and actions must give the same hand. The game need not be installed.
     """
+    try:
+        check_limits(game)
+    except ArenaError as error:
+        raise AssertionError(f"{game.name}: {error}") from None
     rng = Random(seed)
     for number in range(hands):
         trial = _Trial(game, rng)
@@ -52,6 +60,8 @@ class _Trial:
             view = hand.view()
             if self._game.betting and view.pot + sum(view.stacks) != sum(self.setup.stacks):
                 yield f"chips are not conserved: the pot is {view.pot}, with {view.stacks} behind."
+            if not _refuses(hand, OVERSIZED_RAISE) or hand.view() != view:
+                yield f"{OVERSIZED_RAISE} must raise IllegalActionError, and change nothing."
             yield from self._differences(hand, hand.actor)
             self._actors.append(hand.actor)
             self.actions.append(_random_action(view, self._rng))
@@ -60,6 +70,7 @@ class _Trial:
         yield from self._wrong_payouts(hand.result().won)
         for position in range(len(self.setup.seats)):
             yield from self._differences(hand, position)
+        yield from self._wrong_telling(hand)
 
     def _unstorable_moves(self, hand: Hand) -> Iterator[str]:
         for move in hand.history:
@@ -72,10 +83,23 @@ class _Trial:
                 yield f"{move} needs as its amount the place in the deck of its player's card."
 
     def _wrong_payouts(self, won: Sequence[int]) -> Iterator[str]:
+        if any(type(chips) is not int for chips in won):
+            yield f"the results {won} must be whole numbers."
         if sum(won) and not self._game.is_banked:
             yield f"chips are not conserved: the results {won} add up to {sum(won)}."
         if any(-chips > stack for chips, stack in zip(won, self.setup.stacks, strict=True)):
             yield f"a player loses more than its stack: the results are {won}."
+
+    def _wrong_telling(self, hand: Hand) -> Iterator[str]:
+        """Narrate the ended hand, and compare that and each outcome with its result."""
+        result = hand.result()
+        outcomes = [hand.outcome(position, result) for position in range(len(self.setup.seats))]
+        if any(outcome.won != result.won for outcome in outcomes):
+            yield f"an outcome's `won` differs from the result's, {result.won}."
+        players = events_of(self._game, outcomes[0])[-1].players
+        told, pots = sum(each.collects for each in players), sum(pot.amount for pot in result.pots)
+        if self._game.betting and told != pots:
+            yield f"the result's pots hold {pots}, but the moves {hand.history} make {told}."
 
     def _differences(self, hand: Hand, position: int) -> Iterator[str]:
         """Compare what a player is told with a replay, and with one whose hidden cards differ."""
@@ -121,6 +145,14 @@ class _Trial:
             for cards in (*self.deal.holes, self.deal.runout)
         )
         return Deal(tuple(holes), runout)
+
+
+def _refuses(hand: Hand, action: Action) -> bool:
+    try:
+        hand.apply(action)
+    except IllegalActionError:
+        return True
+    return False
 
 
 def _differing_fields(hand: Hand, other: Hand, position: int) -> str:

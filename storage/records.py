@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from storage import StorageError
 
 CODES = 10  # a move has one digit for its street, and one for its kind
+BANKED_FIRST_STREET = 4  # the code from which the stored hands of banked games count
 
 MoveRecord = tuple[str, int, str, int]  # street, position, kind, amount
 
@@ -27,8 +28,8 @@ class GameRecord(NamedTuple):
 
     @property
     def first_street(self) -> int:
-        """The code of its first street. The stored hands of banked games count from 4."""
-        return 4 if self.is_banked else 0
+        """The code of its first street."""
+        return BANKED_FIRST_STREET if self.is_banked else 0
 
     def names(self) -> dict[tuple[str, int], str]:
         """List its rows of the table `game_names`, by part and code."""

@@ -142,7 +142,7 @@ class _Table:
             if set(cards) - {UNKNOWN}:
                 said.append(Line(position, "show {cards}", cards))
                 name, best = self._name(cards, self._hand.board)
-                made = f": {name} ({' '.join(best)})" if name else ""
+                made = f": {name}" * bool(name) + f" ({' '.join(best)})" * bool(best)
                 written.append(Line(position, "show {cards}" + made, cards))
             elif cards != player.cards:  # which are known, but take no part
                 said.append(Line(position, "show no cards"))

@@ -8,7 +8,7 @@ from arena.errors import ArenaError
 from arena.games.actions import BETTING_MOVES, Action, Choice, IllegalActionError, Move
 from arena.games.cards import DECK, Cards
 from arena.games.game import Betting, Deal, Game, Result
-from arena.games.hand_names import name_by_cards, name_hand, name_omaha_hand, name_short_deck_hand
+from arena.games.hand_names import leave_unnamed, name_hand, name_omaha_hand, name_short_deck_hand
 from arena.games.holdem import LIMIT_MAX_WAGERED, NO_LIMIT, HoldemHand
 from arena.games.rankings import SHORT_DECK, Rank, high_rank, omaha_rank, short_deck_rank
 from arena.games.views import Setup, View, describe_choices
@@ -102,12 +102,14 @@ def flop_game(
         raise ArenaError(f"{name}: the short-deck ranking needs a deck with no card below a six.")
     if fixed := sorted(fields.keys() & _DEALERS_OWN):
         raise ArenaError(f"{name}: the hold'em dealer does not let a game set {fixed[0]}.")
+    if unknown := sorted(fields.keys() - Game._fields):
+        raise ArenaError(f"{name}: a game has no field {unknown[0]}.")
     if len(set(deck).intersection(DECK)) < len(deck):
         raise ArenaError(f"{name}: a deck has cards such as 'As' and 'Td', each at most once.")
     fewest = 2 if ranking == "omaha" else 1
     if not fewest <= hole_cards <= (most := (len(deck) - 5) // 2):
         raise ArenaError(f"{name}: hole_cards must be from {fewest} to {most}, not {hole_cards}.")
-    rank, namer = (ranking, name_by_cards) if callable(ranking) else _RANKINGS[ranking]
+    rank, namer = (ranking, leave_unnamed) if callable(ranking) else _RANKINGS[ranking]
     game = Game(
         name=name,
         title=title,

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 from arena.games.actions import BETTING_MOVES, Action, Move
 from arena.games.cards import DECK, Cards, draw
-from arena.games.hand_names import HandName, name_hand
+from arena.games.hand_names import HandName, leave_unnamed
 from arena.games.positions import position_names
 from arena.games.rankings import Rank, high_rank
 from arena.games.views import Outcome, Setup
@@ -80,8 +80,8 @@ class FixedStakes(NamedTuple):
 class Game(NamedTuple):
     """A game: its cards, its dealer and its words. Give the fields by keyword.
 
-    The defaults are those of hold'em. This is no dataclass, since importing `dataclasses` would
-    add a third to the time that each bot's process spends on imports.
+    The defaults are those of hold'em, but hands have no names. This is no dataclass, since
+    importing `dataclasses` would add a third to the time that a bot's process spends on imports.
     """
 
     name: str
@@ -96,7 +96,7 @@ class Game(NamedTuple):
     move_kinds: tuple[str, ...] = BETTING_MOVES
     betting: Betting | None = "no-limit"  # None if nobody bets
     rank: Rank = high_rank  # from held cards and the board; the highest wins a showdown
-    name_hand: Callable[[Cards, Cards], HandName] = name_hand  # from held cards and the board
+    name_hand: Callable[[Cards, Cards], HandName] = leave_unnamed  # from held cards and board
     positions: tuple[str, ...] = ()  # their names, if they are not poker's
     fixed_stakes: FixedStakes | None = None
     most_wagered: int | None = None  # in big blinds and without the ante, if the rules cap it

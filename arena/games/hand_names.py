@@ -56,9 +56,9 @@ def name_one_card(hole: Cards, board: Cards) -> HandName:
     return HandName(f"a pair of {word}s" if is_paired else f"a {word}", hole + board)
 
 
-def name_by_cards(hole: Cards, board: Cards) -> HandName:
-    """Call a hand by its hole cards, for a ranking that has no names of its own."""
-    return HandName(" ".join(hole), hole)
+def leave_unnamed(hole: Cards, board: Cards) -> HandName:
+    """Give a hand no name, so that only its cards are shown."""
+    return HandName("", ())
 
 
 def _name_five(five: Cards, rank: int) -> HandName:

@@ -13,6 +13,7 @@ from arena.games.actions import Action, IllegalActionError, Move
 from arena.games.blinds import posted
 from arena.games.cards import Cards
 from arena.games.game import FLOP_STREETS, Betting, Deal, Game, Result
+from arena.games.hand_names import name_hand
 from arena.games.rankings import Rank, high_rank
 from arena.games.showdown import settle
 from arena.games.views import Outcome, Setup, View, describe_choices
@@ -252,6 +253,7 @@ NO_LIMIT = Game(
     title="no-limit hold'em",
     summary="Bet any part of your stack",
     start=HoldemHand,
+    name_hand=name_hand,
     usual_opponents=("equity", "bluffer", "caller", "random"),
     luck="arena.engine.matches.meter:FlopMeter",
     tracker="arena.analysis.tracker.counting:flop_styles",

@@ -213,7 +213,8 @@ class Games(Mapping[str, Game]):
         )
 
     def _game_in(self, source: "GameSource") -> Game:
-        from arena.games.sources import check_name, run
+        from arena.games.limits import check_limits
+        from arena.games.sources import run
 
         # A file may import a bundled game in order to build on it.
         games = {
@@ -230,7 +231,7 @@ class Games(Mapping[str, Game]):
         game = next(iter(games.values()))
         if game.name in (*BUNDLED, EVERY_POKER_GAME):
             raise ArenaError(f"the name {game.name} is the arena's own. Choose another.")
-        check_name(game.name)
+        check_limits(game)
         return game
 
     def _choices(self) -> str:

@@ -88,16 +88,6 @@ def run(source: GameSource) -> dict[str, Game]:
     return {source.attribute: games[source.attribute]}
 
 
-def check_name(name: object) -> None:
-    """Refuse a name that could not go into commands, addresses and forms as it is."""
-    is_plain = isinstance(name, str) and re.fullmatch(r"[a-z][a-z0-9_-]*", name)
-    if not is_plain or len(str(name)) > MAX_NAME_LENGTH:
-        raise ArenaError(
-            f"{name!r} cannot name a game: start with a small letter, "
-            f"then use a–z, digits, - and _, and at most {MAX_NAME_LENGTH} in all."
-        )
-
-
 def _run_file(source: GameSource) -> ModuleType:
     # The name is the same in every process, so that a view of the game's own class can be pickled.
     if (name := f"_arena_game_{source.version}") not in sys.modules:

@@ -5,7 +5,6 @@ from typing import Any, NoReturn
 
 from arena.errors import ArenaError
 from arena.games.game import FixedStakes, Game
-from arena.games.hand_names import HandName
 
 _AS_THEY_ARE = ("title", "summary", "hole_cards", "face_up", "betting", "most_wagered")
 _TUPLES = ("deck", "move_kinds", "positions", "dealers")
@@ -43,7 +42,6 @@ def stand_in(name: str, description: Mapping[str, Any], why: str, ours: Sequence
         name=name,
         start=refuse,
         rank=refuse,
-        name_hand=lambda *_: HandName("", ()),
         narrator=kept("narrator") or f"{__name__}:refuse_to_narrate",
         tracker=kept("tracker"),
         table_sizes=range(fewest, most + 1),

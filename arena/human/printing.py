@@ -38,7 +38,8 @@ class BettingPrinter(_Printer):
         secho("Showdown" if any(outcome.shown) else "Result", bold=True)
         for position, player in enumerate(players):
             if outcome.shown[position]:
-                self._say(Line(position, f"show {{cards}}: {player.hand}", player.cards))
+                made = f": {player.hand}" * bool(player.hand)
+                self._say(Line(position, "show {cards}" + made, player.cards))
         for position in dict.fromkeys((*outcome.winners, outcome.position)):
             won = outcome.won[position]
             words = f"win {won:,}" if won > 0 else f"lose {-won:,}" if won else "break even"
@@ -52,7 +53,8 @@ class BettingPrinter(_Printer):
                 self._seats(event)
                 echo(street)
             elif event.kind == "street":
-                echo(f"{street}  {_faces(event.board)}  (pot {event.pot:,})")
+                board = f"  {_faces(event.board)}" * bool(event.board)
+                echo(f"{street}{board}  (pot {event.pot:,})")
             elif event.kind == "move":
                 self._say(*event.said)
         self._told = len(events)

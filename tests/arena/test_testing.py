@@ -4,7 +4,7 @@ from itertools import count
 
 import pytest
 
-from arena import Action, Choice, FlopHand, flop_game
+from arena import CALL, Action, Choice, FlopHand, Game, flop_game
 from arena.games import GAMES
 from arena.testing import check_game
 from tests.support.games import PINEAPPLE, PineappleHand
@@ -78,9 +78,32 @@ class RemembersEarlierHands(FlopHand):
         return [Choice(Action("discard"), f"Discard for time {next(self.numbers)}")]
 
 
+class PaysFractions(FlopHand):
+    def result(self):
+        result = super().result()
+        return result._replace(won=tuple(chips / 2 for chips in result.won))
+
+
+class TellsAnotherResult(FlopHand):
+    def outcome(self, position, result):
+        return super().outcome(position, result)._replace(won=result.won[::-1])
+
+
+class ForgetsItsPots(FlopHand):
+    def result(self):
+        result = super().result()
+        return result._replace(pots=tuple(pot._replace(amount=1) for pot in result.pots))
+
+
+class TakesAnyRaise(FlopHand):
+    def apply(self, action):
+        super().apply(CALL if action.amount > self.max_raise_to else action)
+
+
 class NeverEnds(FlopHand):
     def apply(self, action):
-        pass
+        if action.amount > self.max_raise_to:
+            super().apply(action)
 
 
 @pytest.mark.parametrize(
@@ -96,12 +119,39 @@ class NeverEnds(FlopHand):
         (ShowsTheRestOfTheBoard, "hidden card shows through `board` in the outcome"),
         (RemembersEarlierHands, "same seed and actions give a different hand: see `choices`"),
         (PineappleHand, "is not among the game's streets and kinds of move"),
+        (PaysFractions, "must be whole numbers"),
+        (TellsAnotherResult, "an outcome's `won` differs"),
+        (ForgetsItsPots, "the result's pots hold"),
+        (TakesAnyRaise, "must raise IllegalActionError"),
         pytest.param(NeverEnds, "has not ended after 1,000 moves", marks=pytest.mark.slow),
     ],
 )
 def test_a_dealer_that_breaks_a_rule_fails(hand, problem):
     with pytest.raises(AssertionError, match=f"broken: .*{problem}"):
         check_game(flop_game("broken", "broken poker", hand=hand), seed=1)
+
+
+@pytest.mark.parametrize(
+    ("fields", "problem"),
+    [
+        ({"name": "My game"}, "cannot name a game"),
+        ({"deck": ("10c", "Js", "Qs")}, "cards such as 'As'"),
+        ({"table_sizes": range(2, 12)}, "within 2 to 9 seats"),
+        ({"table_sizes": range(2, 4)}, "a name for each of 3 seats"),
+        ({"streets": dict.fromkeys("abcdefghijk", 0)}, "no more than 10 streets"),
+        ({"move_kinds": tuple("uvwxyz")}, "more than 5 kinds"),
+        ({"hole_cards": 2}, "2 seats need 4 cards, and it has 3"),
+    ],
+)
+def test_a_game_past_the_arenas_limits_fails(fields, problem):
+    with pytest.raises(AssertionError, match=problem):
+        check_game(GAMES["kuhn"]._replace(**fields))
+
+
+def test_a_small_game_need_not_name_its_hands():
+    needed = ("start", "table_sizes", "deck", "hole_cards", "streets", "fixed_stakes")
+    fields = {field: getattr(GAMES["kuhn"], field) for field in needed}
+    check_game(Game(name="small", title="small poker", **fields), hands=20)
 
 
 def test_a_shuffle_that_ignores_the_seed_fails():

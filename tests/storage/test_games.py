@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-import arena
 from arena.engine.matches.description import description_of
 from arena.games import GAMES
 from storage import StorageError
@@ -51,10 +50,6 @@ def test_a_game_may_use_every_code_and_no_more():
     for move in [("k", 0, "fold", 0), ("a", 0, "u", 0), ("a", 0, "v", -1)]:
         with pytest.raises(StorageError, match="Cannot store the move"):
             description.pack([move])
-    with pytest.raises(arena.ArenaError, match="more than 10 streets"):
-        description_of(game._replace(streets=streets | {"k": 0}))
-    with pytest.raises(arena.ArenaError, match="more than 5 kinds"):
-        description_of(game._replace(move_kinds=tuple("uvwxyz")))
 
 
 def test_a_game_may_grow_but_not_rename_what_its_hands_hold():

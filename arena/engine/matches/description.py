@@ -1,22 +1,21 @@
 """What the database keeps of a game, so that its hands can be read without it."""
 
-from arena.errors import ArenaError
 from arena.games import GAMES
 from arena.games.actions import BETTING_MOVES
 from arena.games.game import Game
 from arena.games.positions import TABLE_SIZES
-from storage.records import CODES, GameRecord
+from storage.records import GameRecord
 
 
 def description_of(game: Game) -> GameRecord:
-    """Describe a game for the database, or raise `ArenaError` if its moves cannot be stored."""
+    """Describe a game for the database."""
     # Freezeouts shrink their tables, and an imported hand may have more players than we seat.
     sizes = (
         range(min(game.table_sizes[0], 2), len(game.positions) + 1)
         if game.positions
         else TABLE_SIZES
     )
-    description = GameRecord(
+    return GameRecord(
         name=game.name,
         title=game.title,
         unit=game.unit,
@@ -26,11 +25,3 @@ def description_of(game: Game) -> GameRecord:
         positions={players: game.position_names(players) for players in sizes},
         details=GAMES.details_of(game),
     )
-    if len(description.streets) > (most := CODES - description.first_street):
-        raise ArenaError(f"{game.name} has more than {most} streets, which cannot be stored.")
-    if len(description.kinds) > CODES:
-        most = CODES - len(BETTING_MOVES)
-        raise ArenaError(
-            f"{game.name} has more than {most} kinds of move of its own, which cannot be stored."
-        )
-    return description

@@ -96,6 +96,8 @@ def test_plugins_that_do_not_load_are_reported_and_the_others_play(cli, install)
         ("A = flop_game('omaha', 'mine')", "the name omaha is the arena's own."),
         ("A = flop_game('poker', 'mine')", "the name poker is the arena's own."),
         ("A = flop_game('My game', 'mine')", "'My game' cannot name a game"),
+        ("A = flop_game('a', 'a', holecards=3)", "a game has no field holecards"),
+        ("A = flop_game('a', 'a', moves=list('uvwxyz'))", "more than 5 kinds of move"),
     ],
 )
 def test_a_bad_file_gets_a_sentence_and_leaves_no_database(cli, code, message):
