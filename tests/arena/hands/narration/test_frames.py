@@ -7,6 +7,7 @@ import pytest
 from arena import CALL, FOLD, HIT, STAND, raise_to
 from arena.games import GAMES
 from arena.games.game import Deal
+from arena.games.registry import BUNDLED
 from arena.games.rules import Rules
 from arena.hands.narration.frames import live_frames, stored_frames
 from arena.tournaments.settings import Settings
@@ -78,7 +79,7 @@ def test_the_last_frame_of_blackjack_is_what_the_dealer_has():
         assert (last.board, tuple(x.won for x in last.seats)) == (hand.board, hand.result().won)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", BUNDLED)
 def test_frames_are_only_added_and_show_no_card_early(game):
     for hand, views in played(game, 16):
         for position in {view.position for view in views}:
