@@ -25,21 +25,25 @@ def compare(a: str, b: str, as_json: bool, **options: Any) -> None:
     Exits 0 if A is better or within the margin, and 1 if it is worse or the hands ran out.
     """
     from arena._support.database import db_flag
-    from arena.cli.terminal import status_line
+    from arena.cli.progress import Progress
     from arena.tournaments import comparison
 
-    with status_line(live=options["isolation"] != "none") as show:
-        result = comparison.compare(a, b, options, lambda so_far: show(_progress(so_far)))
+    def show(so_far: "Comparison") -> None:
+        progress.advance(so_far.hands, lead_with_interval(so_far, so_far.game))
+
+    with comparison.prepared(a, b, options) as (event, workers):
+        cap, live = (event.settings.hands or 0) * len(event.tables), options["isolation"] != "none"
+        with Progress(
+            "hands", cap, live=live, tenths=False, may_stop_early=True, countdown=event.countdown
+        ) as progress:
+            progress.expect(event.expected_seconds(workers))
+            result = comparison.play(event, workers, show)
     if as_json:
         print_json(result.as_json())
     else:
         click.echo(plain("\n".join(_explained(result, db_flag(options["db"])))))
     if result.verdict in ("worse", "undecided"):
         raise SystemExit(1)
-
-
-def _progress(so_far: "Comparison") -> str:
-    return f"{so_far.hands:,} hands: {lead_with_interval(so_far, so_far.game)}"
 
 
 def _explained(result: "Comparison", in_db: str) -> Iterator[str]:

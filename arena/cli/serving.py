@@ -5,13 +5,14 @@ from typing import Literal
 
 import click
 
+from arena._support.countdown import Countdown
 from arena._support.listening import LOOPBACK, Address, listen
 from arena.cli.bots import print_check
 from arena.cli.common import db_option, json_option, plain
 from arena.cli.flags import flags
 from arena.games import GAMES
 from arena.options.option import Given
-from arena.options.shared import ClusterOptions, GameOption
+from arena.options.shared import ClusterOptions, GameOption, InFlightOption
 
 PORT = 8000
 
@@ -49,6 +50,7 @@ _port_option = click.option(
     help="For people, at once.",
 )
 @flags(ClusterOptions, workers={"help": "For matches.", "usually": "all cores but one"})
+@flags(InFlightOption)
 @click.option("--new-token", is_flag=True, help="Revoke the organiser's token, and print another.")
 @db_option
 def serve(
@@ -61,6 +63,7 @@ def serve(
     max_tables: int,
     workers: int | None,
     scheduler: str | None,
+    in_flight: int | None,
     new_token: bool,
     db: str | None,
 ) -> None:
@@ -80,9 +83,14 @@ def serve(
     for game in games:
         GAMES.to_play(Given(GameOption, {"game": game})["game"])
     pool = check_workers(workers, scheduler) or max(all_cores() - 1, 1)
+    flight_size = Given(InFlightOption, {"in_flight": in_flight})["in_flight"]
+    countdowns: dict[int, Countdown] = {}
     with listen(host, port) as listener:
         address = Address(listener, host, url)
-        with open_season(db, bots) as season, closing(Reader(season.database)) as reader:
+        with (
+            open_season(db, bots) as season,
+            closing(Reader(season.database, countdowns)) as reader,
+        ):
             if problem := season.roster.without_sandbox:
                 click.echo(plain(f"Warning: {problem}"), err=True)
             is_new = season.is_new()
@@ -93,7 +101,7 @@ def serve(
                 click.echo(plain(f"This is a new season, stored in {season.database.name}"))
             behind = f" for {address.url}" if url else ""
             click.echo(f"Serving at {address.local_url}{behind} (Ctrl-C stops it)")
-            with running(season, pool), suppress(KeyboardInterrupt):
+            with running(season, pool, flight_size, countdowns), suppress(KeyboardInterrupt):
                 run(Server(season, reader, address, play, max_tables), listener)
 
 

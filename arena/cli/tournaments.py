@@ -45,7 +45,7 @@ def tournament(
 
     A bot named with --resume joins that tournament, and plays only its missing matches.
     """
-    from arena.cli.terminal import progress_bar
+    from arena.cli.progress import Progress
     from arena.tournaments.starting import prepared
 
     if number is not None and not resume:
@@ -58,8 +58,10 @@ def tournament(
         elif event.settings.isolation == "auto" and _has_submissions(event):
             click.echo(SANDBOX_HINT, err=True)
         live = event.settings.isolation != "none"  # a debugger needs the terminal to itself
-        with progress_bar("matches", event.matches, event.matches_played, live) as advance:
-            event.play(workers, advance)
+        counts = (event.matches, event.matches_played)
+        with Progress("matches", *counts, live=live, countdown=event.countdown) as progress:
+            progress.expect(event.expected_seconds(workers))
+            event.play(workers, progress.advance)
         _show(event.leaderboard(), as_json)
 
 

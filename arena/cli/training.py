@@ -28,7 +28,7 @@ def train(bot: str | None, resume: bool, number: int | None, as_json: bool, **op
     draws its learning curves.
     """
     from arena._support.database import db_flag
-    from arena.cli.terminal import progress_bar
+    from arena.cli.progress import Progress
     from arena.games import GAMES
     from arena.lab.training.training import prepared
     from arena.plugins.syntax import parse_bot
@@ -42,8 +42,8 @@ def train(bot: str | None, resume: bool, number: int | None, as_json: bool, **op
         if run.plan.test_hands and not game.is_banked:
             click.echo("The frozen copy's results have the luck taken out.", err=True)
         total, done = run.plan.training_hands, run.progress.hands
-        with progress_bar(plain(run.plan.unit), total, done, live=True, quiet=True) as advance:
-            run.on_hands = advance
+        with Progress(plain(run.plan.unit), total, done, tenths=False) as progress:
+            run.on_hands = progress.advance
             trained = training.train(
                 lambda so_far: click.echo(_line(so_far, run.plan.unit, game.rate_unit), err=as_json)
             )

@@ -65,7 +65,9 @@ class SettingOptions(
     ]
 
 
-class ConfigOptions(SettingOptions, shared.ClusterOptions, shared.DatabaseOption):
+class ConfigOptions(
+    SettingOptions, shared.ClusterOptions, shared.InFlightOption, shared.DatabaseOption
+):
     """The keys of a config file, besides `bots`."""
 
 
@@ -106,6 +108,7 @@ class CompareOptions(
     shared.MatchOptions,
     shared.AivatOption,
     shared.ClusterOptions,
+    shared.InFlightOption,
     shared.DatabaseOption,
 ):
     """The options of `arena compare`."""

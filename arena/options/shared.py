@@ -14,6 +14,8 @@ File = str | PathLike[str]
 Blinds = tuple[int, int] | list[int] | str
 Ranking = Literal["winnings", "adjusted"]
 
+IN_FLIGHT = 16
+
 _LIMITS = Limits()
 
 
@@ -138,6 +140,13 @@ class WorkersOption(TypedDict, total=False):
 class ClusterOptions(WorkersOption, total=False):
     scheduler: Annotated[
         str | None, Option("ADDRESS", "A Dask cluster's, to use in place of this machine.")
+    ]
+
+
+class InFlightOption(TypedDict, total=False):
+    in_flight: Annotated[
+        int | None,
+        Option("N", "Matches at once on a worker, where a bot `waits`.", within(1, 100), IN_FLIGHT),
     ]
 
 

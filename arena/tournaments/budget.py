@@ -1,6 +1,15 @@
-"""How much a tournament plays when nobody says. It depends on no clock, so runs repeat."""
+"""What matches cost, and so how many are played when nobody says.
 
-from collections.abc import Sequence
+It depends on no clock, so runs repeat. Hence the costs are constants, not measured on the spot.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from arena.engine.seats.isolation import Isolation
+from arena.engine.seats.rehearsal import borrowed_by
+from arena.plugins.spec import BotSpec
+from arena.tournaments.seating import runs_of
 
 CORE_SECONDS = 200
 DECISIONS_A_HAND = 4  # for one seat
@@ -11,29 +20,68 @@ CAP_CORE_SECONDS = 1000  # a comparison seldom needs them all
 CAP_COUNTS = (200_000, 100_000, 50_000, 20_000, *DEAL_COUNTS)
 
 HANDS_A_GAME = 50  # a guess at a freezeout's length
-START_COST = 0.05  # seconds to seat a bot, which a freezeout pays for every game
+GAME_COST = 0.05  # seconds that the default allows a seat for each freezeout, beyond its start
 GAME_COUNTS = (100, 50, 20, 10, 5)
 
-Costs = Sequence[Sequence[float]]  # the seconds a decision that each bot declares, by table
+START_COSTS = {"none": 0.005, "process": 0.02, "sandbox": 0.04}  # seconds to seat a user's bot
+ROUND_TRIP_COST = 3e-5  # seconds a decision, to reach another process
+PROGRAM_START_COST = 0.1  # more for an ACPC program
+LIBRARY_START_COSTS = {"keras": 1.0, "jax": 0.5, "sklearn": 0.05}  # to build a model, too
+
+
+class Cost(NamedTuple):
+    """The seconds that one seat takes."""
+
+    decision: float
+    start: float = 0.0  # for each match
+
+    def of_match(self, hands: int) -> float:
+        return self.start + hands * DECISIONS_A_HAND * (self.decision + DEALER_COST)
+
+
+Costs = Sequence[Sequence[Cost]]  # by table and seat
+
+
+def seat_cost(spec: BotSpec, decision: float, isolation: Isolation) -> Cost:
+    """Add to a bot's own seconds a decision what it costs to start and to reach in its seat."""
+    level = isolation.seat_for(spec).isolation
+    if level == "none":
+        return Cost(decision, 0 if spec.kind == "bundled" else START_COSTS[level])
+    libraries = max((LIBRARY_START_COSTS.get(name, 0) for name in borrowed_by(spec)), default=0)
+    start = START_COSTS[level] + libraries + PROGRAM_START_COST * (spec.kind == "command")
+    return Cost(decision + ROUND_TRIP_COST, start)
 
 
 def affordable_hands(costs: Costs) -> int:
-    return _affordable(DEAL_COUNTS, costs, DECISIONS_A_HAND, 0)
+    seats = len(costs[0])
+    return _affordable(DEAL_COUNTS, costs, lambda deals: (deals, len(runs_of(deals, seats))))
 
 
-def affordable_cap(costs: Costs) -> int:
-    return _affordable(CAP_COUNTS, costs, DECISIONS_A_HAND, 0, CAP_CORE_SECONDS)
+def affordable_cap(costs: Costs, runs_for: Callable[[int], Sequence[range]]) -> int:
+    """A comparison's most hands at a table. `runs_for` cuts a number of deals into matches."""
+    return _affordable(CAP_COUNTS, costs, lambda n: (n, len(runs_for(n))), CAP_CORE_SECONDS)
 
 
 def affordable_games(costs: Costs) -> int:
-    return _affordable(GAME_COUNTS, costs, HANDS_A_GAME * DECISIONS_A_HAND, START_COST)
+    costs = [[cost._replace(start=cost.start + GAME_COST) for cost in table] for table in costs]
+    return _affordable(GAME_COUNTS, costs, lambda games: (games * HANDS_A_GAME, games))
 
 
 def _affordable(
-    counts: Sequence[int], costs: Costs, decisions: int, start: float, seconds: float = CORE_SECONDS
+    counts: Sequence[int],
+    costs: Costs,
+    work_in: Callable[[int], tuple[int, int]],
+    seconds: float = CORE_SECONDS,
 ) -> int:
-    """The largest of `counts` that fits when played in every rotation, times the rotations."""
-    rotations = len(costs[0])
-    once = sum(start + decisions * (cost + DEALER_COST) for table in costs for cost in table)
-    fitting = (count for count in counts if count * rotations * once <= seconds)
-    return rotations * next(fitting, counts[-1])
+    """The largest of `counts` that fits when played in every rotation, times the rotations.
+
+    `work_in` gives the hands and the matches that a count comes to in one rotation.
+    """
+    rotations, seats = len(costs[0]), [cost for table in costs for cost in table]
+    a_hand = sum(DECISIONS_A_HAND * (cost.decision + DEALER_COST) for cost in seats)
+    a_match = sum(cost.start for cost in seats)
+    for count in counts:
+        hands, matches = work_in(count)
+        if rotations * (hands * a_hand + matches * a_match) <= seconds:
+            break
+    return rotations * count

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from arena._support.kinds import COMPARISON
 from arena.analysis.leaderboards.lead import Trial
 from arena.analysis.leaderboards.runs import TableRun
 from arena.analysis.leaderboards.standings import Finding
+from arena.engine.workers.pool import Workers
 from arena.errors import ArenaError
 from arena.games import GAMES
 from arena.options import values
@@ -21,7 +23,7 @@ from arena.plugins.finding import find_bot, find_bots, with_distinct_labels
 from arena.plugins.spec import BotSpec
 from arena.tournaments.budget import affordable_cap
 from arena.tournaments.field import Field, admit, store_event
-from arena.tournaments.seating import MAX_RUN
+from arena.tournaments.seating import MAX_RUN, SHORTEST_RUN
 from arena.tournaments.settings import Settings
 from arena.tournaments.tournament import Tournament, check_workers
 from storage.records import MatchRecord, SeatTotals
@@ -42,6 +44,15 @@ class Comparison(Finding):
 def compare(
     a: str, b: str, given: Mapping[str, Any], on_run: Callable[[Comparison], object] = id
 ) -> Comparison:
+    with prepared(a, b, given) as (event, workers):
+        return play(event, workers, on_run)
+
+
+@contextmanager
+def prepared(
+    a: str, b: str, given: Mapping[str, Any]
+) -> Iterator[tuple[Tournament, Workers | None]]:
+    """Yield a comparison that is checked and stored, with no hand dealt, and who is to play it."""
     options = Given(CompareOptions, given, "A comparison has no option")
     workers, db = check_workers(options["workers"], options["scheduler"]), options["db"]
     opponents = find_bots(options["against"])
@@ -49,24 +60,26 @@ def compare(
     settings, field, lineups = _plan(specs, options, database_files(db))
     margin = values.rate("margin", options["margin"], GAMES[settings.game].rate_unit)
     settings = replace(settings, margin=margin)
-
     with open_database(db, create=True) as database:
         event_id = store_event(database, settings, field.specs, lineups)
-        event = Tournament(database, event_id, settings, field)
-        labels = {key: player.spec.label for key, player in event.players.items()}
-        trial = Trial(settings.rules, labels, event.tables.values(), margin, settings.match_deals)
-        with event.matches_as_played(workers) as matches:
-            for run in _in_order(matches, event):
-                trial.add(run)
-                result = Comparison(
-                    **vars(trial.finding()),
-                    tournament=event_id,
-                    game=settings.game,
-                    seed=settings.seed,
-                )
-                on_run(result)
-                if trial.is_over:
-                    break
+        yield Tournament(database, event_id, settings, field, options["in_flight"]), workers
+
+
+def play(
+    event: Tournament, workers: Workers | None, on_run: Callable[[Comparison], object]
+) -> Comparison:
+    settings, tables = event.settings, event.tables.values()
+    labels = {key: player.spec.label for key, player in event.players.items()}
+    trial = Trial(settings.rules, labels, tables, settings.margin or 0.0, settings.match_deals)
+    with event.matches_as_played(workers) as matches:
+        for run in _in_order(matches, event):
+            trial.add(run)
+            result = Comparison(
+                **vars(trial.finding()), tournament=event.id, game=settings.game, seed=settings.seed
+            )
+            on_run(result)
+            if trial.is_over:
+                break
     return result
 
 
@@ -88,15 +101,21 @@ def _plan(
     elif "match_deals" in options:
         raise ArenaError("match_deals is only for bots that adapt.")
 
-    costs = [[entrants[label].cost(settings) for label in table] for table in lineups]
+    waits = any(entrant.profile.waits for entrant in field.entrants)
+    settings = replace(
+        settings,
+        format=COMPARISON.name,
+        rank_by="adjusted",
+        match_deals=match_deals,
+        short_run=SHORTEST_RUN if waits and not match_deals else None,
+    )
+    cost_of = field.costs_for_default(settings)
+    costs = [[cost_of[label] for label in table] for table in lineups]
     step = settings.seats * (match_deals or 1)  # hands in one sample, at one table
     if "hands" not in options:
-        samples = max(1, affordable_cap(costs) // step)
+        samples = max(1, affordable_cap(costs, settings.runs_for) // step)
     elif not (samples := options["hands"] // len(lineups) // step):
         raise ArenaError(f"hands must be at least {step * len(lineups):,} for this comparison.")
-    settings = replace(
-        settings, format=COMPARISON.name, rank_by="adjusted", match_deals=match_deals
-    )
     return replace(settings, hands=samples * step), field, lineups
 
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from textwrap import indent
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from arena.plugins.finding import installed_bots
 from arena.plugins.spec import BotSpec, Profile
 from arena.plugins.versions import with_version
 from arena.protocols.acpc.games import check_playable
+from arena.tournaments.budget import Cost, seat_cost
+from arena.tournaments.seating import run_for_waiting
 from arena.tournaments.settings import Settings
 from storage.database import Database
 from storage.events import Lineup, create_event
@@ -51,6 +54,47 @@ class Field(NamedTuple):
     @property
     def labels(self) -> list[str]:
         return [entrant.spec.label for entrant in self.entrants]
+
+    @property
+    def waiting(self) -> set[str]:
+        """The labels of the bots whose matches may share a core.
+
+        A sandbox has no network to wait for, and its bot is not trusted to leave the core idle.
+        Without isolation, bots share this process's folder and output.
+        """
+        return {
+            spec.label
+            for spec, profile, _ in self.entrants
+            if profile.waits
+            and not self.isolation.confines(spec)
+            and (self.isolation.level != "none" or spec.kind == "bundled")
+        }
+
+    def costs_for_default(self, settings: Settings) -> dict[str, Cost]:
+        """Each bot's cost, by label, for sizing an event.
+
+        A bundled bot's leaves out its seat, so that a seed gives their hands at any isolation.
+        """
+        return {
+            each.spec.label: Cost(each.cost(settings))
+            if each.spec.kind == "bundled"
+            else seat_cost(each.spec, each.cost(settings), self.isolation)
+            for each in self.entrants
+        }
+
+
+def cut_for_waiting(settings: Settings, field: Field, lineups: Iterable[Lineup]) -> Settings:
+    """Shorten a tournament's matches so that many can be in flight, unless a bot would learn less.
+
+    This changes the bots' random numbers, so it goes by what they declare, and by no option.
+    """
+    waiting = {spec.label for spec, profile, _ in field.entrants if profile.waits}
+    tables = sum(1 for lineup in lineups if waiting.intersection(lineup))
+    if not tables or settings.games or any(each.profile.adapts for each in field.entrants):
+        return settings
+    assert settings.hands
+    run = run_for_waiting(settings.hands // settings.seats, tables * settings.seats)
+    return replace(settings, short_run=run)
 
 
 def admit(named: Sequence[BotSpec], settings: Settings, secrets: Collection[Path]) -> Field:

@@ -14,11 +14,10 @@ from arena.games import GAMES
 from arena.plugins.finding import with_distinct_labels
 from arena.plugins.spec import BotSpec
 from arena.plugins.versions import with_version
-from arena.tournaments.field import admit, entry_of, spec_of
+from arena.tournaments.field import Field, admit, entry_of, spec_of
 from arena.tournaments.renewing import OLD_HANDS, renew_bundled_bots
 from arena.tournaments.settings import Settings
 from arena.tournaments.tables import late_lineups, lineups_after_leaving
-from arena.tournaments.tournament import Tournament
 from storage.catalog import read_events, read_labels
 from storage.database import Database
 from storage.events import join_event, read_field
@@ -71,8 +70,8 @@ def resume(
     named: Sequence[BotSpec],
     withdrawn: Collection[str],
     secrets: Collection[Path],
-) -> Tournament:
-    """Bring the stored field up to date, and return the tournament that is left to play.
+) -> tuple[Settings, Field]:
+    """Bring the stored field up to date, and return it with the tournament's settings.
 
     A named bot with a new label joins, and one with a known label and new code supersedes.
     Those labelled `withdrawn` leave, and so do those that a named folder has lost.
@@ -108,7 +107,7 @@ def resume(
         log.warning("%s has changed. %s", label, OLD_HANDS)
     for label in sorted(leaving):
         _tell_of_withdrawal(known[label], event, label in lost)
-    return Tournament(database, event.id, settings, field)
+    return settings, field
 
 
 def _stored_bots(database: Database, event: EventRecord) -> dict[str, BotSpec]:

@@ -8,6 +8,8 @@ from arena.analysis.leaderboards.seat_orders import seat_orders
 
 MAX_RUN = 1000  # deals in one match
 MIN_RUN = 20  # shorter runs would spend their time starting bots
+SHORTEST_RUN = 5  # where a bot waits, since a start then costs little beside a decision
+WAITING_MATCHES = 64  # are enough to keep some flights full
 
 T = TypeVar("T")
 
@@ -22,11 +24,20 @@ def runs_of(deals: int, seats: int, longest: int = MAX_RUN) -> list[range]:
     return [range(deals * run // count, deals * (run + 1) // count) for run in range(count)]
 
 
-def growing_runs(deals: int, first: int, longest: int) -> list[range]:
-    """Cut deals into runs, each as long as all before it, so stopping early wastes little."""
+def run_for_waiting(deals: int, rotations: int) -> int:
+    """Choose a run short enough that a few `rotations`, at all tables together, fill flights."""
+    return min(max(ceil(deals / ceil(WAITING_MATCHES / rotations)), SHORTEST_RUN), MAX_RUN)
+
+
+def growing_runs(deals: int, first: int, longest: int, at_once: int = 1) -> list[range]:
+    """Cut deals into runs that grow, so that stopping early wastes little.
+
+    The runs that are played `at_once` are together as long as all before them.
+    """
     runs = [range(min(first, deals))]
     while (start := runs[-1].stop) < deals:
-        runs.append(range(start, min(start + min(start, longest), deals)))
+        length = min(max(start // at_once, first), longest)
+        runs.append(range(start, min(start + length, deals)))
     return runs
 
 

@@ -15,7 +15,7 @@ from arena.games.rules import Level, Rules
 from arena.options import values
 from arena.options.events import FREEZEOUT_HANDS, SettingOptions
 from arena.options.option import Given, without_nones
-from arena.tournaments.seating import MAX_RUN, growing_runs, runs_of
+from arena.tournaments.seating import MAX_RUN, WAITING_MATCHES, growing_runs, runs_of
 
 FIRST_LOOK = 50  # deals in a comparison's first run
 MAX_FREEZEOUT_HANDS = 100_000  # a game is one match, held in memory until it ends
@@ -48,6 +48,7 @@ class Settings:
     aivat: bool = _USUAL["aivat"]  # whether bots that publish their strategies play by them
     rank_by: str | None = None  # by default, real winnings
     match_deals: int | None = None  # on a ladder, or in a comparison of bots that adapt
+    short_run: int | None = None  # deals in a match, if cut short for a bot that waits
     margin: float | None = None  # in a comparison
     game_origin: str | None = None  # the file or module of a game that is not bundled
     game_version: str | None = None  # and a hash of its code
@@ -112,10 +113,15 @@ class Settings:
         if self.games:
             starts = range(0, self.games // self.seats * self.hands, self.hands)
             return [range(start, start + self.hands) for start in starts]
-        if self.kind is COMPARISON:
-            first, longest = self.match_deals or FIRST_LOOK, self.match_deals or MAX_RUN
-            return growing_runs(self.hands // self.seats, first, longest)
-        return runs_of(self.hands // self.seats, self.seats, self.match_deals or MAX_RUN)
+        return self.runs_for(self.hands // self.seats)
+
+    def runs_for(self, deals: int) -> list[range]:
+        longest = self.match_deals or MAX_RUN
+        if self.kind is not COMPARISON:
+            return runs_of(deals, self.seats, self.short_run or longest)
+        if self.short_run:
+            return growing_runs(deals, self.short_run, longest, WAITING_MATCHES // self.seats)
+        return growing_runs(deals, self.match_deals or FIRST_LOOK, longest)
 
     def blind_levels(self) -> tuple[Level, ...] | None:
         if not self.kind.stacks_carry_over:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from arena._support.database import database_files, open_database
+from arena._support.words import counted
 from arena.analysis.leaderboards.standings import FEW_DEALS
 from arena.engine.workers.pool import Workers
 from arena.errors import ArenaError, did_you_mean
@@ -20,7 +21,7 @@ from arena.plugins.spec import BotSpec
 from arena.tournaments import resuming, tables
 from arena.tournaments.budget import Costs, affordable_games, affordable_hands
 from arena.tournaments.config import read_config
-from arena.tournaments.field import Field, admit, store_event
+from arena.tournaments.field import Field, admit, cut_for_waiting, store_event
 from arena.tournaments.settings import Settings
 from arena.tournaments.tournament import Tournament, check_workers
 
@@ -50,17 +51,19 @@ def prepared(
     checked = Given(ConfigOptions, options, "There is no setting")
     db, options = checked["db"], checked.among(SettingOptions)
     workers = check_workers(checked["workers"], checked["scheduler"])
+    in_flight = checked["in_flight"]
     secrets |= database_files(db)
 
     if resume is not False:
         with open_database(db) as database:
             event = resuming.to_resume(database, None if resume is True else resume, specs, options)
-            yield resuming.resume(database, event, specs, withdrawn, secrets), workers
+            settings, field = resuming.resume(database, event, specs, withdrawn, secrets)
+            yield Tournament(database, event.id, settings, field, in_flight), workers
         return
     settings, field, lineups = _plan(specs, Settings.new(options), secrets)
     with open_database(db, create=True) as database:
         event_id = store_event(database, settings, field.specs, lineups)
-        yield Tournament(database, event_id, settings, field), workers
+        yield Tournament(database, event_id, settings, field, in_flight), workers
 
 
 def _labels(given: object) -> set[str]:
@@ -95,13 +98,15 @@ def _plan(
         hint = did_you_mean(settings.challenger, labels)
         raise ArenaError(f"The challenger {settings.challenger!r} is not in the field. {hint}")
 
-    costs = [[field.entrants[bot].cost(settings) for bot in table] for table in seated]
+    lineups = [[labels[bot] for bot in sorted(table)] for table in seated]
+    cost_of = field.costs_for_default(settings)
+    costs = [[cost_of[label] for label in lineup] for lineup in lineups]
     if settings.kind.stacks_carry_over:
         settings = replace(settings, games=settings.games or affordable_games(costs))
     else:
         hands = settings.hands or _default_hands(costs, field, settings)
         settings = replace(settings, hands=hands)
-    return settings, field, [[labels[bot] for bot in sorted(table)] for table in seated]
+    return cut_for_waiting(settings, field, lineups), field, lineups
 
 
 def _bundled(game: str) -> list[BotSpec]:
@@ -113,11 +118,14 @@ def _default_hands(costs: Costs, field: Field, settings: Settings) -> int:
     hands = affordable_hands(costs)
     if hands < FEW_DEALS * len(costs[0]):
         slowest = max(field.entrants, key=lambda entrant: entrant.cost(settings))
+        seats = [cost for table in costs for cost in table]
+        cause = f"{slowest.spec.label} counts as {slowest.cost(settings):g} s a decision"
+        if sum(cost.of_match(hands // settings.seats) - 2 * cost.start for cost in seats) < 0:
+            cause = f"most of the time goes on starting bots, at {counted(len(costs), 'table')}"
         log.warning(
-            "The default is only %d hands a table here (%s counts as %g s a decision), which "
-            "separates few bots. Set --hands for more.",
+            "The default is only %d hands a table here (%s), which separates few bots. "
+            "Set --hands for more.",
             hands,
-            slowest.spec.label,
-            slowest.cost(settings),
+            cause,
         )
     return hands

@@ -4,20 +4,25 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from itertools import islice
 from shlex import quote
 
+from arena._support.countdown import Countdown
 from arena._support.database import find_tournament
 from arena._support.kinds import COMPARISON
 from arena.analysis.leaderboards.leaderboard import keep_leaderboard
 from arena.analysis.leaderboards.standings import Leaderboard
 from arena.engine.matches.job import Job, Player
-from arena.engine.matches.play import play_match
+from arena.engine.workers.flights import Flight, PlayedFlight, flights_of, play_flight
 from arena.engine.workers.local import all_cores
 from arena.engine.workers.pool import Workers, pool_of, worker_pool
 from arena.errors import ArenaError
+from arena.options.shared import IN_FLIGHT
 from arena.options.values import text, whole_number
 from arena.plugins.files import code_stamp
+from arena.tournaments.budget import Cost, seat_cost
 from arena.tournaments.field import Field
+from arena.tournaments.forecast import Forecast
 from arena.tournaments.seating import rotated, seating
 from arena.tournaments.settings import Settings
 from storage.database import Database
@@ -32,10 +37,17 @@ HUNG_MATCHES = 3  # a bot that has forfeited this many by timeouts is not waited
 
 
 class Tournament:
-    def __init__(self, database: Database, event_id: int, settings: Settings, field: Field) -> None:
+    def __init__(
+        self,
+        database: Database,
+        event_id: int,
+        settings: Settings,
+        field: Field,
+        in_flight: int = IN_FLIGHT,
+    ) -> None:
         self.id = event_id
         self.settings = settings
-        self._database = database
+        self._database, self._in_flight = database, in_flight
         self._isolation = field.isolation
         entries, self.tables = read_field(database, event_id)
         by_label = {entrant.spec.label: entrant for entrant in field.entrants}
@@ -43,6 +55,8 @@ class Tournament:
         for key, entry in entries.items():
             spec, profile, failure = by_label[entry.label]
             self.players[key] = Player(key, spec, failure, settings.aivat and profile.publishes)
+        waiting = field.waiting
+        self._waiting = {key for key, entry in entries.items() if entry.label in waiting}
         self._stamps = {key: code_stamp(player.spec) for key, player in self.players.items()}
         self._runs = settings.runs()
         played = played_matches(database, event_id)
@@ -50,6 +64,12 @@ class Tournament:
         self._hangs: Counter[int] = Counter()
         for key in forfeits(database, event_id, "timeout"):
             self._count_hang(key)
+        costs = {
+            key: self._cost_of(player, by_label[player.spec.label].cost(settings))
+            for key, player in self.players.items()
+        }
+        self._forecast = Forecast(settings, self.tables, costs, self._played)
+        self.countdown = Countdown(self._forecast.share_done)
 
     @property
     def matches(self) -> int:
@@ -74,16 +94,22 @@ class Tournament:
     @contextmanager
     def matches_as_played(self, workers: Workers | None) -> Iterator[Iterator[MatchRecord]]:
         """Yield matches as they are played and stored. Leaving early finishes the event there."""
-        if workers is None:
-            workers = 1 if self.settings.isolation == "none" else all_cores()
-        if isinstance(workers, int):
-            workers = max(1, min(workers, self.matches - self.matches_played))
-        with pool_of(workers) as pool:
-            yield map(self.store, pool(play_match, self.missing_jobs()))
+        with pool_of(self._usable(workers), threaded=bool(self._waiting)) as pool:
+            flights = pool(play_flight, self.missing_flights())
+            yield (match for flight in flights for match in self.store_flight(flight))
         finish_event(self._database, self.id)
+
+    def expected_seconds(self, workers: Workers | None) -> float | None:
+        """Estimate from the declared costs how long the rest takes. A cluster's size may change."""
+        if isinstance(usable := self._usable(workers), str):
+            return None
+        return self._forecast.declared / (usable if self._waiting else min(usable, all_cores()))
 
     def leaderboard(self) -> Leaderboard:
         return keep_leaderboard(self._database, find_tournament(self._database, self.id))
+
+    def missing_flights(self) -> Iterator[Flight]:
+        return flights_of(self.missing_jobs(), self._waiting, self._in_flight)
 
     def missing_jobs(self) -> Iterator[Job]:
         """Run by run, so that a tournament that stops early has been fair to everyone."""
@@ -101,6 +127,14 @@ class Tournament:
                         players = tuple(self.players[entry] for entry in rotated(order, rotation))
                         yield Job(key, settings.rules, players, deals, seed, *conditions)
 
+    def store_flight(self, flight: PlayedFlight) -> list[MatchRecord]:
+        """Store the matches that are at tables which still count, and learn from their time."""
+        matches = [self.store(each) for each in flight.matches if each.key.table in self.tables]
+        for match in matches:
+            self._forecast.add(match.key, flight.seconds / len(flight.matches))
+        self.countdown.update()
+        return matches
+
     def store(self, match: MatchRecord) -> MatchRecord:
         self._check_unedited([seat.entry for seat in match.seats])
         save_match(self._database, self.id, match)
@@ -109,6 +143,20 @@ class Tournament:
             if seat.forfeit == "timeout":
                 self._count_hang(seat.entry)
         return match
+
+    def _usable(self, workers: Workers | None) -> Workers:
+        """Choose how many workers to start: no more than there are flights to play."""
+        if workers is None:
+            workers = 1 if self.settings.isolation == "none" else all_cores()
+        if isinstance(workers, str):
+            return workers
+        return max(1, sum(1 for _ in islice(self.missing_flights(), workers)))
+
+    def _cost_of(self, player: Player, decision: float) -> Cost:
+        """Estimate a seat's share of a worker's time."""
+        overlap = min(self._in_flight, self.matches or 1) if player.entry in self._waiting else 1
+        cost = seat_cost(player.spec, decision / overlap, self._isolation)
+        return Cost(0) if player.benched else cost
 
     def _seed_of(self, table: int) -> str:
         """Choose a table's seed. On a ladder no deal comes twice, even if its number is reused."""

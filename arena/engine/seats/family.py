@@ -86,6 +86,12 @@ class Family:
             return f"its process was killed by a signal: {signal.strsignal(-status)}"
         return f"its process exited with status {status}"
 
+    def is_computing(self) -> bool:
+        """Whether the child has a core or wants one, and is not asleep."""
+        with suppress(psutil.Error):
+            return psutil.Process(self._process.pid).status() == psutil.STATUS_RUNNING
+        return False
+
     def memory(self) -> int:
         used = 0
         for member in self._take_census():

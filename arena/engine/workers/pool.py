@@ -47,8 +47,9 @@ class Pool(Protocol):
 
 
 @contextmanager
-def pool_of(workers: Workers) -> Iterator[Pool]:
-    if workers == 1:
+def pool_of(workers: Workers, threaded: bool = False) -> Iterator[Pool]:
+    """Open a pool. One worker is this process, unless jobs have threads, which Ctrl-C can't end."""
+    if workers == 1 and not threaded:
         yield lambda play, jobs: map(play, jobs)
         return
 

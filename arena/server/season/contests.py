@@ -17,9 +17,9 @@ from arena.server.season import ladder
 from arena.server.season.refusals import NotNowError
 from arena.server.season.season import Season
 from arena.tournaments.field import (
-    Entrant,
     Field,
     check_field_size,
+    cut_for_waiting,
     seating_key,
     spec_of,
     store_event,
@@ -72,6 +72,9 @@ def start(
     lineups = ladder.lineups_for([spec.label for spec in specs], set(), settings.seats)
     if not is_ladder and not lineups:
         raise ArenaError("A tournament needs at least two bots.")
+    if not is_ladder:
+        field = Field(list(map(season.roster.entrant, specs)), settings.isolation_policy())
+        settings = cut_for_waiting(settings, field, lineups)
     job = (purpose, title.strip() or purpose.capitalize())
     return store_event(database, settings, specs, lineups, job)
 
@@ -96,7 +99,9 @@ def reopen_for(season: Season, uploads: Sequence[SubmissionRecord]) -> None:
                 join_event(database, event, [], [])
 
 
-def load(season: Season, event: int, uploads: Sequence[SubmissionRecord]) -> Tournament:
+def load(
+    season: Season, event: int, uploads: Sequence[SubmissionRecord], in_flight: int
+) -> Tournament:
     """Bring a tournament's field up to date, given the current upload of each team that is in.
 
     Its bots are not tried again: each was checked when it came, and may still forfeit its matches.
@@ -119,7 +124,8 @@ def load(season: Season, event: int, uploads: Sequence[SubmissionRecord]) -> Tou
                 raise ArenaError(f"{spec.label} has changed since this tournament began.")
     ladder.update_field(database, event, settings.seats, specs)
     isolation = settings.isolation_policy([*season.secrets, *(spec.home for spec in specs)])
-    return Tournament(database, event, settings, Field(list(map(Entrant, specs)), isolation))
+    field = Field(list(map(season.roster.entrant, specs)), isolation)
+    return Tournament(database, event, settings, field, in_flight)
 
 
 def _check_that_all_play(uploads: Sequence[SubmissionRecord], game: str) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from arena._support.countdown import Countdown
 from arena._support.kinds import KINDS, LADDER, ROUND_ROBIN, Kind, kind_of
 from arena.options.events import ServerSettings
 from arena.options.option import declared
@@ -34,6 +35,7 @@ class Overview:
     matches: int | None  # where the number is known beforehand
     matches_played: int
     hands: int
+    seconds_left: float | None  # while the server plays it, once its pace is known
 
     @property
     def id(self) -> int:
@@ -83,7 +85,7 @@ def is_open(row: EventRow, kind: Kind) -> bool:
     return row.published or (row.only_bundled and not kind.has_secrets)
 
 
-def overview_of(database: Database, event_id: int) -> Overview | None:
+def overview_of(database: Database, event_id: int, countdown: Countdown | None) -> Overview | None:
     if not (event := read_event(database, event_id)):
         return None
     (row,), job = list_events(database, event_id), read_jobs(database).get(event_id)
@@ -95,10 +97,11 @@ def overview_of(database: Database, event_id: int) -> Overview | None:
     if kind_of(event).is_tournament:
         settings = Settings.stored(event.settings)
         matches = len(tables) * len(settings.runs()) * settings.seats
+    state = _state(event, job, has_matches_left=played < (matches or 0))
     return Overview(
         event,
         job,
-        _state(event, job, has_matches_left=played < (matches or 0)),
+        state,
         job.error if job else None,
         event_warnings(database, event, job),
         is_open(row, kind_of_row(row, job)),
@@ -107,6 +110,7 @@ def overview_of(database: Database, event_id: int) -> Overview | None:
         matches,
         played,
         sum(hands for _, hands in counted),
+        countdown.seconds_left() if countdown and state == "running" else None,
     )
 
 

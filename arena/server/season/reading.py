@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from cachetools import TTLCache, cached
 
+from arena._support.countdown import Countdown
 from arena._support.kinds import Kind
 from arena.analysis.leaderboards.leaderboard import keep_leaderboard
 from arena.analysis.leaderboards.standings import Leaderboard
@@ -44,14 +45,15 @@ class BotInEvent(NamedTuple):
 
 
 class Reader:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, countdowns: Mapping[int, Countdown] = {}) -> None:
+        """`countdowns` are by event, and the runner keeps them up to date."""
         self._database = database
         # A pass over the totals takes a second or two, and must not queue behind one over hands.
         self.totals, self.hands = FigureCache(database), FigureCache(database)
         self._overviews: TTLCache[int, Overview | None] = TTLCache(1024, FRESH_SECONDS)
         self._guard = Condition()
         self._overview = cached(self._overviews, key=int, condition=self._guard)(
-            lambda number: overview_of(database, number)
+            lambda number: overview_of(database, number, countdowns.get(number))
         )
 
     def remembers(self, number: int) -> bool:

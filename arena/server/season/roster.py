@@ -16,6 +16,7 @@ from arena.plugins.versions import with_version
 from arena.server.season.checking import declared_games
 from arena.server.season.ladder import ladder_settings
 from arena.server.season.unpacked import UnpackedUploads
+from arena.tournaments.field import Entrant
 from storage.database import Database
 from storage.submissions import PLAYS, SubmissionRecord, current_submissions, record_report
 from storage.teams import read_teams
@@ -42,6 +43,10 @@ class Roster:
 
     def opponents(self) -> list[Opponent]:
         """List the bots that can be seated, each with the games here that it plays."""
+        house = [
+            Opponent(name, profile.games, profile.summary, is_team=False)
+            for name, profile in self._house_profiles.items()
+        ]
         teams = [
             Opponent(upload.name, upload.games, "", is_team=True)
             for upload in current_submissions(self._database)
@@ -50,7 +55,7 @@ class Roster:
         offered = [game.name for game in GAMES.playable()]
         return [
             bot._replace(games=[game for game in spelled_out(bot.games) if game in offered])
-            for bot in self._house_opponents + teams
+            for bot in house + teams
         ]
 
     def specs_of(self, names: Sequence[str], game: str) -> list[BotSpec]:
@@ -93,15 +98,16 @@ class Roster:
     def close(self) -> None:
         self.copies.close()
 
+    def entrant(self, spec: BotSpec) -> Entrant:
+        """Pair a house bot with what it declares. An upload is taken to adapt, and not to wait."""
+        profile = None if spec.upload else self._house_profiles.get(spec.label)
+        return Entrant(spec, profile or Profile((), {}, "", adapts=True))
+
     @cached_property
-    def _house_opponents(self) -> list[Opponent]:
-        """List the house bots that load."""
-        profiles = Isolation().profiles(list(self.house.values()))
-        return [
-            Opponent(name, profile.games, profile.summary, is_team=False)
-            for name, profile in zip(self.house, profiles, strict=True)
-            if isinstance(profile, Profile)
-        ]
+    def _house_profiles(self) -> dict[str, Profile]:
+        """What the house bots that load declare."""
+        profiles = zip(self.house, Isolation().profiles(list(self.house.values())), strict=True)
+        return {name: profile for name, profile in profiles if isinstance(profile, Profile)}
 
 
 def _sandbox_problem() -> str | None:

@@ -12,9 +12,9 @@ from dataclasses import asdict
 from threading import Event, Thread
 from typing import Any, NamedTuple
 
-from arena.engine.matches.job import Job
-from arena.engine.matches.play import play_match
+from arena._support.countdown import Countdown
 from arena.engine.seats.seat import HostError
+from arena.engine.workers.flights import Flight, PlayedFlight, play_flight
 from arena.engine.workers.pool import Workers, worker_pool
 from arena.errors import ArenaError
 from arena.server.season import contests
@@ -25,7 +25,7 @@ from arena.tournaments.tournament import Tournament
 from storage import StorageError, submissions
 from storage.events import finish_event
 from storage.jobs import JobRecord, fail_job, read_jobs, retry_failed_jobs
-from storage.records import MatchKey, MatchRecord
+from storage.records import MatchKey
 from storage.submissions import SubmissionRecord
 
 log = logging.getLogger("arena")
@@ -37,9 +37,12 @@ DEATHS_IN_A_ROW = 3  # of workers, before a tournament is given up
 
 
 @contextmanager
-def running(season: Season, workers: Workers) -> Iterator[None]:
+def running(
+    season: Season, workers: Workers, in_flight: int, countdowns: dict[int, Countdown]
+) -> Iterator[None]:
+    """Do the season's jobs meanwhile, and keep each tournament's time left in `countdowns`."""
     retry_failed_jobs(season.database)
-    stop, lanes = Event(), (_Checks(season), _Matches(season, workers))
+    stop, lanes = Event(), (_Checks(season), _Matches(season, workers, in_flight, countdowns))
     threads = [Thread(target=_keep_going, args=(lane, stop), daemon=True) for lane in lanes]
     for thread in threads:
         thread.start()
@@ -105,15 +108,18 @@ class _Checks:
 
 class _Loaded(NamedTuple):
     tournament: Tournament
-    jobs: Iterator[Job]
+    flights: Iterator[Flight]
 
 
 class _Matches:
-    """The matches being played. Tournaments take turns at the workers, a match at a time."""
+    """The matches being played. Tournaments take turns at the workers, a flight at a time."""
 
-    def __init__(self, season: Season, workers: Workers) -> None:
+    def __init__(
+        self, season: Season, workers: Workers, in_flight: int, countdowns: dict[int, Countdown]
+    ) -> None:
         self._season, self.pool = season, worker_pool(workers)
-        self.running: dict[Future[MatchRecord], tuple[int, MatchKey]] = {}
+        self._in_flight, self._countdowns = in_flight, countdowns
+        self.running: dict[Future[PlayedFlight], tuple[int, set[MatchKey]]] = {}
         self._loaded: dict[int, _Loaded] = {}  # by event; the next to get a worker comes first
         self._uploads: list[int] = []  # the current ones, when the tournaments were loaded
         self._deaths: Counter[int] = Counter()
@@ -121,10 +127,11 @@ class _Matches:
     def step(self) -> None:
         jobs = self._refresh()
         for future in [future for future in self.running if future.done()]:
-            event, key = self.running.pop(future)
-            if event in self._loaded and key.table in self._loaded[event].tournament.tables:
+            event, keys = self.running.pop(future)
+            loaded = self._loaded.get(event)
+            if loaded and any(key.table in loaded.tournament.tables for key in keys):
                 with self._failing(event):
-                    self._loaded[event].tournament.store(future.result())
+                    loaded.tournament.store_flight(future.result())
                     self._deaths[event] = 0
         for event, (tournament, _) in self._loaded.items():
             if tournament.matches_played == tournament.matches and not jobs[event].finished:
@@ -146,21 +153,24 @@ class _Matches:
         self._loaded = {event: loaded for event, loaded in self._loaded.items() if event in jobs}
         for event in sorted(jobs.keys() - self._loaded.keys()):
             with self._failing(event):
-                tournament = contests.load(self._season, event, uploads)
+                tournament = contests.load(self._season, event, uploads, self._in_flight)
+                self._countdowns[event] = tournament.countdown
                 self._loaded = {
-                    event: _Loaded(tournament, tournament.missing_jobs())
+                    event: _Loaded(tournament, tournament.missing_flights())
                 } | self._loaded
         return jobs
 
     def _start_one(self) -> bool:
-        for event, (_, jobs) in list(self._loaded.items()):
-            for job in jobs:
-                if (event, job.key) not in self.running.values():
+        begun = {(event, key) for event, keys in self.running.values() for key in keys}
+        for event, (_, flights) in list(self._loaded.items()):
+            for flight in flights:
+                if jobs := [job for job in flight.jobs if (event, job.key) not in begun]:
                     loaded = self._loaded.pop(event)
-                    for player in job.players:
-                        if player.spec.upload:
-                            self._season.roster.copies.restore(player.spec.upload)
-                    self.running[self.pool.submit(play_match, job)] = (event, job.key)
+                    for upload in {player.spec.upload for job in jobs for player in job.players}:
+                        if upload:
+                            self._season.roster.copies.restore(upload)
+                    future = self.pool.submit(play_flight, flight._replace(jobs=jobs))
+                    self.running[future] = (event, {job.key for job in jobs})
                     self._loaded[event] = loaded
                     return True
         return False

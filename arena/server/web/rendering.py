@@ -9,7 +9,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 from markupsafe import Markup
 
-from arena._support.words import counted
+from arena._support.words import counted, roughly
 from arena.analysis.reports.pages import environment
 from arena.hands.search.finding import ending_of
 from arena.server.season.teams import Viewer
@@ -37,7 +37,7 @@ def _environment() -> Environment:
     loaders = [PackageLoader("arena.server.web"), PackageLoader("arena.analysis.reports")]
     made = environment().overlay(loader=ChoiceLoader(loaders), auto_reload=False)
     # An overlay shares these with the report, which must link to nothing.
-    made.filters = made.filters | {"counted": counted}
+    made.filters = made.filters | {"counted": counted, "roughly": roughly}
     made.globals = dict(
         made.globals,
         bot_url=bot_url,

@@ -3,7 +3,7 @@ from itertools import combinations, pairwise
 
 import pytest
 
-from arena.tournaments.budget import CORE_SECONDS, DECISIONS_A_HAND, affordable_hands
+from arena.tournaments.budget import CORE_SECONDS, DECISIONS_A_HAND, Cost, affordable_hands
 from arena.tournaments.seating import MAX_RUN, rotated, runs_of, seat_orders, seating
 from arena.tournaments.tables import round_robin
 
@@ -55,6 +55,6 @@ def test_runs_cover_the_deals_once(deals, seats):
 
 
 def test_a_slow_bot_shrinks_the_default_to_fit():
-    assert affordable_hands([[1e-6, 1e-6]] * 6) == 20_000
-    hands = affordable_hands([[0.1, 1e-6]] * 4)
+    assert affordable_hands([[Cost(1e-6)] * 2] * 6) == 20_000
+    hands = affordable_hands([[Cost(0.1), Cost(1e-6)]] * 4)
     assert CORE_SECONDS / 3 < hands * 4 * DECISIONS_A_HAND * 0.1 <= CORE_SECONDS

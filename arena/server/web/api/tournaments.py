@@ -33,10 +33,11 @@ class Tournament(BaseModel):
     matches: int | None
     matches_played: int
     hands: int
+    seconds_left: float | None = Field(description="While it runs, once its pace is known.")
 
     @classmethod
     def of(cls, overview: Overview, viewer: Viewer) -> "Tournament":
-        same = ("id", "state", "started_at", "settings", "matches")
+        same = ("id", "state", "started_at", "settings", "matches", "seconds_left")
         job, family = overview.job, overview.kind.family
         return cls(
             **{name: getattr(overview, name) for name in (*same, "matches_played", "hands")},

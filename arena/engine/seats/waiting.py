@@ -1,0 +1,85 @@
+"""A seat for a bot that mostly waits, which lends its match's core to others meanwhile."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from threading import Lock
+from typing import Any, TypeVar
+
+from arena.bot import MatchInfo
+from arena.engine.seats.process import PAUSE_OTHERS_AFTER, ProcessSeat
+from arena.engine.seats.seat import Seat
+from arena.engine.seats.strategies import Strategy, Values
+from arena.games.actions import Action
+from arena.games.cards import Cards
+from arena.games.game import AnyView
+from arena.games.views import Outcome, View
+from arena.plugins.spec import Profile
+
+Answer = TypeVar("Answer")
+
+
+class WaitingSeat:
+    """Wraps a seat at a `table` whose match holds the lock `core` whenever it runs."""
+
+    listens = False
+
+    def __init__(self, seat: Seat, table: Sequence[Seat], core: Lock) -> None:
+        self.spec, self.isolation = seat.spec, seat.isolation
+        self._seat, self._core = seat, core
+        self._rivals = [x for x in table if x is not seat and isinstance(x, ProcessSeat)]
+        self._asker = ThreadPoolExecutor(1)
+
+    def open(self, seed: int) -> None:
+        self._seat.open(seed)
+
+    def profile(self) -> Profile:
+        return self._seat.profile()
+
+    def start(self, match: MatchInfo) -> None:
+        self._seat.start(match)
+        self.listens = self._seat.listens
+
+    def act(self, view: AnyView) -> Action:
+        return self._awaited(self._seat.act, view)
+
+    def strategy(self, view: View, holes: Sequence[Cards]) -> Strategy:
+        return self._awaited(self._seat.strategy, view, holes)
+
+    def values(self, view: View, holes: Sequence[Cards]) -> Values | None:
+        return self._awaited(self._seat.values, view, holes)
+
+    def reseed(self, seed: int) -> None:
+        self._seat.reseed(seed)
+
+    def end_hand(self, outcome: Outcome) -> None:
+        self._awaited(self._seat.end_hand, outcome)
+
+    def take_output(self) -> str:
+        return self._seat.take_output()
+
+    def close(self) -> None:
+        self._seat.close()
+        self._asker.shutdown()
+        self._asker = ThreadPoolExecutor(1)  # for a bot that is opened again after a fault
+
+    def _awaited(self, ask: Callable[..., Answer], *arguments: Any) -> Answer:
+        """Ask the bot, and lend the core once it is seen to sleep.
+
+        Its clock runs in the asking thread, so the wait to have the core back is not charged.
+        """
+        answer = self._asker.submit(ask, *arguments)
+        with ExitStack() as waiting:
+            if not wait([answer], PAUSE_OTHERS_AFTER).done:
+                for rival in self._rivals:
+                    if rival.channel:
+                        waiting.enter_context(rival.channel.family.paused(thoroughly=True))
+                while self._is_computing() and not answer.done():
+                    wait([answer], PAUSE_OTHERS_AFTER)
+                self._core.release()
+                waiting.callback(self._core.acquire)  # before the rivals go on
+            return answer.result()
+
+    def _is_computing(self) -> bool:
+        channel = self._seat.channel if isinstance(self._seat, ProcessSeat) else None
+        return bool(channel and channel.family.is_computing())
