@@ -5,7 +5,8 @@ from typing import Annotated, Literal, TypedDict
 
 from arena.options import shared, values
 from arena.options.option import Option
-from arena.options.values import several, text, within, yes_or_no
+from arena.options.values import bots, text, within, yes_or_no
+from arena.plugins.given import Bots
 
 FREEZEOUT_HANDS = 1000
 MAX_HANDS = 10**9
@@ -80,8 +81,8 @@ class TournamentOptions(ConfigOptions, total=False):
 
 class _ComparisonOptions(TypedDict, total=False):
     against: Annotated[
-        str | Sequence[str] | None,
-        Option("BOT", "Both play it, not each other.", several, (), repeats=True),
+        Bots | None,
+        Option("BOT", "Both play it, not each other.", bots, (), repeats=True),
     ]
     margin: Annotated[
         float | None,

@@ -2,7 +2,7 @@
 
 import re
 import reprlib
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from math import inf
 from numbers import Integral
@@ -90,13 +90,6 @@ def choice(what: str, word: object, choices: Collection[str]) -> str | None:
 def any_case(words: object) -> Callable[[str, object], str | None]:
     """Make a reader of a `Literal`'s words, in upper or lower case."""
     return partial(choice, choices=get_args(words))
-
-
-def several(name: str, value: object) -> list[str]:
-    """Read one bot or label, or a collection of them."""
-    if isinstance(value, str) or not isinstance(value, Iterable):
-        return [str(value)]
-    return list(map(str, value))
 
 
 def bots(name: str, value: object) -> list[object]:

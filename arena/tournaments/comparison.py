@@ -9,9 +9,13 @@ from typing import Any
 
 from arena._support.database import database_files, open_database
 from arena._support.kinds import COMPARISON
+from arena._support.printing import Figure
+from arena._support.results import Tabular, flat
+from arena._support.tables import Table
 from arena.analysis.leaderboards.lead import Trial
 from arena.analysis.leaderboards.runs import TableRun
 from arena.analysis.leaderboards.standings import Finding
+from arena.analysis.leaderboards.verdicts import finding_in_words, lead_in_words, lead_with_interval
 from arena.engine.workers.pool import Workers
 from arena.errors import ArenaError
 from arena.games import GAMES
@@ -20,6 +24,7 @@ from arena.options.events import CompareOptions
 from arena.options.option import Given
 from arena.options.shared import AivatOption, MatchOptions
 from arena.plugins.finding import find_bot, find_bots, with_distinct_labels
+from arena.plugins.given import BotLike
 from arena.plugins.spec import BotSpec
 from arena.tournaments.budget import affordable_cap
 from arena.tournaments.field import Field, admit, store_event
@@ -30,7 +35,7 @@ from storage.records import MatchRecord, SeatTotals
 
 
 @dataclass(frozen=True)
-class Comparison(Finding):
+class Comparison(Finding, Tabular):
     """A finding, with what it takes to play it again. `--json` prints these fields."""
 
     tournament: int
@@ -40,9 +45,24 @@ class Comparison(Finding):
     def as_json(self) -> dict[str, Any]:
         return {"tournament": self.tournament, "game": self.game} | asdict(self)
 
+    def _data(self) -> Table:
+        faults = {"faults": sum(self.faults.values())}
+        return Table([flat(self.as_json() | faults)])
+
+    def _table(self) -> Table:
+        row = {
+            "a": self.a,
+            "b": self.b,
+            "verdict on a": self.verdict,
+            "lead of a": Figure("" if self.forfeited else lead_with_interval(self, self.game)),
+            "hands": Figure(f"{self.hands:,}"),
+            "faults": sum(self.faults.values()),
+        }
+        return Table([row], finding_in_words(self, self.game), [*lead_in_words(self, self.game)])
+
 
 def compare(
-    a: str, b: str, given: Mapping[str, Any], on_run: Callable[[Comparison], object] = id
+    a: BotLike, b: BotLike, given: Mapping[str, Any], on_run: Callable[[Comparison], object] = id
 ) -> Comparison:
     with prepared(a, b, given) as (event, workers):
         return play(event, workers, on_run)
@@ -56,7 +76,7 @@ def prepared(
     options = Given(CompareOptions, given, "A comparison has no option")
     workers, db = check_workers(options["workers"], options["scheduler"]), options["db"]
     opponents = find_bots(options["against"])
-    specs = with_distinct_labels([find_bot(str(a)), find_bot(str(b)), *opponents])
+    specs = with_distinct_labels([find_bot(a), find_bot(b), *opponents])
     settings, field, lineups = _plan(specs, options, database_files(db))
     margin = values.rate("margin", options["margin"], GAMES[settings.game].rate_unit)
     settings = replace(settings, margin=margin)

@@ -15,6 +15,7 @@ from arena.plugins.finding import with_distinct_labels
 from arena.plugins.spec import BotSpec
 from arena.plugins.versions import with_version
 from arena.tournaments.field import Field, admit, entry_of, spec_of
+from arena.tournaments.objects import check_objects_given, with_its_object
 from arena.tournaments.renewing import OLD_HANDS, renew_bundled_bots
 from arena.tournaments.settings import Settings
 from arena.tournaments.tables import late_lineups, lineups_after_leaving
@@ -89,6 +90,7 @@ def resume(
     specs = [spec for label, spec in (known | given).items() if label not in {*withdrawn, *lost}]
     leaving = known.keys() & {*withdrawn, *lost}
     _check_remaining(specs, leaving, settings)
+    check_objects_given(specs, f"tournament {event.id}", f"run_tournament(bots, resume={event.id})")
     field = admit(specs, settings, secrets)
 
     renew_bundled_bots(database, event.id, leaving)
@@ -129,12 +131,13 @@ def _under_known_labels(
         ]
         namesake = None if same_source or spec.label_is_given else known.get(spec.label)
         if same_source and not spec.label_is_given and spec.label not in same_source:
-            spec = known[same_source[0]]
+            spec = with_its_object(known[same_source[0]], [spec])
         elif namesake and spec.is_submission and namesake.kind == "bundled":
             _, spec = with_distinct_labels([namesake._replace(label_is_given=True), spec])
         elif namesake and not spec.is_submission and _differs(spec, namesake.version, secrets):
+            labelled_so = f"{{{spec.label!r}: …}}" if spec.kind == "object" else f"{spec.label}=…"
             raise ArenaError(
-                f"The label {spec.label} belongs to another bot. Write {spec.label}=… to replace "
+                f"The label {spec.label} belongs to another bot. Write {labelled_so} to replace "
                 "that one, or give another label to enter beside it."
             )
         labelled[spec.label] = spec

@@ -1,7 +1,7 @@
 """From what the user asked for to a tournament that is ready to play."""
 
 import logging
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +16,7 @@ from arena.options import values
 from arena.options.events import ConfigOptions, SettingOptions
 from arena.options.option import Given, without_nones
 from arena.plugins.finding import find_bots, installed_bots, with_distinct_labels
+from arena.plugins.given import Bots
 from arena.plugins.loading import load, profile_of
 from arena.plugins.spec import BotSpec
 from arena.tournaments import resuming, tables
@@ -30,10 +31,10 @@ log = logging.getLogger("arena")
 
 @contextmanager
 def prepared(
-    bots: Sequence[str], config: str | Path | None, resume: bool | int, given: Mapping[str, Any]
+    bots: Bots, config: str | Path | None, resume: bool | int, given: Mapping[str, Any]
 ) -> Iterator[tuple[Tournament, Workers | None]]:
     """Yield a tournament that is checked and stored, with no hand dealt, and who is to play it."""
-    specs = find_bots([bots] if isinstance(bots, str) else [str(bot) for bot in bots])
+    specs = find_bots(bots)
     options = without_nones(given)
     withdrawn = _labels(options.pop("withdraw", ()))
     if withdrawn and resume is False:

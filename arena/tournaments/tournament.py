@@ -23,6 +23,7 @@ from arena.plugins.files import code_stamp
 from arena.tournaments.budget import Cost, seat_cost
 from arena.tournaments.field import Field
 from arena.tournaments.forecast import Forecast
+from arena.tournaments.objects import how_to_resume
 from arena.tournaments.seating import rotated, seating
 from arena.tournaments.settings import Settings
 from storage.database import Database
@@ -86,9 +87,10 @@ class Tournament:
                     on_match(self.matches_played)
         except BaseException as error:
             again = f"--resume --tournament {self.id} --db {quote(self._database.name)}"
-            error.add_note(
-                f"Finished matches are stored. To play the rest: arena tournament {again}"
+            how = how_to_resume(
+                "tournament", again, self.id, (x.spec for x in self.players.values())
             )
+            error.add_note(f"Finished matches are stored. To play the rest: {how}")
             raise
 
     @contextmanager

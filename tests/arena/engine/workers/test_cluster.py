@@ -65,6 +65,18 @@ def test_bots_travel_with_their_files_and_play_the_same_hands(cluster, isolation
     assert hands_of() == hands_of("here.db")
 
 
+def test_a_function_travels_with_the_file_that_it_names(cluster):
+    def thrifty(view):
+        return arena.CALL if view.to_call <= int(Path("price.txt").read_text()) else arena.FOLD
+
+    write("price.txt", "20")
+    options = {"bots": [thrifty, "random"], "hands": 10, "seed": 1}
+    there = run_tournament(scheduler=cluster.address, **options)
+    run_tournament(db="here.db", isolation="none", **options)
+    assert by_label(there)["thrifty"].faults == 0
+    assert hands_of() == hands_of("here.db") != []
+
+
 def test_clocks_and_the_sandbox_hold_on_a_worker(cluster):
     write("secret.txt", "the seed")
     native("field/slow.py", "time.sleep(60)")
