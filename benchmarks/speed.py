@@ -16,6 +16,7 @@ from benchmarks.peers import PEERS, stock
 from benchmarks.running import print_header, print_row, tournament
 
 WORK = [("random", 2), ("random", 6), ("caller", 2), ("caller", 6)]
+ROUNDS = 3
 STOCK = "Stock `start_poker`"
 NATIVE = {"random": "random", "caller": "caller"}
 STOCK_PLAYERS = Path(__file__).parent / "players" / "stock.py"
@@ -43,10 +44,11 @@ def arena(bots: dict[str, str], isolation: str, seat_hands: int, policy: str, se
     return run.leaderboard["hands"] / run.seconds
 
 
-def compare(title: str, measures: dict[str, Measure], rounds: int) -> None:
+def compare(title: str, measures: dict[str, Measure]) -> None:
+    """Print each measure's median speed, and its ratio to the stock engine's."""
     measures = {STOCK: partial(peer, stock), **measures}
     speeds: dict[str, list[list[float]]] = {name: [[] for _ in WORK] for name in measures}
-    for _ in range(rounds):  # interleaved, so that a busy spell does not fall on one engine
+    for _ in range(ROUNDS):  # interleaved, so that a busy spell does not fall on one engine
         for column, work in enumerate(WORK):
             for name, measure in measures.items():
                 speeds[name][column].append(measure(*work))
@@ -59,7 +61,7 @@ def compare(title: str, measures: dict[str, Measure], rounds: int) -> None:
 def engines() -> None:
     measures: dict[str, Measure] = {name: partial(peer, play) for name, play in PEERS.items()}
     measures["Arena, the whole command"] = partial(arena, NATIVE, "auto", 400_000)
-    compare("Hands a second", measures, rounds=3)
+    compare("Hands a second", measures)
 
 
 def hosting() -> None:
@@ -68,10 +70,11 @@ def hosting() -> None:
     measures: dict[str, Measure] = {
         "`BasePokerPlayer`s": partial(arena, hosted, "none", 100_000),
         "The same, taking every message": partial(arena, listening, "none", 40_000),
+        "The first, in child processes": partial(arena, hosted, "process", 30_000),
         "Native bots in child processes": partial(arena, NATIVE, "process", 60_000),
         "The same, in sandboxes": partial(arena, NATIVE, "sandbox", 60_000),
     }
-    compare("Hands a second, the whole command", measures, rounds=1)
+    compare("Hands a second, the whole command", measures)
 
 
 def samples_a_second(estimate: Callable[..., float], board: list[str], calls: int) -> float:
@@ -90,6 +93,7 @@ def win_rates() -> None:
 
 if __name__ == "__main__":
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    arena(NATIVE, "process", 4, "random", 2)  # so that no round pays for compiling
     parts = {"engines": engines, "hosting": hosting, "odds": win_rates}
     for name in sys.argv[1:] or parts:
         parts[name]()

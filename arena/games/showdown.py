@@ -1,7 +1,7 @@
 """Who gets the pots at the end of a hand of a flop game."""
 
 from collections.abc import Sequence
-from operator import sub
+from operator import neg, sub
 
 from pypokerengine.engine.game_evaluator import GameEvaluator
 from pypokerengine.engine.pay_info import PayInfo
@@ -10,6 +10,8 @@ from pypokerengine.engine.player import Player
 from arena.games.cards import UNKNOWN
 from arena.games.game import Deal, Pot, Result
 from arena.games.rankings import Rank
+
+_record = tuple.__new__  # builds a NamedTuple in half the time of its constructor
 
 
 class UnknownCardsError(Exception):
@@ -28,12 +30,17 @@ def settle(
     """Pay out the pots. `paid` includes any `dead_antes`, which go to the main pot."""
     wagers = list(map(sub, paid, dead_antes)) if dead_antes else paid
     called, top = sorted(wagers)[-2:]
-    won = [-chips for chips in paid]
+    won = [*map(neg, paid)]
     won[wagers.index(top)] += top - called  # what nobody matched goes back
 
+    if folded.count(False) == 1:
+        winner, amount = folded.index(False), -sum(won)
+        won[winner] += amount
+        return _record(Result, (tuple(won), (_record(Pot, (amount, (winner,))),), False))
+
     live = [position for position, out in enumerate(folded) if not out]
-    if len(live) == 1 or min(map(wagers.__getitem__, live)) >= called:
-        pots = [Pot(-sum(won), _best_of(live, deal, rank, mucked))]
+    if min(map(wagers.__getitem__, live)) >= called:
+        pots = [_record(Pot, (-sum(won), _best_of(live, deal, rank, mucked)))]
     else:
         players = list(map(_player, wagers, stacks, folded))
         pots = _side_pots(players, top - called, sum(dead_antes), deal, rank, mucked)
@@ -43,7 +50,7 @@ def settle(
         won[winners[0]] += odd_chips
         for position in winners:
             won[position] += share
-    return tuple.__new__(Result, (tuple(won), tuple(pots), len(live) > 1))  # in half the time
+    return _record(Result, (tuple(won), tuple(pots), True))
 
 
 def _player(wager: int, stack: int, folded: bool) -> Player:
