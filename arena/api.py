@@ -17,8 +17,10 @@ if TYPE_CHECKING:
 
     from arena._support.results import Rows
     from arena.analysis.leaderboards.standings import Leaderboard
+    from arena.games.game import AnyView
     from arena.games.listing import ListedGame
     from arena.hands.formats.importing import ImportSummary
+    from arena.hands.narration.decisions import Decision
     from arena.hands.search.finding import HandRow
     from arena.lab.authoring.check import Report
     from arena.lab.exploit.holdem import LowerBound
@@ -27,7 +29,13 @@ if TYPE_CHECKING:
     from arena.lab.training.training import Trained
     from arena.options.events import CompareOptions, TournamentOptions
     from arena.options.hands import ExportOptions, Filters, SearchOptions
-    from arena.options.lab import CheckOptions, ExploitOptions, SolveOptions, TrainOptions
+    from arena.options.lab import (
+        CheckOptions,
+        ExploitOptions,
+        SolveOptions,
+        SpotOptions,
+        TrainOptions,
+    )
     from arena.options.shared import Ranking
     from arena.plugins.given import BotLike, Bots
     from arena.tournaments.comparison import Comparison
@@ -137,6 +145,24 @@ def show_hand(hand_id: int, *, db: str | Path | None = None) -> str:
     from arena.hands.search import showing
 
     return showing.show_hand(hand_id, db=db)
+
+
+@hiding_passwords()
+def read_decisions(hand_id: int, *, db: str | Path | None = None) -> list[Decision]:
+    """Each turn of a stored hand: the `bot`, the `view` that it had and the `action` played."""
+    from arena.hands.search import showing
+
+    return showing.read_decisions(hand_id, db=db)
+
+
+def spot(cards: str | Sequence[str], moves: str = "", **options: Unpack[SpotOptions]) -> AnyView:
+    """Write a view for a test: that of whoever is to act after `moves`, holding `cards`.
+
+    As in `spot("AsKd", "raise 30, call, bet 40", board="Qs Jh 2c")`.
+    """
+    from arena.lab.replay import lines
+
+    return lines.spot(cards, moves, options)
 
 
 @hiding_passwords()

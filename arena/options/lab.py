@@ -113,3 +113,10 @@ class SolveOptions(TypedDict, total=False):
     iterations: Annotated[
         int | str | None, Option("N", "The most to run.", within(1, 100_000), 1000)
     ]
+
+
+class SpotOptions(shared.RuleOptions, total=False):
+    board: Annotated[str | Sequence[str] | None, Option("CARDS", "As far as it has been dealt.")]
+    stacks: Annotated[
+        Sequence[int | str] | None, Option("CHIPS", "By position, if they are not all `stack`.")
+    ]

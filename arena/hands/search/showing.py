@@ -5,6 +5,7 @@ from typing import Any
 
 from arena._support.database import Location, open_database
 from arena.errors import ArenaError
+from arena.hands.narration.decisions import Decision, decisions_of
 from arena.hands.narration.telling import tell
 from storage.database import Database
 from storage.hands import UNKNOWN_STACK, HandNotes, hands_by_id, read_notes
@@ -17,14 +18,20 @@ def show_hand(hand_id: int, *, db: Location = None) -> str:
         return hand_text(database, hand_id)
 
 
+def read_decisions(hand_id: int, *, db: Location = None) -> list[Decision]:
+    with open_database(db) as database:
+        stored = stored_hand(database, hand_id)
+        return decisions_of(stored, read_notes(database, stored.id).dealer)
+
+
 def hand_text(database: Database, hand_id: int) -> str:
     """Tell a hand. Names and output are as their owners wrote them, so escape the text."""
-    stored = _stored(database, hand_id)
+    stored = stored_hand(database, hand_id)
     return tell(stored, read_notes(database, stored.id))
 
 
 def hand_data(database: Database, hand_id: int) -> dict[str, Any]:
-    stored = _stored(database, hand_id)
+    stored = stored_hand(database, hand_id)
     return as_data(stored, read_notes(database, stored.id))
 
 
@@ -67,7 +74,8 @@ def as_data(stored: StoredHand, notes: HandNotes) -> dict[str, Any]:
     }
 
 
-def _stored(database: Database, hand_id: object) -> StoredHand:
+def stored_hand(database: Database, hand_id: object) -> StoredHand:
+    """Read the hand that a user named, or say that there is none."""
     found = list(hands_by_id(database, [int(hand_id)])) if isinstance(hand_id, Integral) else []
     if not found:
         raise ArenaError(f"There is no hand {hand_id!r} in {database.name}. See `arena hands`.")

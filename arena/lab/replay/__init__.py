@@ -1,0 +1,1 @@
+"""Running a stored decision again, and writing a spot in a line."""
