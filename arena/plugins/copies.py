@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 from pypokerengine.players import BasePokerPlayer
 
 from arena.bot import Bot
+from arena.errors import ArenaError
 from arena.games.actions import Action
 from arena.games.game import AnyView
 from arena.games.registry import EVERY_POKER_GAME
+from arena.plugins.given import why_not_callable
 from arena.plugins.spec import ANY_GAME, BotSpec
 
 
@@ -37,4 +39,10 @@ def fresh_copy(spec: BotSpec) -> Callable[..., Any]:
     bot = pickle.loads(spec.pickled)
     if isinstance(bot, type):
         return bot
-    return Ready(bot if isinstance(bot, Bot | BasePokerPlayer) else _FunctionBot(bot))
+    if isinstance(bot, Bot | BasePokerPlayer):
+        return Ready(bot)
+    if not why_not_callable(bot, "view"):
+        return Ready(_FunctionBot(bot))
+    if not isinstance(made := bot(), Bot | BasePokerPlayer):
+        raise ArenaError(f"{spec.label} must take a view, or else return a bot as setup_ai does.")
+    return Ready(made)

@@ -6,9 +6,8 @@ name and a hash.
 
 import os
 import reprlib
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
-from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,7 @@ from arena.bot import Bot
 from arena.errors import ArenaError
 from arena.plugins.files import files_under
 from arena.plugins.fingerprint import Fingerprint
-from arena.plugins.given import name_of
+from arena.plugins.given import name_of, why_not_callable
 from arena.plugins.pickling import CopyingPickler, own_code_by_value
 from arena.plugins.spec import BotSpec, OptionValue
 
@@ -45,7 +44,7 @@ def _check_playable(bot: object, name: str, options: Collection[str]) -> None:
     if isinstance(bot, type):
         if not issubclass(bot, Bot | BasePokerPlayer):
             raise ArenaError(f"{name} must extend arena.Bot or BasePokerPlayer.")
-        if not options and (lack := _lack(bot)):
+        if not options and (lack := why_not_callable(bot)):
             raise ArenaError(f"{name} cannot be made ({lack}). Give an instance: {name}(...).")
     elif not isinstance(bot, Bot | BasePokerPlayer):
         if not callable(bot):
@@ -53,22 +52,11 @@ def _check_playable(bot: object, name: str, options: Collection[str]) -> None:
                 f"{reprlib.repr(bot)} is not a bot. Give a name, a file, a function of a view, "
                 "or a class or instance of arena.Bot or BasePokerPlayer."
             )
-        if lack := _lack(bot, "view"):
+        if (lack := why_not_callable(bot, "view")) and why_not_callable(bot):
             raise ArenaError(
-                f"{name} must take a view and nothing else ({lack}). Fill other arguments with "
-                f"functools.partial, and if it makes a bot, give {name}()."
+                f"{name} must take a view and nothing else ({lack}). "
+                "Fill other arguments with functools.partial."
             )
-
-
-def _lack(function: Callable[..., Any], *arguments: object) -> str:
-    """Say why a function cannot be called with these arguments, if it cannot."""
-    try:
-        signature(function).bind(*arguments)
-    except TypeError as error:
-        return str(error)
-    except ValueError:  # a compiled function need not say what it takes
-        pass
-    return ""
 
 
 def _pickled(bot: object, name: str, folder: Path) -> BotSpec:

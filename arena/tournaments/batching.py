@@ -19,17 +19,12 @@ def players_of(field: Field, settings: Settings) -> dict[str, Player]:
     """Say how each bot is to be asked, by its label. The players have no entry yet."""
     judged_as_adapting = settings.kind is COMPARISON and settings.match_deals
     wanted = not judged_as_adapting and any(each.profile.batches for each in field.entrants)
-    return {
-        spec.label: Player(
-            entry=0,
-            spec=spec,
-            benched=failure,
-            aivat=settings.aivat and profile.publishes,
-            batches=profile.batches,
-            interleaves=wanted and (bool(failure) or may_interleave(spec, profile)),
-        )
-        for spec, profile, failure in field.entrants
-    }
+    players = {}
+    for spec, profile, failure in field.entrants:
+        aivat = settings.aivat and profile.publishes
+        interleaves = wanted and not aivat and (bool(failure) or may_interleave(spec, profile))
+        players[spec.label] = Player(0, spec, failure, aivat, profile.batches, interleaves)
+    return players
 
 
 def with_runs_for_batches(
@@ -45,8 +40,8 @@ def with_runs_for_batches(
     tables = [[players[label] for label in lineup] for lineup in lineups]
     if all(map(can_batch, tables)):
         return replace(settings, longest_run=LONGEST_BATCHED_RUN)
-    hopeful = [table for table in tables if any(player.batches for player in table)]
-    if labels := sorted({x.spec.label for table in hopeful for x in table if not x.interleaves}):
+    beside_batches = [x for table in tables if any(x.batches for x in table) for x in table]
+    if labels := sorted({x.spec.label for x in beside_batches if not x.interleaves}):
         log.warning(
             "act_many gets one view at a time at tables with %s, whose play could change with "
             "many hands in play.",

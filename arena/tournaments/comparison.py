@@ -26,6 +26,7 @@ from arena.options.shared import AivatOption, MatchOptions
 from arena.plugins.finding import find_bot, find_bots, with_distinct_labels
 from arena.plugins.given import BotLike
 from arena.plugins.spec import BotSpec
+from arena.tournaments.batching import with_runs_for_batches
 from arena.tournaments.budget import affordable_cap
 from arena.tournaments.field import Field, admit, store_event
 from arena.tournaments.seating import MAX_RUN, SHORTEST_RUN
@@ -70,7 +71,7 @@ def compare(
 
 @contextmanager
 def prepared(
-    a: str, b: str, given: Mapping[str, Any]
+    a: BotLike, b: BotLike, given: Mapping[str, Any]
 ) -> Iterator[tuple[Tournament, Workers | None]]:
     """Yield a comparison that is checked and stored, with no hand dealt, and who is to play it."""
     options = Given(CompareOptions, given, "A comparison has no option")
@@ -129,6 +130,7 @@ def _plan(
         match_deals=match_deals,
         short_run=SHORTEST_RUN if waits and not match_deals else None,
     )
+    settings = with_runs_for_batches(settings, field, lineups)
     cost_of = field.costs_for_default(settings)
     costs = [[cost_of[label] for label in table] for table in lineups]
     step = settings.seats * (match_deals or 1)  # hands in one sample, at one table

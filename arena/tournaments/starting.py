@@ -20,6 +20,7 @@ from arena.plugins.given import Bots
 from arena.plugins.loading import load, profile_of
 from arena.plugins.spec import BotSpec
 from arena.tournaments import resuming, tables
+from arena.tournaments.batching import with_runs_for_batches
 from arena.tournaments.budget import Costs, affordable_games, affordable_hands
 from arena.tournaments.config import read_config
 from arena.tournaments.field import Field, admit, cut_for_waiting, store_event
@@ -100,6 +101,7 @@ def _plan(
         raise ArenaError(f"The challenger {settings.challenger!r} is not in the field. {hint}")
 
     lineups = [[labels[bot] for bot in sorted(table)] for table in seated]
+    settings = with_runs_for_batches(settings, field, lineups)
     cost_of = field.costs_for_default(settings)
     costs = [[cost_of[label] for label in lineup] for lineup in lineups]
     if settings.kind.stacks_carry_over:

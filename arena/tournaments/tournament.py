@@ -20,6 +20,7 @@ from arena.errors import ArenaError
 from arena.options.shared import IN_FLIGHT
 from arena.options.values import text, whole_number
 from arena.plugins.files import code_stamp
+from arena.tournaments.batching import players_of
 from arena.tournaments.budget import Cost, seat_cost
 from arena.tournaments.field import Field
 from arena.tournaments.forecast import Forecast
@@ -51,11 +52,8 @@ class Tournament:
         self._database, self._in_flight = database, in_flight
         self._isolation = field.isolation
         entries, self.tables = read_field(database, event_id)
-        by_label = {entrant.spec.label: entrant for entrant in field.entrants}
-        self.players = {}
-        for key, entry in entries.items():
-            spec, profile, failure = by_label[entry.label]
-            self.players[key] = Player(key, spec, failure, settings.aivat and profile.publishes)
+        players = players_of(field, settings)
+        self.players = {key: players[x.label]._replace(entry=key) for key, x in entries.items()}
         waiting = field.waiting
         self._waiting = {key for key, entry in entries.items() if entry.label in waiting}
         self._stamps = {key: code_stamp(player.spec) for key, player in self.players.items()}
@@ -65,10 +63,8 @@ class Tournament:
         self._hangs: Counter[int] = Counter()
         for key in forfeits(database, event_id, "timeout"):
             self._count_hang(key)
-        costs = {
-            key: self._cost_of(player, by_label[player.spec.label].cost(settings))
-            for key, player in self.players.items()
-        }
+        declared = {entrant.spec.label: entrant.cost(settings) for entrant in field.entrants}
+        costs = {key: self._cost_of(x, declared[x.spec.label]) for key, x in self.players.items()}
         self._forecast = Forecast(settings, self.tables, costs, self._played)
         self.countdown = Countdown(self._forecast.share_done)
 

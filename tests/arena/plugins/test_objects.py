@@ -227,6 +227,11 @@ def test_what_cannot_play_is_refused_with_advice(bot, message):
         find_bot(bot)
 
 
+def test_a_function_with_no_view_must_make_a_bot():
+    with pytest.raises(ArenaError, match="lambda must take a view, or else return a bot"):
+        play([lambda: CALL, "caller"])
+
+
 SCRIPT = """
 import sys
 from random import choice
