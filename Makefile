@@ -31,8 +31,8 @@ lint: .venv/dev.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-BENCHMARKS := speed footprint batches scale growth storing server strength coverage luck \
-	qlambda sixnet blackjack leduc solver deepstack lbr
+BENCHMARKS := speed footprint batches waiting scale growth storing server strength coverage \
+	luck variants qlambda sixnet blackjack leduc solver deepstack lbr
 
 benchmarks: .venv/benchmarks.installed
 	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done

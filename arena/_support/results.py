@@ -22,6 +22,11 @@ class Tabular:
     Others write `_data`, for programs, and perhaps `_table`, for people.
     """
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        # IPython prefers a dataclass's own `__repr__` to a `_repr_pretty_` that is inherited.
+        cls._repr_pretty_ = Tabular._repr_pretty_  # type: ignore[method-assign]
+
     def _data(self) -> Table:
         """The figures, unrounded and under the names of their fields."""
         dataclass: Any = self

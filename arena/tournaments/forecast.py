@@ -59,8 +59,20 @@ class Forecast:
         self._moments[bots] += weighted * seconds
 
     def share_done(self) -> float:
-        factors = np.linalg.solve(self._normal, self._moments).clip(1e-6)
+        factors = self._factors()
         return float(factors @ self._done / (factors @ self._all)) if self._done.any() else 0.0
+
+    def _factors(self) -> NDArray[np.float64]:
+        """Fit each bot's factor. One that comes out negative is held near zero in a new fit."""
+        factors = np.full(len(self._costs), 1e-6)
+        free = np.arange(len(factors))
+        while len(free):
+            fitted = np.linalg.solve(self._normal[np.ix_(free, free)], self._moments[free])
+            if (fitted > 0).all():
+                factors[free] = fitted
+                break
+            free = free[fitted > 0]
+        return factors
 
     def _declared(self, table: int, hands: int) -> NDArray[np.float64]:
         seconds = np.zeros(len(self._costs))

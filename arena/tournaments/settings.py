@@ -49,6 +49,7 @@ class Settings:
     rank_by: str | None = None  # by default, real winnings
     match_deals: int | None = None  # on a ladder, or in a comparison of bots that adapt
     short_run: int | None = None  # deals in a match, if cut short for a bot that waits
+    longest_run: int | None = None  # deals in a match, if lengthened for batches
     margin: float | None = None  # in a comparison
     game_origin: str | None = None  # the file or module of a game that is not bundled
     game_version: str | None = None  # and a hash of its code
@@ -116,7 +117,7 @@ class Settings:
         return self.runs_for(self.hands // self.seats)
 
     def runs_for(self, deals: int) -> list[range]:
-        longest = self.match_deals or MAX_RUN
+        longest = self.match_deals or self.longest_run or MAX_RUN
         if self.kind is not COMPARISON:
             return runs_of(deals, self.seats, self.short_run or longest)
         if self.short_run:

@@ -1,8 +1,9 @@
 import pytest
 
-from arena import compare, run_sql, run_tournament
+from arena import compare, run_tournament
 from arena.tournaments.starting import prepared
 from tests.support.bots import native, stock, write
+from tests.support.commands import sql
 
 NET = """
     from arena import *
@@ -14,7 +15,7 @@ NET = """
 
 
 def largest_batch():
-    printed = run_sql("select text from outputs").rows
+    printed = sql("SELECT text FROM outputs")
     return max(int(size) for (text,) in printed for size in text.split())
 
 

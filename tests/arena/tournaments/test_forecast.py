@@ -6,9 +6,8 @@ from arena._support import countdown
 from arena.cli import progress
 from arena.engine.seats.isolation import Isolation
 from arena.plugins.finding import find_bot
-from arena.tournaments.budget import CORE_SECONDS, Cost, affordable_hands, seat_cost
+from arena.tournaments.budget import Cost, affordable_hands, seat_cost
 from arena.tournaments.forecast import Forecast
-from arena.tournaments.seating import runs_of
 from arena.tournaments.settings import Settings
 from storage.records import MatchKey
 from tests.support.bots import native
@@ -22,14 +21,14 @@ def test_the_default_counts_what_seats_cost_to_start():
     assert hands(plain, "process") > hands(net, "process")
     assert hands(plain, "none") == hands(net, "none")
 
-    deals = affordable_hands([[Cost(0, start=1)] * 2] * 10) // 2
-    assert 40 * len(runs_of(deals, 2)) <= CORE_SECONDS < 40 * len(runs_of(2 * deals + 1000, 2))
+    # Each 1,000 deals start 40 seats, so 2,000 fit into the 200 seconds and 5,000 do not.
+    assert affordable_hands([[Cost(0, start=1.5)] * 2] * 10) == 2 * 2000
 
 
 def test_a_bot_that_is_slower_than_it_declares_is_found_out():
     tables, seconds = {1: (1, 2), 2: (1, 3), 3: (2, 3)}, {1: 1, 2: 1, 3: 20}
     costs = dict.fromkeys(seconds, Cost(0.001))
-    forecast = Forecast(Settings(hands=400), tables, costs, played=[MatchKey(1, 100, 0)])
+    forecast = Forecast(Settings(hands=4000), tables, costs, played=[MatchKey(1, 1000, 0)])
     assert forecast.share_done() == 0
     for table, rotation in [(1, 0), (1, 1), (2, 0)]:
         forecast.add(MatchKey(table, 0, rotation), sum(seconds[bot] for bot in tables[table]))

@@ -8,7 +8,7 @@ from tests.support.bots import native
 from tests.support.commands import by_label, hands_of
 from tests.support.waiting import asking, service
 
-OPTIONS = {"hands": 20, "seed": 1, "workers": 1}
+OPTIONS = {"hands": 40, "seed": 1, "workers": 1}
 
 
 @pytest.mark.slow
@@ -32,7 +32,7 @@ def test_the_clock_runs_while_a_bot_waits():
     assert found.faults["asking"] > 0
 
 
-@pytest.mark.parametrize(("declared", "matches"), [("", 40), ("adapts = True", 4)])
+@pytest.mark.parametrize(("declared", "matches"), [("", 40), ("adapts = True", 2)])
 def test_matches_are_cut_short_unless_a_bot_would_learn_less(declared, matches):
     with service() as server:
         bots, options = [asking(server, declared), "caller"], {"hands": 200, "isolation": "none"}
