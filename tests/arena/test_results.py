@@ -67,6 +67,7 @@ def test_a_leaderboard(played, tmp_path):
     assert header[:3] == ["#", "bot", "real bb/100 ±95%"]
     assert first[2].startswith(f"{best.bb_per_100:+,.1f} ±")
     assert str(board).startswith("Tournament 1: ")
+    assert "_repr_pretty_" in vars(type(board))  # IPython looks no further than a `__repr__`
     with pytest.raises(arena.ArenaError, match="is a database"):
         board.to_csv(db)
 
