@@ -28,9 +28,11 @@ def serve(requests_fd: int, replies_fd: int) -> None:
     for descriptor in (requests_fd, replies_fd):
         os.set_inheritable(descriptor, False)
     requests = os.fdopen(requests_fd, "rb")
-    game, *seating = pickle.load(requests)
+    game, files, *seating = pickle.load(requests)
     if game:  # its views may be of its own class
         GAMES.to_play(game.name)
+    if files is not None:
+        _unpack(files)
     os.write(replies_fd, b"ready\n")  # any failure until here is the arena's
     seat = _seat(*seating)
     while True:
@@ -42,7 +44,7 @@ def serve(requests_fd: int, replies_fd: int) -> None:
                 os.write(replies_fd, b'["ok", ["%s", %d]]\n' % (kind.encode(), amount))
                 continue
             if method in ("profile", "start"):
-                _take_kernels(arguments.pop())
+                take_kernels(arguments.pop())
             value = getattr(seat, method)(*arguments)
             reply = ["ok", seat.listens if method == "start" else value]
         except FaultError as fault:
@@ -52,12 +54,22 @@ def serve(requests_fd: int, replies_fd: int) -> None:
         os.write(replies_fd, json.dumps(reply).encode() + b"\n")
 
 
-def _take_kernels(kernels: dict[str, bytes]) -> None:
+def take_kernels(kernels: dict[str, bytes]) -> None:
     """Take the kernels that the arena compiled, so that the bot needs neither time nor a cache."""
     if kernels:
         from solvers.kernel_cache import in_memory
 
         in_memory.update(kernels)
+
+
+def _unpack(archive_fd: int) -> None:
+    """Fill a sandbox's folder with its own copy of the bot's files."""
+    import tarfile
+
+    os.lseek(archive_fd, 0, os.SEEK_SET)
+    with os.fdopen(archive_fd, "rb") as file, tarfile.open(fileobj=file, mode="r:") as archive:
+        archive.extraction_filter = lambda member, _: member  # the arena made it
+        archive.extractall()
 
 
 def _seat(spec: BotSpec, seed: int, resource_limits: dict[int, int]) -> DirectSeat:
@@ -74,7 +86,7 @@ def _seat(spec: BotSpec, seed: int, resource_limits: dict[int, int]) -> DirectSe
     return seat
 
 
-if __name__ == "__main__":
+def main() -> None:
     requests_fd, replies_fd = map(int, sys.argv[1:])
     try:
         serve(requests_fd, replies_fd)
@@ -83,3 +95,7 @@ if __name__ == "__main__":
         os._exit(1)
     except (EOFError, BrokenPipeError):
         pass
+
+
+if __name__ == "__main__":
+    main()

@@ -11,8 +11,10 @@ from typing import Any
 
 from arena.bot import MatchInfo
 from arena.engine.seats.channel import Channel
-from arena.engine.seats.family import START_SECONDS, Family
+from arena.engine.seats.family import START_SECONDS, Launch
 from arena.engine.seats.flat_views import flattened
+from arena.engine.seats.forks import start_family
+from arena.engine.seats.preloads import preloads_for
 from arena.engine.seats.rehearsal import rehearse
 from arena.engine.seats.seat import Answer, BankSpentError, FaultError, HostError, Limits, last_line
 from arena.engine.seats.strategies import Strategy, Values, checked, checked_values
@@ -21,6 +23,7 @@ from arena.games.actions import CALL, FOLD, Action, IllegalActionError
 from arena.games.cards import Cards
 from arena.games.game import AnyView
 from arena.games.registry import Plugin
+from arena.games.rules import Rules
 from arena.games.views import Outcome, View
 from arena.plugins.spec import BotSpec, Profile
 
@@ -59,10 +62,10 @@ class ProcessSeat:
         )
         secret = ("ARENA_DB", "PGPASSWORD")  # a bot may print its environment
         inherited = {name: value for name, value in os.environ.items() if name not in secret}
-        self._connect(Family([], own_folder, inherited | CHILD_ENVIRONMENT), self.spec, seed)
+        self._connect(Launch(own_folder, inherited | CHILD_ENVIRONMENT), self.spec, seed)
 
     def profile(self) -> Profile:
-        match self._load("profile", rehearse(self.spec, None)):
+        match self._load("profile", self._missing_kernels(None)):
             case [list(games), dict(costs), str(text), *flags, bool() | None as interleaves]:
                 names = tuple(dict.fromkeys(map(str, games)))
                 costs = dict.fromkeys(names) | costs
@@ -74,7 +77,7 @@ class ProcessSeat:
 
     def start(self, match: MatchInfo) -> None:
         self._bank = self.limits.bank_for(match.hands)
-        self.listens = bool(self._load("start", match, rehearse(self.spec, match.rules)))
+        self.listens = bool(self._load("start", match, self._missing_kernels(match.rules)))
 
     def act(self, view: AnyView) -> Action:
         request = ("act_flat", *flattened(view)) if type(view) is View else ("act", view)
@@ -125,9 +128,15 @@ class ProcessSeat:
             channel.close()
             self._last_words += channel.output
 
-    def _connect(self, family: Family, spec: BotSpec, seed: int) -> None:
+    def _connect(self, launch: Launch, spec: BotSpec, seed: int, files: int | None = None) -> None:
+        kernels = rehearse(self.spec, None)
+        family, self._its_kernels = start_family(launch, preloads_for(self.spec), kernels)
         self.channel, self._is_ready = Channel(family, self._memory_bytes), False
-        self.channel.send((self.game, spec, seed, self._resource_limits()))
+        self.channel.send((self.game, files, spec, seed, self._resource_limits()))
+
+    def _missing_kernels(self, rules: Rules | None) -> dict[str, bytes]:
+        needed = rehearse(self.spec, rules)
+        return {name: needed[name] for name in needed.keys() - self._its_kernels}
 
     def _resource_limits(self) -> dict[int, int]:
         # DATA, not AS: numerical libraries reserve far more addresses than they ever use.

@@ -6,20 +6,22 @@ import secrets
 import shutil
 import site
 import sys
-import tempfile
+import tarfile
 from collections.abc import Collection, Iterable
+from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
 from subprocess import CompletedProcess
+from typing import BinaryIO
 
-from arena.engine.seats.family import PYTHON, Family, run_trial
+from arena.engine.seats.family import PYTHON, Launch, run_trial
 from arena.engine.seats.process import CHILD_ENVIRONMENT, ProcessSeat
 from arena.engine.seats.seat import HostError, Limits, last_line, on_the_host
 from arena.games.registry import Plugin
 from arena.plugins.files import OUR_PACKAGES, named_files
 from arena.plugins.spec import BotSpec
 
-SCRATCH_BYTES = 64 * 2**20  # for /tmp, and as much again for /dev/shm
+SCRATCH_BYTES = 64 * 2**20  # for each of /tmp, /dev/shm and what a bot adds to its own files
 MAX_TASKS = 64  # processes and threads together
 MAX_OPEN_FILES = 256
 
@@ -54,26 +56,30 @@ class SandboxSeat(ProcessSeat):
     ) -> None:
         super().__init__(spec, limits, game)
         self._hidden = [Path(path).resolve() for path in hidden]
-        self._staging: Path | None = None
 
     def open(self, seed: int) -> None:
-        spec = self.spec
-        with on_the_host("copy a bot's files to a temporary folder"):
-            self._staging = staging = Path(tempfile.mkdtemp(prefix="arena-bot-"))
-            game_package = self.game.source.package if self.game else None
-            mounts = _shared_mounts(self._hidden_from_it(), game_package)
-            mounts += self._own_mounts(staging)
-        self._connect(
-            Family(_bubblewrap(mounts), "/", _environment(), str(staging)),
-            spec if spec.kind in ("bundled", "module") else spec._replace(root=HOME),
-            seed,
-        )
-
-    def close(self) -> None:
-        super().close()
-        if self._staging:
-            shutil.rmtree(self._staging, ignore_errors=True)
-            self._staging = None
+        spec, game_package = self.spec, self.game.source.package if self.game else None
+        with ExitStack() as cleanup:
+            with on_the_host("copy a bot's files"):
+                archive = cleanup.enter_context(os.fdopen(os.memfd_create("bot"), "w+b"))
+                room = _pack(archive, Path(spec.root), self._own_files()) + SCRATCH_BYTES
+                named = {
+                    x: cleanup.enter_context(_opened(x)).fileno() for x in own_named_files(spec)
+                }
+                mounts = _shared_mounts(self._hidden_from_it(), game_package)
+            mounts += [*self._editable_install(), *_scratch(HOME, room)]
+            for path, descriptor in named.items():  # copies too, so that it needs no rights
+                mounts += [*_folder_of(path), "--perms", "0555"]
+                mounts += ["--ro-bind-data", str(descriptor), str(path)]
+            launch = Launch(
+                "/",
+                _environment(),
+                tuple(_bubblewrap(mounts)),
+                _servers_bubblewrap(_shared_mounts([], game_package) + self._editable_install()),
+                (archive.fileno(), *named.values()),
+            )
+            inside = spec if spec.kind in ("bundled", "module") else spec._replace(root=HOME)
+            self._connect(launch, inside, seed, archive.fileno())
 
     def _resource_limits(self) -> dict[int, int]:
         return super()._resource_limits() | {
@@ -90,21 +96,13 @@ class SandboxSeat(ProcessSeat):
             return self._hidden
         return [path for path in self._hidden if path != Path(self.spec.home).resolve()]
 
-    def _own_mounts(self, staging: Path) -> list[str]:
-        """Mount copies of the bot's files, so that it sees no others and needs no rights."""
-        spec, home = self.spec, staging / "home"
-        home.mkdir()
-        mounts = ["--ro-bind", str(home), HOME]
-        if spec.kind == "module" and spec.home and not _is_shared(Path(spec.home)):
-            mounts += _bind(spec.home, spec.home)  # an editable install
-        elif spec.kind not in ("bundled", "module"):
-            for name in shown_to(spec, self._hidden):
-                _copy(Path(spec.root, name), home / name)
-        for number, path in enumerate(own_named_files(spec)):
-            mounts += _bind(_copy(path, staging / str(number)), path)
-        for folder, _, _ in os.walk(home):
-            Path(folder).chmod(0o755)
-        return mounts
+    def _own_files(self) -> list[str]:
+        return [] if self.spec.kind in ("bundled", "module") else shown_to(self.spec, self._hidden)
+
+    def _editable_install(self) -> list[str]:
+        home = self.spec.home
+        is_elsewhere = self.spec.kind == "module" and home and not _is_shared(Path(home))
+        return _bind(Path(home)) if is_elsewhere else []
 
 
 def shown_to(spec: BotSpec, hidden: Iterable[Path | str]) -> list[str]:
@@ -171,7 +169,7 @@ def _bubblewrap(mounts: list[str]) -> list[str]:
         "--die-with-parent",
     ]
     own_user = ["--unshare-user", "--disable-userns", "--cap-drop", "ALL", "--chdir", HOME]
-    files = ["--dir", HOME, *mounts, "--remount-ro", "/dev", "--remount-ro", "/"]
+    files = ["--proc", "/proc", "--dir", HOME, *mounts, "--remount-ro", "/dev", "--remount-ro", "/"]
     if not _is_real_root():
         return ["bwrap", *walls, *files, *own_user, "--"]
     # The kernel puts no limit on root's processes, even in a user namespace. So root only builds
@@ -184,16 +182,23 @@ def _bubblewrap(mounts: list[str]) -> list[str]:
     ]  # fmt: skip
 
 
+def _servers_bubblewrap(mounts: list[str]) -> tuple[str, ...]:
+    """Confine a fork server, since its forks keep what it has read and the files it has mapped.
+
+    It keeps the machine's process ids, by which the arena knows those forks.
+    """
+    return ("bwrap", *mounts, "--bind", "/proc", "/proc", "--")
+
+
 def _shared_mounts(hidden: Iterable[Path], game_package: Path | None = None) -> list[str]:
     """The system, Python, the arena and an installed game, read-only; and empty scratch space."""
     shown = _shared_paths()
     if game_package:
         hidden = [path for path in hidden if path != game_package.resolve()]  # it may have a bot
         shown += [] if _is_shared(game_package) else [game_package]
-    scratch = ("--perms", "1777", "--size", str(SCRATCH_BYTES), "--tmpfs")
-    mounts = ["--proc", "/proc", "--dev", "/dev", *scratch, "/dev/shm", *scratch, "/tmp"]
+    mounts = ["--dev", "/dev", *_scratch("/dev/shm"), *_scratch("/tmp")]
     for path in shown:
-        mounts += _bind(path, path)
+        mounts += _bind(path)
     for path in hidden:  # in case they are kept somewhere like /usr/src
         for shared in shown:
             if path.exists() and path.is_relative_to(real := shared.resolve()) and path != real:
@@ -227,27 +232,36 @@ def _package_folder(name: str) -> Path:
     return Path(str(found.origin)).parent
 
 
-def _bind(source: Path | str, target: Path | str) -> list[str]:
+def _scratch(folder: str, size: int = SCRATCH_BYTES) -> list[str]:
+    return ["--perms", "1777", "--size", str(size), "--tmpfs", folder]
+
+
+def _bind(path: Path) -> list[str]:
+    return [*_folder_of(path), "--ro-bind", str(path), str(path)]
+
+
+def _folder_of(path: Path) -> list[str]:
     # Left to itself, bubblewrap would make the folders above a mount for their owner alone.
-    return [
-        "--perms",
-        "0755",
-        "--dir",
-        str(Path(target).parent),
-        "--ro-bind",
-        str(source),
-        str(target),
-    ]
+    return ["--perms", "0755", "--dir", str(path.parent)]
 
 
-def _copy(source: Path, target: Path) -> Path:
-    target.parent.mkdir(parents=True, exist_ok=True)
+def _pack(file: BinaryIO, root: Path, names: list[str]) -> int:
+    """Write an archive for the bot's process to unpack, and return the room that it will need."""
+    with tarfile.open(fileobj=file, mode="w") as archive:
+        for name in names:
+            with _opened(root / name) as source:
+                member, status = tarfile.TarInfo(name), os.fstat(source.fileno())
+                member.size, member.mtime, member.mode = status.st_size, int(status.st_mtime), 0o755
+                archive.addfile(member, source)
+    file.flush()
+    return file.tell() + len(names) * resource.getpagesize()
+
+
+def _opened(path: Path) -> BinaryIO:
     try:
-        shutil.copyfile(source, target)
+        return path.open("rb")
     except FileNotFoundError:
-        raise HostError(f"{source} was removed during the tournament.") from None
-    target.chmod(0o555)
-    return target
+        raise HostError(f"{path} was removed during the tournament.") from None
 
 
 def _is_real_root() -> bool:
