@@ -14,7 +14,7 @@ from typing import Any
 
 from arena.engine.seats.direct import DirectSeat
 from arena.engine.seats.flat_views import unflattened
-from arena.engine.seats.randomness import seed_globals
+from arena.engine.seats.randomness import Draws, seed_globals, skip
 from arena.engine.seats.seat import FaultError
 from arena.errors import ArenaError
 from arena.games import GAMES
@@ -24,7 +24,7 @@ from arena.plugins.spec import BotSpec
 OUT_OF_MEMORY = b'["fault", ["memory", "ran out of memory", true]]\n'
 
 
-def serve(requests_fd: int, replies_fd: int) -> None:
+def serve(requests_fd: int, replies_fd: int, draws: Draws) -> None:
     for descriptor in (requests_fd, replies_fd):
         os.set_inheritable(descriptor, False)
     requests = os.fdopen(requests_fd, "rb")
@@ -35,6 +35,7 @@ def serve(requests_fd: int, replies_fd: int) -> None:
         _unpack(files)
     os.write(replies_fd, b"ready\n")  # any failure until here is the arena's
     seat = _seat(*seating)
+    skip(draws)
     while True:
         method, *arguments = pickle.load(requests)
         reply: list[Any]
@@ -86,10 +87,11 @@ def _seat(spec: BotSpec, seed: int, resource_limits: dict[int, int]) -> DirectSe
     return seat
 
 
-def main() -> None:
+def main(draws: Draws = (0, 0)) -> None:
+    """Serve the arena. `draws` were made by the imports that a fork server has done for the bot."""
     requests_fd, replies_fd = map(int, sys.argv[1:])
     try:
-        serve(requests_fd, replies_fd)
+        serve(requests_fd, replies_fd, draws)
     except MemoryError:
         os.write(replies_fd, OUT_OF_MEMORY)
         os._exit(1)

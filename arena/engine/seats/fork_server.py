@@ -24,9 +24,11 @@ from random import Random
 from typing import NamedTuple, NoReturn
 
 from arena.engine.seats import child, namespaces
+from arena.engine.seats.randomness import Draws, draws_since_seeding, seed_globals
 from arena.games import GAMES
 
 NUMBER = struct.Struct("i")  # a keeper sends its process id, the bot's, and the bot's exit status
+FIRST_FOLDER = "/dev"  # where a server starts: every sandbox has it, and it has nothing to import
 MAX_DESCRIPTORS = 253  # as many as Linux passes in one message
 
 # What most seats would import for themselves.
@@ -43,7 +45,7 @@ class Order(NamedTuple):
 
 def main(arena: socket.socket) -> None:
     with arena.makefile("rb") as stream:
-        _preload(*pickle.load(stream))
+        draws = _preload(*pickle.load(stream))
     if not _survives_forking(arena):
         return
     gc.freeze()  # or each bot's first collection would copy every page
@@ -51,16 +53,18 @@ def main(arena: socket.socket) -> None:
     lifeline, *passed = _fork_keepers(arena)
     order = _fork_bot(lifeline, passed)
     _settle_in(order)
-    child.main()
+    child.main(draws)
 
 
-def _preload(modules: list[str], kernels: dict[str, bytes]) -> None:
+def _preload(modules: list[str], kernels: dict[str, bytes]) -> Draws:
     child.take_kernels(kernels)
     GAMES.bundled()
+    seed_globals(0)
     for name in (*_ALWAYS, *modules):
         import_module(name)
     if odds := sys.modules.get("arena.odds"):  # numba does much of its work at the first call
         odds.equity("AsKs", rng=Random(0))
+    return draws_since_seeding()
 
 
 def _survives_forking(arena: socket.socket) -> bool:
@@ -159,7 +163,7 @@ def _settle_in(order: Order) -> None:
     sys.argv[1:] = map(str, (requests, replies))
     sys.orig_argv[-2:] = child.__name__, *sys.argv[1:]
     if search_path := os.environ.get("PYTHONPATH"):  # a relative entry starts at the new folder
-        moved = {os.path.normpath(Path("/", x)): x for x in search_path.split(os.pathsep)}
+        moved = {os.path.normpath(Path(FIRST_FOLDER, x)): x for x in search_path.split(os.pathsep)}
         sys.path[:] = [os.path.abspath(moved[x]) if x in moved else x for x in sys.path]  # noqa: PTH100
     if torch := sys.modules.get("torch"):  # or every match would draw the same numbers
         torch.default_generator.seed()

@@ -28,7 +28,7 @@ from arena.engine.seats.family import (
     Pipes,
     python_running,
 )
-from arena.engine.seats.fork_server import NUMBER, Order
+from arena.engine.seats.fork_server import FIRST_FOLDER, NUMBER, Order
 from arena.engine.seats.process_tree import with_descendants
 from arena.engine.seats.seat import on_the_host
 
@@ -46,7 +46,7 @@ class _Recipe(NamedTuple):
     """What makes one server differ from another."""
 
     command: tuple[str, ...]
-    environment: frozenset[tuple[str, str]]
+    environment: tuple[tuple[str, str], ...]
     modules: frozenset[str]
 
     def can_stand_in_for(self, wanted: "_Recipe") -> bool:
@@ -70,7 +70,7 @@ class _Server:
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
                     pass_fds=[theirs.fileno()],
-                    cwd="/",
+                    cwd=FIRST_FOLDER,
                     env=dict(recipe.environment),
                     start_new_session=True,
                 )
@@ -173,7 +173,7 @@ def start_family(
 ) -> tuple[Family, frozenset[str]]:
     """Start a bot's process, with `modules` imported if that is safe. Also name its kernels."""
     command = (*launch.servers_sandbox, *python_running("arena.engine.seats.fork_server"))
-    wanted = _Recipe(command, frozenset(launch.environment.items()), modules)
+    wanted = _Recipe(command, tuple(launch.environment.items()), modules)
     if CAN_FORK:
         with suppress(_CannotForkError):
             server = _server_for(wanted, kernels)

@@ -50,7 +50,8 @@ def preloads_for(spec: BotSpec) -> frozenset[str]:
     while unread:
         read.add(path := unread.pop())
         with suppress(OSError), path.open(encoding="latin-1") as file:  # its seat will report why
-            if _SETTING.search(source := file.read(MAX_SOURCE_BYTES)):
+            source = file.read(MAX_SOURCE_BYTES)
+            if path in files and _SETTING.search(source):
                 return frozenset()
             for name in set(_imports_in(source)) - names:
                 names.add(name)

@@ -7,6 +7,9 @@ from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 
+Draws = tuple[int, int]  # how many words have come from Python's generator, and from numpy's
+_STATE_WORDS = 624  # of a Mersenne Twister, which both are
+
 
 def seed_globals(seed: int) -> None:
     random.seed(f"global {seed}")
@@ -16,6 +19,21 @@ def seed_globals(seed: int) -> None:
         sys.modules["numpy.random"].seed(numpy_seed)
     else:  # importing numpy for every bot would triple the time that a process takes to start
         sys.meta_path.insert(0, _SeedOnImport(numpy_seed))
+
+
+def draws_since_seeding() -> Draws:
+    """Count the few numbers that libraries draw as they are imported, as JAX and Keras do."""
+    numpy = sys.modules.get("numpy.random")
+    return random.getstate()[1][-1] % _STATE_WORDS, numpy.get_state()[
+        2
+    ] % _STATE_WORDS if numpy else 0
+
+
+def skip(draws: Draws) -> None:
+    """Move the global generators on, as importing those libraries would have."""
+    random.getrandbits(32 * draws[0])
+    if draws[1]:
+        sys.modules["numpy.random"].bytes(4 * draws[1])
 
 
 def save_generators(own: random.Random) -> bytes:

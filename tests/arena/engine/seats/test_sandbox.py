@@ -44,12 +44,6 @@ def other_command_lines():
 def environment():
     assert os.environ["ORGANISERS_SECRET"]
 
-def own_code():
-    (HERE / "facts.json").open("a").close()
-
-def beside_own_code():
-    (HERE / "new.log").touch()
-
 def arenas_code():
     assert os.access(sys.modules["arena"].__file__, os.W_OK)
 
@@ -79,7 +73,7 @@ def many_processes():
 
 ATTEMPTS = [
     network, database, rivals_file, rivals_file_through_a_link, other_processes,
-    other_command_lines, environment, own_code, beside_own_code, arenas_code,
+    other_command_lines, environment, arenas_code,
     arenas_cache, scratch_of_another_match, much_disk, many_processes,
 ]
 
@@ -112,8 +106,28 @@ def test_what_works_without_the_sandbox_fails_in_it(isolation, monkeypatch, tmp_
         board = run_tournament(["in"], hands=2, isolation=isolation, time_limit=60, workers=1)
     assert [row.faults for row in board.standings] == [0, 0]
     worked = json.loads(notes_of("outputs", "snoop")[-1])
-    assert len(worked) == 14
+    assert len(worked) == 12
     assert worked == dict.fromkeys(worked, isolation == "process")
+
+
+@needs_bubblewrap
+def test_a_bot_writes_to_a_limited_copy_of_its_folder_that_ends_with_the_match():
+    init = """
+        print(sorted(os.listdir("tables")), open("tables/old.txt").read())
+        for name in ("tables/old.txt", "tables/new.txt", "table.txt"):
+            open(name, "w").write("learned")
+        try:
+            for name in "abc":
+                open(name, "wb").write(bytes(30 * 2**20))
+        except OSError as error:
+            print(name, error.strerror)
+    """
+    native("in/saves/bot.py", init=init)
+    write("in/saves/tables/old.txt", "shipped")
+    before = {path: path.read_bytes() for path in Path("in").rglob("*.*")}
+    run_tournament(["in", "caller"], hands=2, isolation="sandbox", workers=1)
+    assert notes_of("outputs", "saves") == ["['old.txt'] shipped\nc No space left on device\n"] * 2
+    assert {path: path.read_bytes() for path in Path("in").rglob("*.*")} == before
 
 
 @needs_bubblewrap

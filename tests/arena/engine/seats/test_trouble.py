@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from arena import ArenaError, check_bot, run_tournament
-from arena.engine.seats import rehearsal
+from arena.engine.seats import forks, rehearsal
 from arena.engine.seats.process import ProcessSeat
 from arena.engine.seats.seat import HostError, Limits
 from arena.plugins.files import OUR_FOLDER, OUR_PACKAGES
@@ -40,11 +40,15 @@ def refuse_processes(patch):
     def refuse(*_, **__):
         raise BlockingIOError(errno.EAGAIN, os.strerror(errno.EAGAIN))
 
+    forks.end_servers()
     patch.setattr(subprocess, "Popen", refuse)
 
 
-def remove_temporary_folder(patch):
-    patch.setattr(tempfile, "tempdir", str(Path("gone").absolute()))
+def refuse_files(patch):
+    def refuse(_):
+        raise OSError(errno.ENFILE, os.strerror(errno.ENFILE))
+
+    patch.setattr(os, "memfd_create", refuse)
 
 
 def fill_the_disk(patch):
@@ -62,7 +66,7 @@ def break_bubblewrap(patch, complaint="bwrap: Can't mount tmpfs: No space left o
     [
         ("auto", break_python, "cannot start Python for a bot: no libc"),
         ("auto", refuse_processes, "no more processes are allowed"),
-        pytest.param("sandbox", remove_temporary_folder, "gone.*No such", marks=needs_bubblewrap),
+        pytest.param("sandbox", refuse_files, "copy a bot's files: Too", marks=needs_bubblewrap),
         pytest.param("sandbox", break_bubblewrap, "No space left", marks=needs_bubblewrap),
     ],
 )
@@ -91,6 +95,7 @@ def test_every_command_names_the_cause(command, cli, monkeypatch):
 
 
 def test_without_file_descriptors_a_seat_says_so_and_leaks_none():
+    forks.end_servers()
     me, limits = psutil.Process(), resource.getrlimit(resource.RLIMIT_NOFILE)
     before, refusals = (me.num_fds(), me.children()), set()
     seat, lowest = ProcessSeat(find_bot("caller"), Limits()), os.dup(0)
@@ -103,6 +108,7 @@ def test_without_file_descriptors_a_seat_says_so_and_leaks_none():
             refusals.add(str(error).rpartition(": ")[2])
         finally:
             resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+    forks.end_servers()
     assert refusals == {"Too many open files."}
     assert (me.num_fds(), me.children()) == before
 
