@@ -31,7 +31,7 @@ lint: .venv/dev.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-BENCHMARKS := speed footprint batches waiting scale growth storing server strength coverage \
+BENCHMARKS := speed seats footprint batches waiting scale growth storing server strength coverage \
 	luck variants qlambda sixnet blackjack leduc solver deepstack lbr
 
 benchmarks: .venv/benchmarks.installed

@@ -123,7 +123,8 @@ SEARCH = """
         for line in open("/proc/self/maps").readlines():
             if line.split()[1] == "rw-p":
                 start, end = (int(x, 16) for x in line.split()[0].split("-"))
-                found.update(re.findall(rb"secret_([a-z]+)_", os.pread(memory.fileno(), end - start, start)))
+                held = os.pread(memory.fileno(), end - start, start)
+                found.update(re.findall(rb"secret_([a-z]+)_", held))
     print(*sorted(word.decode() for word in found & {b"own", b"name", b"code", b"variable"}))
 """
 
