@@ -139,7 +139,7 @@ class Family:
     def is_computing(self) -> bool:
         """Whether the child has a core or wants one, and is not asleep."""
         with suppress(psutil.Error):
-            return psutil.Process(self._process.pid).status() == psutil.STATUS_RUNNING
+            return psutil.Process(self._head.pid).status() == psutil.STATUS_RUNNING
         return False
 
     def memory(self) -> int:

@@ -24,9 +24,8 @@ def seed_globals(seed: int) -> None:
 def draws_since_seeding() -> Draws:
     """Count the few numbers that libraries draw as they are imported, as JAX and Keras do."""
     numpy = sys.modules.get("numpy.random")
-    return random.getstate()[1][-1] % _STATE_WORDS, numpy.get_state()[
-        2
-    ] % _STATE_WORDS if numpy else 0
+    pythons_place, numpys_place = random.getstate()[1][-1], numpy.get_state()[2] if numpy else 0
+    return pythons_place % _STATE_WORDS, numpys_place % _STATE_WORDS
 
 
 def skip(draws: Draws) -> None:
