@@ -16,6 +16,7 @@ from storage.backend import Browser
 from storage.conditions import Conditions
 from storage.database import Database
 from storage.filters import HandFilter
+from storage.sifting import sifted
 
 Integers = NDArray[np.int64]
 
@@ -118,6 +119,11 @@ class Snapshot:
 
     def batches(self, where: HandFilter) -> Iterator[Batch]:
         """Yield the hands that match, each with all its seats. The filter must name a game."""
+        for first, last in self._spans(where):
+            within = f"hands.id BETWEEN {first:d} AND {last:d}"
+            yield from self._batch(sifted(self._browser, where, within), first, last)
+
+    def _batch(self, where: HandFilter, first: int, last: int) -> Iterator[Batch]:
         sql, dialect = Conditions(where, self._dialect), self._dialect
         of_hands = _HANDS.format(
             columns=self._joined("id deal big_blind pot shown", end_to_end="board moves"),
@@ -132,14 +138,14 @@ class Snapshot:
             join=dialect.join,
             order=dialect.in_key_order.format("hands.id, position"),
         )
-        for first, last in self._spans(where):
-            (hands,) = self._browser.fetch(of_hands, first=first, last=last, **sql.values)
-            if ids := hands[0]:
-                yield _parsed(hands, *self._browser.fetch(of_seats, ids=f"[{ids}]", **sql.values))
+        (hands,) = self._browser.fetch(of_hands, first=first, last=last, **sql.values)
+        if ids := hands[0]:
+            yield _parsed(hands, *self._browser.fetch(of_seats, ids=f"[{ids}]", **sql.values))
 
     def seats(self, where: HandFilter) -> Iterator[list[SeatRow]]:
         """Yield the seats that match, some thousands at a time. The filter must name a game."""
-        sql, dialect = Conditions(where, self._dialect), self._dialect
+        dialect = self._dialect
+        sql = Conditions(sifted(self._browser, where, "TRUE"), dialect)
         query = (
             f"SELECT entry_id, deal, position, cards, {sql.result}, moves"
             f" FROM hands {dialect.join} seats ON seats.hand_id = hands.id"

@@ -3,6 +3,7 @@
 import json
 
 from storage.database import Database
+from storage.filters import NO_VERSION
 from storage.outages import retried
 from storage.records import EventRecord
 
@@ -37,3 +38,13 @@ def read_labels(database: Database, event: int | None) -> set[str]:
     query = "SELECT label FROM entries WHERE $event IS NULL OR event_id = $event"
     with database.browsing() as browser:
         return {label for (label,) in browser.fetch(query, event=event)}
+
+
+def read_versions(database: Database, event: int | None, label: str | None) -> set[str]:
+    """The versions that were entered in one event or any, under one label or any."""
+    query = (
+        f"SELECT coalesce(version, '{NO_VERSION}') FROM entries LEFT JOIN bots ON bots.id = bot_id"
+        " WHERE ($event IS NULL OR event_id = $event) AND ($label IS NULL OR label = $label)"
+    )
+    with database.browsing() as browser:
+        return {version for (version,) in browser.fetch(query, event=event, label=label)}

@@ -5,10 +5,11 @@ from itertools import combinations
 from typing import Any
 
 from storage.dialect import Dialect
-from storage.filters import ANY_FAULT, HandFilter, Holdings
+from storage.filters import ANY_FAULT, NO_VERSION, HandFilter, Holdings
 from storage.records import CODES
 
 SAME_HAND = "FROM seats AS other WHERE other.hand_id = seats.hand_id"
+SEAT_KEY = "seats.hand_id * 10 + seats.position"
 
 
 class Conditions:
@@ -71,6 +72,8 @@ class Conditions:
             yield "hands.all_in" if where.all_in else "NOT hands.all_in"
         for street in self._earlier_streets():
             yield f"hands.street != {self.value(street)}"
+        if pattern := self._move_pattern():
+            yield self._dialect.has_pattern.format("hands.moves", pattern)
         if where.showdown or (where.showdown is not None and not where.describes_a_seat):
             yield "hands.showdown" if where.showdown else "NOT hands.showdown"
         if where.min_pot is not None:
@@ -85,13 +88,17 @@ class Conditions:
             return
         if where.bot is not None:
             yield self._is_called("seats", where.bot)
+        if where.version is not None:
+            yield self._has_version("seats", where.version)
+        if where.seats is not None:
+            yield f"{SEAT_KEY} {self._among(where.seats)}"
         if where.min_result is not None:
             yield f"{self.result} >= {self.value(where.min_result)}"
         if where.max_result is not None:
             yield f"{self.result} <= {self.value(where.max_result)}"
         if meaning and meaning.cards:
             yield f"({' OR '.join(self._holding_terms(meaning.cards))})"
-        if meaning and (earlier := self._earlier_streets()):
+        if meaning and not meaning.sieve and (earlier := self._earlier_streets()):
             yield f"NOT {self._folded_before(meaning.game.first_street + len(earlier))}"
         if where.showdown is not None:
             folded = self._folded_before(CODES)
@@ -119,6 +126,14 @@ class Conditions:
             return ()
         return meaning.game.streets[: meaning.game.streets.index(meaning.street)]
 
+    def _move_pattern(self) -> str:
+        """Match the end of the code of the sieve's move, by anyone. A code has no leading zeros."""
+        if not ((meaning := self._where.meaning) and meaning.sieve and meaning.sieve.kind):
+            return ""
+        street = meaning.game.first_street + len(self._earlier_streets()) if meaning.street else 0
+        kind = meaning.game.kinds.index(meaning.sieve.kind)
+        return f"{street}[0-9]{kind}[],]" if street else f"{kind}[],]"
+
     def _holding_terms(self, cards: Holdings) -> Iterator[str]:
         if cards.pairs:
             among = self._among(cards.pairs)
@@ -141,6 +156,8 @@ class Conditions:
         for label in (where.bot, where.opponent):
             if label is not None:
                 yield f"({seated} AND {self._is_called('match_seats', label)}) >= {copies}"
+        if where.version is not None:
+            yield f"({seated} AND {self._has_version('match_seats', where.version)}) > 0"
         if sizes := [size for each in where.meanings or () for size, _ in each.places or ()]:
             yield f"({seated}) >= {min(sizes)}"
 
@@ -153,6 +170,11 @@ class Conditions:
 
     def _is_called(self, table: str, label: str) -> str:
         return f"{table}.entry_id IN (SELECT id FROM entries WHERE label = {self.value(label)})"
+
+    def _has_version(self, table: str, start: str) -> str:
+        begins = f"substr(coalesce(version, '{NO_VERSION}'), 1, {len(start)})"
+        entries = "SELECT entries.id FROM entries LEFT JOIN bots ON bots.id = bot_id"
+        return f"{table}.entry_id IN ({entries} WHERE {begins} = {self.value(start)})"
 
     def _folded_before(self, street: int) -> str:
         """Whether the seat folded before the street with this code.

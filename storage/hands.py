@@ -11,6 +11,7 @@ from storage.database import Database
 from storage.filters import HandFilter
 from storage.games import games_in
 from storage.records import HAND_COLUMNS, SEAT_COLUMNS, GameRecord, HandRecord, StoredHand
+from storage.sifting import sifted
 
 UNKNOWN_STACK = 10**17  # what is stored when an imported hand does not say
 
@@ -47,9 +48,10 @@ def read_hands(database: Database, where: HandFilter) -> Iterator[StoredHand]:
     with database.browsing() as browser:
         games = games_in(browser)
         for match, game in browser.fetch(listing, **sql.values):
-            sql = Conditions(where._replace(game=game, matches=frozenset([match])), browser.dialect)
-            condition = f"hands.match_id = {sql.value(match)} AND {sql.on_hands()}"
-            yield from _read(browser, games, condition, sql.values)
+            own, within = frozenset([match]), f"hands.match_id = {match:d}"
+            narrowed = sifted(browser, where._replace(game=game, matches=own), within)
+            sql = Conditions(narrowed, browser.dialect)
+            yield from _read(browser, games, f"{within} AND {sql.on_hands()}", sql.values)
 
 
 def hands_by_id(database: Database, ids: Iterable[int]) -> Iterator[StoredHand]:

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from storage.conditions import SAME_HAND, Conditions, all_of
 from storage.database import Database
 from storage.filters import HandFilter
+from storage.sifting import SIFTED_COLUMNS
 from storage.stretches import Stretch, stretches_of
 
 THREADS = min(os.cpu_count() or 1, 4)
@@ -84,12 +85,17 @@ class _Scan(NamedTuple):
         up, down = ("DESC", "ASC") if self.order.reverse else ("ASC", "DESC")
         query = (
             f"SELECT {size} AS size, seats.hand_id, seats.position"
+            f"{f', {SIFTED_COLUMNS}' if where.sieve else ''}"
             f" FROM {self._tables(where, stretch, sql)}"
             f" WHERE {all_of(self._terms(stretch, sql, size))}"
             f" ORDER BY size {down}, seats.hand_id {up}, seats.position {up}"
-            f" LIMIT {sql.value(self.limit)}"
         )
         with self.database.browsing(scanning=True) as browser:
+            if sieve := where.sieve:
+                rows = browser.stream(query, **sql.values)
+                passed = (Find._make(row[:3]) for row in rows if sieve.passes(*row[3:]))
+                return list(islice(passed, self.limit))
+            query += f" LIMIT {sql.value(self.limit)}"
             return list(map(Find._make, browser.fetch(query, **sql.values)))
 
     def _bounds(self, of: str) -> tuple[float, float]:

@@ -28,13 +28,17 @@ PAGE_SIZE = 20
 def hands(db: str | None, as_json: bool, **options: Any) -> None:
     """List the hands that pass every filter.
 
-    The bot, opponent, position, cards, result and fault describe one seat. With any of them, a row
-    is such a seat, and the street and showdown are those that it reached. With none, a row is a
-    hand, seen from its biggest winner.
+    The bot, version, opponent, position, cards, result and fault describe one seat. With any of
+    them, a row is such a seat, and the street and showdown are those that it reached. With none, a
+    row is a hand, seen from its biggest winner.
+
+    The action, facing, holding and --in-position describe one decision of that seat. With any of
+    them, the street is that decision's.
 
     \b
     arena hands --bot equity --sort result --reverse
     arena hands --position BTN --cards 'TT+, AKs' --street river
+    arena hands --bot equity --street turn --action fold --facing bet --holding draw
     """
     from arena._support.database import db_flag
     from arena.hands.search.finding import find_hands

@@ -5,6 +5,8 @@ TABLE_SIZES = range(2, 11)
 # In the order of acting before the flop.
 POSITIONS = ("UTG", "UTG+1", "UTG+2", "UTG+3", "LJ", "HJ", "CO", "BTN", "SB", "BB")
 
+SECOND_NAMES = {"SB": [(2, 1)], "UTG": [(4, 2), (5, 2)], "LJ": [(6, 2)]}  # table size and position
+
 _EARLY, _LATE = POSITIONS[:4], POSITIONS[4:8]
 
 
@@ -20,8 +22,7 @@ def position_names(players: int) -> tuple[str, ...]:
 
 def places_called(name: str) -> frozenset[tuple[int, int]]:
     """Each table size and position that goes by this name, if only as its second."""
-    second_names = {"SB": [(2, 1)], "UTG": [(4, 2), (5, 2)], "LJ": [(6, 2)]}
-    return frozenset(second_names.get(name, ())).union(
+    return frozenset(SECOND_NAMES.get(name, ())).union(
         (players, position_names(players).index(name))
         for players in TABLE_SIZES
         if name in position_names(players)

@@ -12,6 +12,7 @@ from arena.analysis.reports.charts import COLOURS, SYMBOLS
 from arena.analysis.reports.privacy import public_text
 from arena.analysis.reports.wording import terms_of
 from arena.games.cards import split_cards
+from arena.hands.search.links import command_for
 
 
 def render(template: str, **data: Any) -> str:
@@ -40,5 +41,5 @@ def environment() -> Environment:
     made.filters.update(number=_number, public=public_text, split_cards=split_cards)
     made.filters.update(capitalize=_capitalize)
     made.globals.update(colours=COLOURS, symbols=SYMBOLS, plotly=lambda: Markup(get_plotlyjs()))
-    made.globals.update(terms_of=terms_of, KINDS=KINDS)
+    made.globals.update(terms_of=terms_of, KINDS=KINDS, command_for=command_for)
     return made

@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from arena.analysis.tracker.batch import Play
-from arena.analysis.tracker.holdings import grid_cells
 from arena.analysis.tracker.rates import rates_in
 from arena.analysis.tracker.spots import Spots
 from arena.analysis.tracker.style import Rate, Style
@@ -17,7 +16,7 @@ from arena.games.compiled import has_holdems_cards
 from arena.games.game import Game
 from arena.games.holdem import STREETS
 from arena.games.positions import POSITIONS
-from storage.batches import Batch, BatchEntry, Snapshot
+from storage.batches import Batch, BatchEntry, Integers, Snapshot
 from storage.filters import HandFilter
 
 SHOWDOWNS = ("showdown", "no showdown")
@@ -78,7 +77,7 @@ class StyleCounter:
 
         if self._has_grid:
             seen = play.chosen & (play.hole.min(axis=1) >= 0)
-            cells = play.player * _CELLS + grid_cells(play.hole)
+            cells = play.player * _CELLS + _grid_cells(play.hole)
             dealt = (cells, seen, *rates["vpip"], *rates["pfr"], play.won_bb)
             self._grid.add(*(column[seen] for column in dealt))
         self._spots.add(play)
@@ -107,3 +106,11 @@ class StyleCounter:
                 [column[first:end] for column in columns],
                 lacking,
             )
+
+
+def _grid_cells(holes: Integers) -> Integers:
+    """Find where each of holes [n, 2] lies in `GRID`, counted row by row."""
+    high, low = 12 - holes.max(axis=1) // 4, 12 - holes.min(axis=1) // 4
+    suited = holes[:, 0] % 4 == holes[:, 1] % 4
+    cells: Integers = np.where(suited, 13 * high + low, 13 * low + high)
+    return cells

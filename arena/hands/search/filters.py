@@ -14,7 +14,7 @@ from arena.hands.search.meanings import meanings_of
 from arena.options.hands import Filters
 from arena.options.option import Given
 from arena.options.values import choice
-from storage.catalog import read_labels
+from storage.catalog import read_labels, read_versions
 from storage.database import Database
 from storage.filters import ANY_FAULT, HandFilter
 from storage.games import read_games
@@ -35,6 +35,7 @@ def hand_filter(database: Database, options: Mapping[str, Any]) -> HandFilter:
     unit = meant.unit if meant else "big blinds"
     min_pot, max_pot = _bounds("pot", unit, given)
     min_result, max_result = _bounds("result", unit, given)
+    bot = _label(database, event, given.get("bot"))
     return HandFilter(
         event=event,
         game=game,
@@ -43,7 +44,9 @@ def hand_filter(database: Database, options: Mapping[str, Any]) -> HandFilter:
         min_pot=min_pot,
         max_pot=max_pot,
         showdown=given["showdown"],
-        bot=_label(database, event, given.get("bot")),
+        still_counting=given["still_counting"],
+        bot=bot,
+        version=_version(database, event, bot, given.get("version")),
         opponent=_label(database, event, given.get("opponent")),
         min_result=min_result,
         max_result=max_result,
@@ -73,6 +76,19 @@ def _label(database: Database, event: int | None, name: object) -> str | None:
     advice = f"Did you mean {folded[nearest[0]]!r}?" if nearest else f"Choose from: {listed}."
     place = database.name if event is None else f"tournament {event}"
     raise ArenaError(f"There is no bot {name!r} in {place}. {advice}")
+
+
+def _version(
+    database: Database, event: int | None, bot: str | None, start: str | None
+) -> str | None:
+    if start is None:
+        return None
+    versions = sorted(read_versions(database, event, bot))
+    if not any(version.startswith(start.lower()) for version in versions):
+        listed = ", ".join(version[:8] for version in versions[:NAMES_LISTED])
+        whose = f" of {bot}" if bot else ""
+        raise ArenaError(f"No version{whose} begins with {start!r}. Choose from: {listed}.")
+    return start.lower()
 
 
 def _bounds(what: str, unit: str, given: Mapping[str, Any]) -> tuple[float | None, float | None]:

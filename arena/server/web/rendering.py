@@ -12,6 +12,7 @@ from markupsafe import Markup
 from arena._support.words import counted, roughly
 from arena.analysis.reports.pages import environment
 from arena.hands.search.finding import ending_of
+from arena.hands.search.links import url_for
 from arena.server.season.teams import Viewer
 from arena.server.season.visibility import may_search, sees_everything
 
@@ -43,6 +44,7 @@ def _environment() -> Environment:
         bot_url=bot_url,
         ending_of=ending_of,
         hand_url="/hands/{}".format,
+        hands_url=url_for,
         may_search=may_search,
         sees_everything=sees_everything,
     )

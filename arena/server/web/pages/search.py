@@ -12,7 +12,9 @@ from arena.errors import ArenaError
 from arena.games import GAMES
 from arena.games.game import Game
 from arena.games.positions import POSITIONS
+from arena.games.rankings import high_rank
 from arena.games.registry import DEFAULT_GAME
+from arena.games.spot_words import FACINGS, HOLDINGS
 from arena.hands.search.typed_cards import example_cards
 from arena.options.stored import rules_of
 from arena.server.season.overview import Overview
@@ -33,6 +35,7 @@ _FIELDS = {  # in the form's words, where those are not the field's name
     "max_result": "highest result",
     "position": "seat",
     "all_in": "all-in",
+    "in_position": "place",
     "sort": "order",
     "reverse": "order",
     "limit": "number of hands on a page",
@@ -68,6 +71,9 @@ def search_page(request: Request, site: Site, viewer: Who, overview: Event) -> H
         positions=_positions(site.database, overview, game),
         streets=list(game.streets),
         example_cards=example_cards(game),
+        actions=game.move_kinds,
+        facings=FACINGS if game.betting else (),
+        holdings=HOLDINGS[1:] if (game.hole_cards, game.rank) == (2, high_rank) else (),
     )
 
 

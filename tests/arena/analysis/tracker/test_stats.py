@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from arena import ArenaError, run_tournament
-from arena.analysis.tracker.holdings import PREFLOP_RANGES
 from arena.analysis.tracker.reading import read_stats
 from arena.analysis.tracker.style import CostlySpot
+from arena.games.spot_words import PREFLOP_RANGES
 from storage import batches
 from tests.support.bots import native
 from tests.support.commands import by_label, sql

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from arena.analysis.tracker.holdings import HOLDINGS, holdings_at
 from arena.games.cards import CARD_NUMBERS, split_cards
+from arena.games.spot_words import HOLDINGS
+from arena.hands.search.holdings import holdings_at
 
 
 @pytest.mark.parametrize(
