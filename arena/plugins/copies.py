@@ -2,7 +2,8 @@
 
 import pickle
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from pypokerengine.players import BasePokerPlayer
 
@@ -15,7 +16,8 @@ from arena.plugins.given import why_not_callable
 from arena.plugins.spec import ANY_GAME, BotSpec
 
 
-class Ready(NamedTuple):
+@dataclass(frozen=True)
+class Ready:
     """What stands for the class of a bot that is made already."""
 
     bot: Bot | BasePokerPlayer

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from arena.bot import MatchInfo
 from arena.engine.seats.process import PAUSE_OTHERS_AFTER, ProcessSeat
-from arena.engine.seats.seat import Seat
+from arena.engine.seats.seat import Answer, Seat
 from arena.engine.seats.strategies import Strategy, Values
 from arena.games.actions import Action
 from arena.games.cards import Cards
@@ -16,7 +16,7 @@ from arena.games.game import AnyView
 from arena.games.views import Outcome, View
 from arena.plugins.spec import Profile
 
-Answer = TypeVar("Answer")
+Reply = TypeVar("Reply")
 
 
 class WaitingSeat:
@@ -43,6 +43,9 @@ class WaitingSeat:
     def act(self, view: AnyView) -> Action:
         return self._awaited(self._seat.act, view)
 
+    def act_many(self, views: Sequence[AnyView], may_draw: bool) -> list[Answer] | None:
+        return self._awaited(self._seat.act_many, views, may_draw)
+
     def strategy(self, view: View, holes: Sequence[Cards]) -> Strategy:
         return self._awaited(self._seat.strategy, view, holes)
 
@@ -51,6 +54,9 @@ class WaitingSeat:
 
     def reseed(self, seed: int) -> None:
         self._seat.reseed(seed)
+
+    def turn_to(self, deal: int, seed: int, ended: Sequence[int]) -> None:
+        self._seat.turn_to(deal, seed, ended)
 
     def end_hand(self, outcome: Outcome) -> None:
         self._awaited(self._seat.end_hand, outcome)
@@ -63,7 +69,7 @@ class WaitingSeat:
         self._asker.shutdown()
         self._asker = ThreadPoolExecutor(1)  # for a bot that is opened again after a fault
 
-    def _awaited(self, ask: Callable[..., Answer], *arguments: Any) -> Answer:
+    def _awaited(self, ask: Callable[..., Reply], *arguments: Any) -> Reply:
         """Ask the bot, and lend the core once it is seen to sleep.
 
         Its clock runs in the asking thread, so the wait to have the core back is not charged.

@@ -78,7 +78,7 @@ def new_plan(
     others = [x for x in against if x != SELF] or [x for x in usual if x != SELF]
     simplest = "flat17" if GAMES[game].is_banked else "random"
     others = others or [simplest]
-    distinct = {_key(each): each for each in others}
+    distinct: dict[object, Any] = {_key(each): each for each in others}
     found = {key: find_bots([each]) for key, each in distinct.items()}
     _, *specs = with_distinct_labels(
         [learner._replace(label_is_given=True), *(x for each in found.values() for x in each)]
