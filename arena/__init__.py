@@ -11,6 +11,7 @@ from arena.api import (
     read_decisions,
     read_leaderboard,
     read_stats,
+    review,
     run_sql,
     run_tournament,
     show_hand,
@@ -19,7 +20,7 @@ from arena.api import (
     train,
     write_report,
 )
-from arena.bot import Bot, MatchInfo
+from arena.bot import Bot, Judgement, MatchInfo
 from arena.errors import ArenaError
 from arena.games.actions import (
     CALL,
@@ -59,6 +60,7 @@ __all__ = [
     "Gym",
     "HandName",
     "IllegalActionError",
+    "Judgement",
     "MatchInfo",
     "Move",
     "Outcome",
@@ -82,6 +84,7 @@ __all__ = [
     "read_decisions",
     "read_leaderboard",
     "read_stats",
+    "review",
     "run_sql",
     "run_tournament",
     "show_hand",

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     from arena._support.results import Rows
     from arena.analysis.leaderboards.standings import Leaderboard
+    from arena.analysis.reviews.leaks import Review
     from arena.games.game import AnyView
     from arena.games.listing import ListedGame
     from arena.hands.formats.importing import ImportSummary
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from arena.options.lab import (
         CheckOptions,
         ExploitOptions,
+        ReviewOptions,
         SolveOptions,
         SpotOptions,
         TrainOptions,
@@ -104,6 +106,20 @@ def exploit(bot: BotLike, **options: Unpack[ExploitOptions]) -> Exploitability |
     from arena.lab.exploit import exploit as exploiting
 
     return exploiting.exploit(bot, options)
+
+
+@hiding_passwords()
+def review(
+    player: BotLike | None = None, *, resume: bool | int = False, **options: Unpack[ReviewOptions]
+) -> Review:
+    """Do what `arena review` does, with its options. `resume` is True or a tournament's number.
+
+    `player` is the BOT that plays the judge. The filter `bot` is a label in stored hands.
+    """
+    from arena.lab.review.reviewing import prepared
+
+    with prepared(player, resume, options) as reviewing:
+        return reviewing.run()
 
 
 @hiding_passwords()

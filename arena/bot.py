@@ -21,6 +21,14 @@ class MatchInfo(NamedTuple):
     levels: tuple[Level, ...] = ()  # how the blinds will rise, in a freezeout
 
 
+class Judgement(NamedTuple):
+    """What a judge makes of one turn. Lists have an entry for each of the `holes` asked about."""
+
+    worth: Mapping[Action, float]  # chips to be expected with the cards held, where a fold has 0
+    mix: Mapping[Action, float | Sequence[float]] = {}  # how it would play, as `strategy` says it
+    ranges: Sequence[Sequence[float]] = ()  # by position, the weight of each hole before this turn
+
+
 class Bot:
     """A poker player. Write `act` or `act_many`; the rest is optional.
 
@@ -71,6 +79,13 @@ class Bot:
         In net chips for the whole hand, over its own range after that action. `--aivat` uses them.
         """
         return None
+
+    def judge(self, view: View, action: Action, holes: Sequence[Cards]) -> Judgement | str:
+        """Say what the `action` that somebody took in this view was worth, and what others were.
+
+        `arena review` asks. For a hand that it cannot judge, return the reason in a few words.
+        """
+        return "it has no method judge(self, view, action, holes)"
 
     def start_match(self, match: MatchInfo) -> None:
         """Prepare for a match. This is called once, before the first hand."""

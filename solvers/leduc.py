@@ -140,13 +140,15 @@ def pair_values(game: OneCardPoker, strategy: Mapping[Spot, np.ndarray]) -> dict
     return values
 
 
-def whole_strategy(strategy_at: Callable[[list[Spot]], Mapping[Spot, np.ndarray]]) -> np.ndarray:
-    """Gather a strategy for `LEDUC.whole` from the play at the end of each path.
+def whole_strategy(
+    strategy_at: Callable[[list[Spot]], Mapping[Spot, np.ndarray]], game: OneCardPoker = LEDUC
+) -> np.ndarray:
+    """Gather a strategy for `game.whole` from the play at the end of each path.
 
     See `Resolver.strategy`.
     """
-    tree, spots = LEDUC.whole
-    strategy = np.ones((len(spots), 3))
+    tree, spots = game.whole
+    strategy = np.ones((len(spots), len(game.ranks)))
     for node in tree.turns():
         strategy[tree.children(node)] = [*strategy_at(spots[node].path()).values()]
     return strategy

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from sqlalchemy import Connection, LargeBinary, Table, Text, column, func, inspect, select, table
+from sqlalchemy import Connection, LargeBinary, Table, Text, column, func, select, table
 
 from storage import StorageError
 from storage.bulk import copy_rows
-from storage.database import Database
+from storage.database import FIRST_REVISION, Database
 from storage.describing import save_game
 from storage.games import read_games
 from storage.schema import Json, games, metadata
@@ -27,7 +27,7 @@ def copy_database(
         copied = {}
         for each in metadata.sorted_tables:
             on_table(each.name)
-            if inspect(reader).has_table(each.name):
+            if source.has_reached(each.info.get("since", FIRST_REVISION)):
                 _copy_table(each, reader, writer)
             elif each is games:  # the source is of the first revision, and is left as it is
                 for game in read_games(source).values():

@@ -17,14 +17,14 @@ from storage.sqlite import SqliteFile
 if TYPE_CHECKING:
     from sqlalchemy import Connection
 
-FIRST_REVISION, REVISION = "0001", "0002"
+FIRST_REVISION, REVISION = "0001", "0003"
 
 
 class Database:
     """A SQLite file or a PostgreSQL database. Only `create` fills a new one with tables.
 
-    One of the first revision can be read as it is. It is migrated only when hands are to be stored
-    in it, so it can be read, or copied as a backup, where it cannot be written.
+    One of an older revision can be read as it is. It is migrated only when something is to be
+    stored in it, so it can be read, or copied as a backup, where it cannot be written.
     """
 
     def __init__(self, location: str, create: bool = False) -> None:
@@ -57,6 +57,10 @@ class Database:
         """Stream a user's SQL, which may read anything and change nothing."""
         return self._backend.selecting(query, parameters)
 
+    def has_reached(self, revision: str) -> bool:
+        """Say whether it has this revision's tables, which another process may have added."""
+        return self._revision == REVISION or (self._backend.revision() or "") >= revision
+
     def close(self) -> None:
         self._backend.close()
 
@@ -68,7 +72,7 @@ class Database:
                 raise StorageError(message)
         elif not revision.isdigit():
             raise self._backend.error("it is damaged")
-        elif revision not in (FIRST_REVISION, REVISION):
+        elif not int(FIRST_REVISION) <= int(revision) <= int(REVISION):
             cause = "it was written by a newer release of the arena; upgrade to open it"
             raise self._backend.error(cause)
         return revision

@@ -59,6 +59,7 @@ games = Table(
     Column("unit", _TEXT, nullable=False),
     Column("is_banked", Boolean, nullable=False),
     Column("details", Json, nullable=False),
+    info={"since": "0002"},  # the revision that added a table, if the first did not
 )
 
 game_names = Table(
@@ -68,6 +69,7 @@ game_names = Table(
     Column("part", _TEXT, primary_key=True),
     Column("code", Integer, primary_key=True),
     Column("name", Text, nullable=False),
+    info={"since": "0002"},
     sqlite_with_rowid=False,
 )
 
@@ -203,6 +205,19 @@ outputs = Table(
     Column("hand_id", _HAND_ID, ForeignKey("hands.id"), primary_key=True),
     Column("position", Integer, primary_key=True),
     Column("text", _TEXT, nullable=False),
+)
+
+reviews = Table(
+    "reviews",
+    metadata,
+    Column("hand_id", _HAND_ID, ForeignKey("hands.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("judge_version", _TEXT, primary_key=True),
+    Column("judge", _TEXT, nullable=False),
+    Column("cost_bb", Float, nullable=False),
+    Column("moves", Json, nullable=False),
+    Column("charts", LargeBinary, nullable=False),
+    info={"since": "0003"},
 )
 
 checkpoints = Table(

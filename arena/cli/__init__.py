@@ -21,6 +21,7 @@ from arena.cli.histories import export, import_, verify
 from arena.cli.playing import play
 from arena.cli.queries import hands, show, sql
 from arena.cli.reports import report
+from arena.cli.reviewing import review
 from arena.cli.serving import serve, submit
 from arena.cli.solving import solve
 from arena.cli.stats import stats
@@ -104,6 +105,7 @@ def _stop(message: str, error: BaseException, status: int) -> None:
         new,
         check,
         train,
+        review,
         exploit,
         solve,
         play,

@@ -103,6 +103,7 @@ class Game(NamedTuple):
     dealers: tuple[str, ...] = ()  # the ways in which the house may play, the default first
     shuffler: Callable[[int, int], Deal] | None = None  # in place of one shuffled `deck`
     usual_opponents: tuple[str, ...] = ("bluffer", "caller", "random")
+    usual_judge: str | None = None  # the bot that `arena review` asks
     narrator: str = "arena.games.betting_events:narrate"  # yields a hand's events; imported late
     # Optional abilities, each named as "module:attribute" and imported when it is first needed.
     luck: str | None = None

@@ -255,6 +255,7 @@ NO_LIMIT = Game(
     start=HoldemHand,
     name_hand=name_hand,
     usual_opponents=("equity", "bluffer", "caller", "random"),
+    usual_judge="deepstack",
     luck="arena.engine.matches.meter:FlopMeter",
     tracker="arena.analysis.tracker.counting:flop_styles",
     exploit="arena.lab.exploit.holdem:LOCAL_BEST_RESPONSE",
@@ -266,5 +267,6 @@ FIXED_LIMIT = NO_LIMIT._replace(
     start=partial(HoldemHand, betting="fixed-limit"),
     betting="fixed-limit",
     most_wagered=LIMIT_MAX_WAGERED,
+    usual_judge=None,
 )
 shuffle = NO_LIMIT.shuffle

@@ -124,6 +124,7 @@ LEDUC = Game(
     fixed_stakes=STAKES,
     most_wagered=MAX_PAID - STAKES.ante,
     usual_opponents=("deepstack",),
+    usual_judge="cfr",
     luck="arena.engine.matches.meter:OneCardMeter",
     tracker="arena.analysis.tracker.simple:simple_styles",
     exploit="arena.lab.exploit.one_card:BEST_RESPONSE",

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import Annotated, Literal, TypedDict
 
 from arena.options import shared
+from arena.options.events import MAX_HANDS
+from arena.options.hands import HandFilters
 from arena.options.option import Option
 from arena.options.values import bots, within, yes_or_no
-from arena.plugins.given import Bots
+from arena.plugins.given import BotLike, Bots
 
 SAMPLED_HANDS = 100_000  # of a bot that does not publish its strategy
 SOLVER_TARGETS = {4: 1.5, 5: 0.5}  # percent of the pot, by the size of the board
@@ -83,6 +85,39 @@ class ExploitOptions(
     shared.LimitOptions,
 ):
     """The options of `arena exploit`."""
+
+
+class JudgeOption(TypedDict, total=False):
+    judge: Annotated[
+        BotLike | None, Option("BOT", "A bot that has a method `judge`.", usually="the game's own")
+    ]
+
+
+class _ReviewedHands(TypedDict, total=False):
+    hands: Annotated[
+        int | None,
+        Option(
+            "N",
+            "To play, or the most stored ones to review.",
+            within(1, MAX_HANDS),
+            usually="from the bots' declared costs, or all",
+        ),
+    ]
+    tournament: Annotated[int | None, Option("N", "Whose stored hands to review, or to resume.")]
+
+
+class ReviewOptions(
+    JudgeOption,
+    _ReviewedHands,
+    shared.StakeOptions,
+    shared.SeedOption,
+    HandFilters,
+    shared.WorkersOption,
+    shared.IsolationOption,
+    shared.LimitOptions,
+    shared.DatabaseOption,
+):
+    """The options of `arena review`."""
 
 
 class SolveOptions(TypedDict, total=False):

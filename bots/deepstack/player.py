@@ -7,7 +7,7 @@ from typing import Protocol
 
 from cachetools import LRUCache
 
-from arena import Action, ArenaError, Bot, MatchInfo, View, Weights
+from arena import Action, ArenaError, Bot, Judgement, MatchInfo, View, Weights
 from bots.deepstack.trainer import DeepStackTrainer
 from bots.nets import check_net, listed
 from bots.presets import checked, load_preset
@@ -27,6 +27,8 @@ class GameStrategy(Protocol):
     def strategy(self, view: View, holes: Holes) -> Mapping[Action, list[float]]: ...
 
     def values(self, view: View, holes: Holes) -> Mapping[Action, Sequence[float]] | None: ...
+
+    def judge(self, view: View, action: Action, holes: Holes) -> Judgement | str: ...
 
 
 # A solve depends only on what is public, so one process's matches can share them.
@@ -98,6 +100,9 @@ class DeepStack(Bot):
 
     def values(self, view: View, holes: Holes) -> Mapping[Action, Sequence[float]] | None:
         return self.strategy_for(view.setup.game).values(view, holes)
+
+    def judge(self, view: View, action: Action, holes: Holes) -> Judgement | str:
+        return self.strategy_for(view.setup.game).judge(view, action, holes)
 
 
 def _for_holdem(saved: Weights, path: object, strength: str) -> GameStrategy:

@@ -6,7 +6,7 @@ has the bet that the opponent really made. So no bet is ever translated into ano
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -17,12 +17,20 @@ from solvers.holdem.boards import Board
 from solvers.holdem.buckets import Buckets, bucketed
 from solvers.holdem.features import shares_of
 from solvers.holdem.hands import HANDS
-from solvers.holdem.lookahead import Effort, Gadget, LeafValuer, Lookahead, given_held, look_ahead
+from solvers.holdem.lookahead import (
+    TREMBLE,
+    Effort,
+    Gadget,
+    LeafValuer,
+    Lookahead,
+    given_held,
+    look_ahead,
+)
 from solvers.holdem.nets import Valuer
 from solvers.holdem.preflop import Preflop
 
 MIN_CHANCE = 0.03  # any smaller is mostly left over from a short solve's first iterations
-KEPT_BEFORE_THE_FLOP, KEPT_AFTER = 24, 4  # plans
+KEPT_BEFORE_THE_FLOP, KEPT_AFTER = 24, 12  # plans: enough to review the hand just played
 
 Cards = tuple[int, ...]
 Event = int | Cards  # a player's bet after it has acted, or the board after a deal
@@ -50,23 +58,29 @@ class Carried(NamedTuple):
 @dataclass(frozen=True)
 class Plan:
     lookahead: Lookahead
-    buckets: Buckets | None
+    start: Carried
     spot: Spot  # where the player is to act
+    min_chance: float = MIN_CHANCE
 
     @cached_property
     def choices(self) -> dict[Spot, np.ndarray]:
         """Each of the board's hands' chance of each next spot."""
         choices = self.lookahead.choices(self.spot)
         chances = np.array([*choices.values()])
-        chances[chances < MIN_CHANCE] = 0
+        chances[chances < self.min_chance] = 0
         return dict(zip(choices, chances / chances.sum(axis=0), strict=True))
+
+    def chance_of(self, bet: int) -> float:
+        """The part of the player's range that makes this bet."""
+        held = self.lookahead.ranges(self.spot)[self.spot.actor]
+        return float((held * self.choices.get(self.spot.after(bet), 0)).sum() / held.sum())
 
     def carried_to(self, own: Spot, spot: Spot) -> Carried:
         """Hand on the ranges and values at `spot`, which is `own` or follows from it."""
         player, solved = self.spot.actor, self.lookahead
         ranges = solved.ranges(spot).copy()
         ranges[player] = solved.ranges(self.spot)[player] * self.choices[own]
-        return Carried(solved.board, self.buckets, spot, ranges, solved.worth(spot, 1 - player))
+        return self.start._replace(root=spot, ranges=ranges, values=solved.worth(spot, 1 - player))
 
 
 @dataclass
@@ -83,21 +97,45 @@ class Resolver:
         default_factory=lambda: LRUCache(KEPT_AFTER), init=False
     )
 
-    def plan(self, opening: Opening, events: tuple[Event, ...]) -> Plan | None:
-        """Plan the player's turn after `events`. It is None if one of its bets was not planned."""
+    def plan(
+        self, opening: Opening, events: tuple[Event, ...], forced: tuple[int, ...] = ()
+    ) -> Plan | None:
+        """Plan the player's turn after `events`. It is None if one of its bets was not planned.
+
+        `forced` has the indexes of any of its bets that are to be put in the tree, planned or not.
+        """
         is_late = opening.cards or any(isinstance(event, tuple) for event in events)
         plans = self._late if is_late else self._early
-        if (key := (opening, events)) not in plans:
-            plans[key] = self._plan(opening, events)
+        if (key := (opening, events, forced)) not in plans:
+            plans[key] = self._plan(opening, events, forced)
         return plans[key]
 
-    def _plan(self, opening: Opening, events: tuple[Event, ...]) -> Plan | None:
-        player, (last_turn, seen) = opening.player, _turns_in(opening, events)
-        carried = self._opened(opening) if last_turn is None else None
-        if last_turn is not None and (earlier := self.plan(opening, events[:last_turn])):
-            carried = self._carried(earlier, events[last_turn:])
-        if carried is None:
-            return None
+    def follow(self, opening: Opening, events: tuple[Event, ...]) -> Plan:
+        """Plan from somebody else's seat, whose bets need not be any that it would make."""
+        forced: tuple[int, ...] = ()
+        for turn, bet in _turns_in(opening, events)[0].items():
+            earlier = self.plan(opening, events[:turn], forced)
+            if earlier and earlier.chance_of(bet) < TREMBLE:
+                forced += (turn,)
+        plan = self.plan(opening, events, forced)
+        assert plan, "each of its bets is planned or forced"
+        return plan
+
+    def _plan(
+        self, opening: Opening, events: tuple[Event, ...], forced: tuple[int, ...]
+    ) -> Plan | None:
+        player, (turns, seen) = opening.player, _turns_in(opening, events)
+        if not turns:
+            return self._solved(self._opened(opening), player, seen)
+        last = max(turns)
+        earlier = self.plan(opening, events[:last], tuple(x for x in forced if x < last))
+        if earlier and last in forced:
+            again = self._solved(earlier.start, player, (*earlier.spot.line, turns[last]))
+            earlier = Plan(again.lookahead, again.start, earlier.spot, min_chance=0)
+        carried = self._carried(earlier, events[last:]) if earlier else None
+        return self._solved(carried, player, seen) if carried else None
+
+    def _solved(self, carried: Carried, player: int, seen: tuple[int, ...]) -> Plan:
         board, buckets, root, ranges, values = carried
         # After the flop the sizes count from the root. Before it, the same tree is solved again.
         root = root._replace(line=(), raises=0 if board.cards else root.raises)
@@ -109,7 +147,7 @@ class Resolver:
         gadget = None if values is None else Gadget(1 - player, values)
         effort = self.efforts[len(board.cards)]
         solved = look_ahead(board, root, ranges, effort, estimate, gadget, seen)
-        return Plan(solved, buckets, root if seen is None else root.after(seen))
+        return Plan(solved, carried._replace(root=root), reduce(Spot.after, seen, root))
 
     def _opened(self, opening: Opening) -> Carried:
         board, buckets = self._dealt(opening.cards)
@@ -144,13 +182,19 @@ class Resolver:
         return bucketed(cards) if len(cards) < 5 else (Board(cards), None)
 
 
-def _turns_in(opening: Opening, events: tuple[Event, ...]) -> tuple[int | None, int | None]:
-    """The index of the player's last bet, and the opponent's bet that it must now answer."""
-    spot, last_turn, seen = opening.spot, None, None
+def _turns_in(
+    opening: Opening, events: tuple[Event, ...]
+) -> tuple[dict[int, int], tuple[int, ...]]:
+    """Find the player's own bets, by their index, and any bet that it must now answer."""
+    spot, turns = opening.spot, {}
+    seen: tuple[int, ...] = ()
     for index, event in enumerate(events):
         if isinstance(event, tuple):
-            spot, seen = spot.next_round(), None
+            spot, seen = spot.next_round(), ()
             continue
-        last_turn, seen = (index, None) if spot.actor == opening.player else (last_turn, event)
+        if spot.actor == opening.player:
+            turns[index], seen = event, ()
+        else:
+            seen = (event,)
         spot = spot.after(event)
-    return last_turn, seen
+    return turns, seen

@@ -4,6 +4,7 @@ The river has no rest. Below the turn the rivers are solved too, and earlier a n
 """
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -93,17 +94,16 @@ def look_ahead(
     effort: Effort,
     estimate: LeafValuer | None = None,
     gadget: Gadget | None = None,
-    seen: int | None = None,
+    seen: Sequence[int] = (),
 ) -> Lookahead:
-    """Re-solve from ranges [2, hands].
-
-    `seen` is what the player at the root is known to have bet.
-    """
+    """Re-solve from ranges [2, hands]. `seen` has the bets that are known to follow the root."""
     betting = Round(effort.menu, is_last=len(board.cards) == 5)
+    path = list(accumulate(seen, Spot.after, initial=root))
+    made = dict(zip(path, seen, strict=False))
 
     def describe(spot: Spot) -> Node[Spot]:
         node = betting.describe(spot)
-        return _with_bet(node, root, seen) if spot == root and seen is not None else node
+        return _with_bet(node, spot, made[spot]) if spot in made else node
 
     tree, nodes = tree_below(root, describe, gadget.opponent if gadget else None)
     ends = [spot for spot, node in nodes.items() if tree.kinds[node] == LEAF]
@@ -114,9 +114,7 @@ def look_ahead(
     elif ends:
         rest = rivers = Rivers(board, ends, ranges, effort.river_menu)
 
-    floors: dict[int, float | np.ndarray] = {}
-    if seen is not None:
-        floors[nodes[root.after(seen)]] = TREMBLE
+    floors: dict[int, float | np.ndarray] = {nodes[spot]: TREMBLE for spot in path[1:]}
     leaves: LeafValues | np.ndarray | None = rest
     if gadget:
         tracked = (1 - ANY_HAND) * ranges[gadget.opponent]

@@ -29,6 +29,7 @@ def fill_every_table(db):
     arena.run_tournament([noisy, "random", "caller"], hands=20, db=db, seed=1, workers=1)
     arena.import_hands(write_hands("a.phhs", edited(("103, 102", "102.5, 102.5"))), db=db)
     arena.train("sarsa", hands=100, test_hands=10, db=db, **QUICKLY)
+    arena.review("random", game="kuhn", hands=4, db=db, **QUICKLY)
     with closing(Database(db)) as database:
         team = create_team(database, "Zoë").id
         add_token(database, team, b"\0\xff")
@@ -59,7 +60,7 @@ def test_a_season_is_copied_whole_and_goes_on(cli):
     cli("copy", database_in(), "back.db")
     assert contents("back.db") == before
 
-    assert arena.run_tournament(["bluffer", "caller"], hands=4, **QUICKLY).tournament == 5
+    assert arena.run_tournament(["bluffer", "caller"], hands=4, **QUICKLY).tournament == 6
     with closing(Database(database_in())) as database:
         assert create_team(database, "Next").id == add_token(database, 2, b"next") == 2
         assert add_submission(database, 2, "bot.py", "", b"", list) == 2

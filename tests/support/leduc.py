@@ -33,9 +33,9 @@ def move_of(name, action, betting):
     return ("fc" if name == "kuhn_poker" and betting.endswith("r") else MOVES[name])[action]
 
 
-def exploitability_of(name, chance_of):
+def policy_of(name, chance_of):
     """`chance_of(card, spot, move)` is the strategy."""
-    policy = {
+    return {
         state.information_state_string(): [
             (action, chance_of(cards[state.current_player()], spot, move_of(name, action, spot[0])))
             for action in state.legal_actions()
@@ -43,7 +43,10 @@ def exploitability_of(name, chance_of):
         for state, cards, spot in states_of(name)
         if not state.is_terminal()
     }
-    return pyspiel.exploitability(pyspiel.load_game(name), policy)
+
+
+def exploitability_of(name, chance_of):
+    return pyspiel.exploitability(pyspiel.load_game(name), policy_of(name, chance_of))
 
 
 def exploitability_of_file(policy):

@@ -10,9 +10,9 @@ from math import prod
 import numpy as np
 
 from arena.analysis.tracker.batch import Floats, Play
-from arena.analysis.tracker.betting import CALL, CHECK, FOLD, NOBODY, PREFLOP, RAISE, RIVER
+from arena.analysis.tracker.betting import CHECK, FOLD, NOBODY, PREFLOP, RIVER
 from arena.analysis.tracker.holdings import HOLDINGS, UNKNOWN, holdings_at
-from arena.analysis.tracker.style import CostlySpot, interval, rounded
+from arena.analysis.tracker.style import CostlySpot, interval, rounded, spot_in_words
 from arena.analysis.tracker.totals import Samples, Totals, runs_in
 from arena.games.actions import BETTING_MOVES
 from arena.games.holdem import STREETS
@@ -132,18 +132,6 @@ def _equities(ours: Integers, theirs: Integers, boards: Integers, streets: Integ
 def _in_words(spot: int) -> tuple[str, str, str, str, str | None, str]:
     """The description, street, position, facing, holding and action of a `CostlySpot`."""
     street, place, raises, held, kind = map(int, np.unravel_index(spot, _SHAPE))
-    position, holding, action = _PLACES[place], HOLDINGS[held], BETTING_MOVES[kind]
-    if street == PREFLOP:
-        facing, where = _FACED_PREFLOP[raises], f"preflop from the {position}"
-    else:
-        facing, where = _FACED_LATER[raises], f"on the {STREETS[street]} {position}"
-    if kind == FOLD:
-        deed = f"folds to {facing}" if raises else f"folds facing {facing}"
-    elif kind == RAISE and (bets := raises + 1 + (street == PREFLOP)) >= 3:
-        deed = f"{bets}-bets"  # the big blind is the first bet
-    elif raises:
-        deed = f"{action}s {facing}"
-    else:
-        deed = "limps" if kind == CALL else f"{action}s"
-    description = f"{deed} {where}" + (f" with {holding}" if holding else "")
-    return description, STREETS[street], position, facing, holding, action
+    facing = (_FACED_PREFLOP if street == PREFLOP else _FACED_LATER)[raises]
+    parts = STREETS[street], _PLACES[place], facing, HOLDINGS[held], BETTING_MOVES[kind]
+    return spot_in_words(*parts), *parts

@@ -55,6 +55,26 @@ class StartingHand(NamedTuple):
     won_bb: float
 
 
+def spot_in_words(
+    street: str, position: str | None, facing: str, holding: str | None, action: str
+) -> str:
+    """Word one answer to one kind of decision, as in "folds to a bet on the turn"."""
+    is_faced = not facing.startswith("no ")
+    if action == "fold":
+        deed = f"folds to {facing}" if is_faced else f"folds facing {facing}"
+    elif action == "raise" and is_faced and facing != "a bet":
+        deed = f"{3 if facing == 'a raise' else int(facing[2:-4]) + 1}-bets"
+    elif is_faced:
+        deed = f"{action}s {facing}"
+    else:
+        deed = "limps" if action == "call" else f"{action}s"
+    if street == "preflop":
+        where = f"preflop from the {position}" if position else "preflop"
+    else:
+        where = f"on the {street} {position}" if position else f"on the {street}"
+    return f"{deed} {where}" + (f" with {holding}" if holding else "")
+
+
 class CostlySpot(NamedTuple):
     """One answer to one kind of decision, and what it cost against the plain alternative."""
 

@@ -1,6 +1,6 @@
 """The match loop."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from arena.bot import MatchInfo
@@ -13,11 +13,16 @@ from arena.engine.matches.referee import Referee
 from arena.engine.seats.seat import Seat
 from arena.games import GAMES
 from arena.games.game import Hand, Result
-from storage.records import MatchRecord
+from storage.records import HandRecord, MatchRecord
 
 
-def play_match(job: Job, taken: Mapping[int, Seat] | None = None) -> MatchRecord:
-    """Play a match. Seats that are `taken` have their players already, such as a learner."""
+def play_match(
+    job: Job, taken: Mapping[int, Seat] | None = None, on_hand: Callable[[HandRecord], object] = id
+) -> MatchRecord:
+    """Play a match. Seats that are `taken` have their players already, such as a learner.
+
+    Outside freezeouts, `on_hand` is given each hand as it ends.
+    """
     meter = meter_for(job)
     with seated(job, taken, meter) as referees:
         recorder = Recorder(job, referees)
@@ -29,7 +34,7 @@ def play_match(job: Job, taken: Mapping[int, Seat] | None = None) -> MatchRecord
         elif job.common_numbers:
             hands = _reseeded(hands, job, referees)
         for deal, hand in hands:
-            recorder.add(deal, hand, play_hand(hand, referees))
+            on_hand(recorder.add(deal, hand, play_hand(hand, referees)))
             if meter:
                 meter.add(deal, hand)
         return recorder.finish(luck=meter.packed_terms() if meter else ())

@@ -40,7 +40,7 @@ class Recorder:
         self._held: dict[tuple[int, int], _Notes] = {}  # by deal and seat
         self._may_print = any(type(referee.seat) is not DirectSeat for referee in referees)
 
-    def add(self, deal: int, hand: Hand, result: Result) -> None:
+    def add(self, deal: int, hand: Hand, result: Result) -> HandRecord:
         setup = hand.setup
         for position, seat in enumerate(setup.seats):
             self._won[seat].append(result.won[position])
@@ -63,6 +63,7 @@ class Recorder:
             won=result.won,
         )
         self._hands.append(record)
+        return record
 
     def hold_notes(self, deal: int) -> None:
         """Set aside the newest faults and output for this deal, since others are in play too."""

@@ -5,10 +5,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 
 from arena._support.words import counted
-from arena.bot import Bot, MatchInfo
+from arena.bot import Bot, Judgement, MatchInfo
 from arena.engine.seats.randomness import restore_generators, save_generators, seed_globals
 from arena.engine.seats.seat import Answer, FaultError, HostError
-from arena.engine.seats.strategies import Strategy, Values, checked, checked_values
+from arena.engine.seats.strategies import (
+    Opinion,
+    Strategy,
+    Values,
+    checked,
+    checked_opinion,
+    checked_values,
+)
 from arena.errors import ArenaError, ProgramEndedError
 from arena.games.actions import CALL, FOLD, Action, IllegalActionError, raise_to
 from arena.games.cards import Cards
@@ -95,6 +102,20 @@ class DirectSeat:
                 )
             lent = ((well_formed(key, view), answer[key]) for key in answer)
             return checked_values(lent, len(holes))
+        except BaseException as error:
+            raise _fault(error) from None
+
+    def judge(self, view: View, action: Action, holes: Sequence[Cards]) -> Opinion:
+        try:
+            answer: object = self._bot.judge(view, action, holes)
+            if isinstance(answer, str):
+                return answer
+            if not isinstance(answer, Judgement):
+                raise IllegalActionError(f"returned {reprlib.repr(answer)}, not a Judgement")
+            worth, mix = (
+                [(well_formed(x, view), y) for x, y in dict(z).items()] for z in answer[:2]
+            )
+            return checked_opinion(worth, mix, answer.ranges, view, action, len(holes))
         except BaseException as error:
             raise _fault(error) from None
 

@@ -12,7 +12,7 @@ from arena.bot import MatchInfo
 from arena.engine.seats.direct import DirectSeat
 from arena.engine.seats.randomness import seed_globals
 from arena.engine.seats.seat import MAX_OUTPUT, Answer
-from arena.engine.seats.strategies import Strategy, Values
+from arena.engine.seats.strategies import Opinion, Strategy, Values
 from arena.games.actions import Action
 from arena.games.cards import Cards
 from arena.games.game import AnyView
@@ -57,6 +57,10 @@ class GuestSeat(DirectSeat):
     def values(self, view: View, holes: Sequence[Cards]) -> Values | None:
         with self._room:
             return super().values(view, holes)
+
+    def judge(self, view: View, action: Action, holes: Sequence[Cards]) -> Opinion:
+        with self._room:
+            return super().judge(view, action, holes)
 
     def end_hand(self, outcome: Outcome) -> None:
         with self._room:

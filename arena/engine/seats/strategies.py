@@ -1,7 +1,7 @@
-"""Checking a strategy that a bot has published, and the values that it gives the actions."""
+"""Checking a strategy that a bot has published, the values that it lends, and its judgements."""
 
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from arena.games.actions import Action, IllegalActionError
@@ -9,6 +9,9 @@ from arena.games.views import View
 
 Strategy = list[tuple[Action, float | list[float]]]  # a lone chance holds for every hand
 Values = list[tuple[Action, list[float]]]  # by the opponent's hand
+
+# A `Judgement`'s fields in lists, which JSON can carry, or the reason why there is none.
+Opinion = tuple[list[tuple[Action, float]], Strategy, list[list[float]]] | str
 
 MAX_ACTIONS = 100
 TOLERANCE = 1e-3
@@ -67,3 +70,29 @@ def checked_values(lent: Iterable[tuple[Action, Any]], holes: int) -> Values:
             raise IllegalActionError(f"gave a value of {chips[~finite][0]} for {action}")
         values.append((action, chips.tolist()))
     return values
+
+
+def checked_opinion(
+    worth: Iterable[tuple[Action, Any]],
+    mix: Sequence[tuple[Action, Any]],
+    ranges: Any,
+    view: View,
+    taken: Action,
+    holes: int,
+) -> Opinion:
+    """Check that a judgement values the action taken and all that it would play itself."""
+    import numpy as np
+
+    chips = {key: x for key, (x,) in checked_values(((key, [x]) for key, x in worth), 1)}
+    strategy = checked(mix, view, holes) if mix else []
+    for action in (taken, *(action for action, _ in strategy)):
+        if action not in chips:
+            raise IllegalActionError(f"did not say what {action} was worth")
+    try:
+        weights = np.asarray(ranges, float)
+    except (TypeError, ValueError, OverflowError):
+        weights = np.array(np.nan)
+    are_sound = np.all(np.isfinite(weights) & (weights >= 0))
+    if weights.shape not in ((0,), (len(view.stacks), holes)) or not are_sound:
+        raise IllegalActionError(f"gave ranges that are not {holes} weights for each position")
+    return list(chips.items()), strategy, weights.tolist()

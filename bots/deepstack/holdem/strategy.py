@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from arena import CALL, FOLD, Action, View, raise_to
+from arena import CALL, FOLD, Action, Judgement, View, raise_to
 from bots.cards import Cards, numbers
 from bots.deepstack.holdem import crowd
-from bots.deepstack.holdem.heads_up import plan_for
+from bots.deepstack.holdem.heads_up import answer_to, plan_for
 from bots.deepstack.holdem.settings import STRENGTHS
 from bots.deepstack.holdem.table import tables_of
 from bots.deepstack.holdem.threads import one_thread
 from bots.deepstack.holdem.value_nets import ValueNets
 from solvers.holdem.betting import Spot
-from solvers.holdem.continual import Opening, Resolver
+from solvers.holdem.continual import Opening, Plan, Resolver
 from solvers.holdem.hands import HANDS
 from solvers.holdem.multiway import equities_of
 
@@ -60,6 +60,25 @@ class HoldemStrategy:
             ours = spot.pot / 2 - paid_earlier - theirs
             values.setdefault(_action(view, spot), ours[held].tolist())
         return values
+
+    @one_thread
+    def judge(self, view: View, action: Action, holes: Sequence[Cards]) -> Judgement | str:
+        """Value each action by the best that can follow it, against its own play opposite."""
+        if len(view.stacks) > 2:
+            return "deepstack judges only heads-up hands"
+        plan, bet = answer_to(self._resolver, view, tables_of(view), action)
+        solved, root, own = plan.lookahead, plan.start.root, view.position
+        widened, held, (hand,) = solved.board.widened, _numbers_of(holes), _numbers_of([view.hole])
+        folding = -root.pot / 2 - root.bets[own]
+        worth, mix = dict[Action, float](), dict[Action, np.ndarray]()
+        for spot, chances in Plan(solved, plan.start, root).choices.items():
+            each = action if spot.line[-1] == bet else _action(view, spot)
+            chips = 0.0 if each == FOLD else widened(solved.worth(spot, own))[hand] - folding
+            worth[each] = max(float(chips), worth.get(each, -np.inf))
+            mix[each] = mix.get(each, 0.0) + widened(chances)[held]
+        worth.setdefault(action, 0.0)  # only a fold that faces no bet is not in the tree
+        ranges = widened(plan.start.ranges)[:, held].tolist()
+        return Judgement(worth, {each: row.tolist() for each, row in mix.items()}, ranges)
 
 
 def _action(view: View, spot: Spot) -> Action:

@@ -34,7 +34,7 @@ def test_the_gadget_holds_hands_to_their_values_even_if_they_were_not_expected()
 @pytest.mark.parametrize("bet", [10, 37, 399, 400])
 def test_the_bet_that_was_seen_is_in_the_tree(bet):
     ranges = np.ones((2, len(RIVER.hands)), np.float32)
-    solved = look_ahead(RIVER, START, ranges, EFFORT._replace(iterations=40), seen=bet)
+    solved = look_ahead(RIVER, START, ranges, EFFORT._replace(iterations=40), seen=[bet])
     folds, calls, *_ = solved.choices(START.after(bet)).values()
     assert (calls[0], folds[-1]) == pytest.approx((0, 0), abs=0.02)
     assert START.after(bet).after(bet) in solved.nodes
@@ -42,7 +42,7 @@ def test_the_bet_that_was_seen_is_in_the_tree(bet):
 
 def test_a_small_raise_takes_the_place_of_a_raise_and_not_of_the_fold():
     raised, ranges = START.after(50)._replace(line=()), np.ones((2, len(RIVER.hands)), np.float32)
-    solved = look_ahead(RIVER, raised, ranges, EFFORT._replace(iterations=1), seen=100)
+    solved = look_ahead(RIVER, raised, ranges, EFFORT._replace(iterations=1), seen=[100])
     assert [spot.line for spot in solved.choices(raised)] == [(-1,), (50,), (400,), (100,)]
 
 

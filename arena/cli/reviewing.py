@@ -1,0 +1,78 @@
+"""`arena review`."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from arena._support.words import counted
+from arena.cli.common import json_option, plain, print_json
+from arena.cli.flags import flags
+from arena.options.lab import ReviewOptions
+
+if TYPE_CHECKING:
+    from arena.analysis.reviews.leaks import Review
+
+LEAKS_SHOWN = 5
+
+
+@click.command(short_help="Have a judge say what a bot's moves cost.")
+@click.argument("player", metavar="[BOT]", required=False)
+@flags(
+    ReviewOptions,
+    game={
+        "help": "A name, or a Python file.",
+        "usually": "that of the stored hands, or as in a tournament",
+    },
+    bot={"help": "Review this player's stored hands."},
+)
+@click.option("--resume", is_flag=True, help="Go on with a BOT's review that was interrupted.")
+@json_option
+def review(player: str | None, resume: bool, as_json: bool, **options: Any) -> None:
+    """Have BOT play a judge, which then says what each of its moves cost, and list its leaks.
+
+    With filters in place of BOT, review stored hands. Those already judged are not judged again.
+
+    \b
+    arena review mine.py
+    arena review --tournament 3 --bot mine --hands 200
+    """
+    from arena._support.database import db_flag
+    from arena.cli.progress import Progress
+    from arena.lab.review.reviewing import prepared
+
+    with (
+        prepared(player, resume, options) as reviewing,
+        Progress(
+            "hands", reviewing.hands, reviewing.done, live=options["isolation"] != "none"
+        ) as bar,
+    ):
+        result = reviewing.run(bar.advance)
+    if as_json:
+        print_json(asdict(result))
+    else:
+        click.echo(plain("\n".join(_explained(result, db_flag(options["db"])))))
+
+
+def _explained(result: "Review", in_db: str) -> Iterator[str]:
+    from arena.analysis.reviews.leaks import (
+        caveats_of,
+        example_in_words,
+        loss_in_words,
+        rate_in_words,
+    )
+    from arena.hands.search.links import command_for
+
+    yield from [loss_in_words(result), *caveats_of(result)]
+    for rank, leak in enumerate(result.leaks[:LEAKS_SHOWN], 1):
+        loss = rate_in_words(leak.loss_bb_per_100, leak.ci95, result.game)
+        holding = f", most of all with {leak.holding}" if leak.holding else ""
+        yield f"\n{rank}. It {leak.description}: {loss} in {counted(leak.times, 'move')}{holding}."
+        yield f"   In {example_in_words(leak, result.game)}."
+        yield f"   {command_for(leak.filters)}{in_db}"
+    if smaller := result.leaks[LEAKS_SHOWN:]:
+        loss = rate_in_words(sum(leak.loss_bb_per_100 for leak in smaller), None, result.game)
+        yield f"\nThe rest is {loss}, in {counted(len(smaller), 'smaller leak')} that --json lists."
+    if result.seed:
+        yield f"\nStored as tournament {result.tournament}, with --seed {result.seed}"

@@ -1,0 +1,1 @@
+"""Having a judge say what each move of a bot cost."""
