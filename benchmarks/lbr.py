@@ -1,15 +1,24 @@
-"""Local best response in hold'em: `python -m benchmarks.lbr [BOT HANDS]`."""
+"""Local best response in hold'em: `python -m benchmarks.lbr [BOT HANDS]`.
+
+Without a bot it measures the quick ones. `deepstack,strength=strong 400` takes most of an hour.
+"""
 
 import sys
+from contextlib import chdir
 from math import sqrt
+from pathlib import Path
 from random import Random
 from statistics import mean, stdev
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import arena
 from arena._support.student import errors_in_a_margin
 from arena.engine.luck.aivat import HOLES
 from arena.engine.matches.job import shuffled
+from arena.games import GAMES
 from arena.games.game import Deal
+from arena.lab.authoring.scaffold import write_bot
 from arena.lab.exploit.batches import DuelBatch
 from arena.lab.exploit.local_response import DuelNode
 from arena.lab.exploit.showdowns import RangeShowdowns
@@ -17,8 +26,20 @@ from arena.plugins.finding import find_bot
 from arena.tournaments.settings import Settings
 from benchmarks.running import print_header, print_row
 
-BOTS = {"equity": 300, "deepstack,strength=strong": 400}
+WIDE = {"bets": "many", "first_street": "preflop"}
 SEED = "1"
+# The hardest kind to sample: its moves say nothing of its cards, though any one sample's seem to.
+MIXER = """
+from arena import CALL, FOLD, Bot
+
+class Mixer(Bot):
+    def act(self, view):
+        return FOLD if view.to_call and self.rng.random() < 0.5 else CALL
+
+class Published(Mixer):
+    def strategy(self, view, holes):
+        return {FOLD: 0.5, CALL: 0.5} if view.to_call else {CALL: 1}
+"""
 
 
 def real_winnings(spot: DuelNode, deal: Deal, rng: Random) -> int:
@@ -32,12 +53,14 @@ def real_winnings(spot: DuelNode, deal: Deal, rng: Random) -> int:
     return spot.hand.result().won[us]
 
 
-def print_estimated(bot: str, hands: int) -> None:
-    result = arena.exploit(bot, hands=hands, seed=SEED)
+def print_estimated(name: str, bot: Any, hands: int, **options: Any) -> None:
+    result = arena.exploit(bot, hands=hands, seed=SEED, workers=1, **options)
     margin = result.ci95[1] - result.bb_per_100
     deviation = margin / 100 / errors_in_a_margin(hands // 2) * sqrt(hands)
-    figure, hours = f"{result.bb_per_100:+,.0f} ±{margin:,.0f}", result.core_seconds / 3600
-    print_row(f"`{bot}`", figure, f"{deviation:.1f}", f"{hands:,}", f"{hours:.2f}")
+    flags = " ".join(f"--{key.replace('_', '-')} {value}" for key, value in options.items())
+    figure = f"{result.bb_per_100:+,.0f} ±{margin:,.0f}"
+    effort = f"{result.questions / hands:.0f}", f"{result.core_seconds / hands:.2f}"
+    print_row(name + f", `{flags}`" * bool(flags), figure, f"{deviation:.1f}", hands, *effort)
 
 
 def print_real(bot: str, hands: int) -> None:
@@ -52,16 +75,33 @@ def print_real(bot: str, hands: int) -> None:
                 )
     margin = 100 * errors_in_a_margin(hands) * stdev(won) / sqrt(hands)
     figure = f"{100 * mean(won):+,.0f} ±{margin:,.0f}"
-    print_row(f"`{bot}`, with real cards", figure, f"{stdev(won):.1f}", f"{hands:,}", "")
+    print_row(f"`{bot}`, with real cards", figure, f"{stdev(won):.1f}", hands, "", "")
 
 
 def main() -> None:
-    bots = {sys.argv[1]: int(sys.argv[2])} if sys.argv[1:] else BOTS
-    print_header("Against", "It wins, bb/100", "Deviation a hand, bb", "Hands", "Core-hours")
-    for bot, hands in bots.items():
-        print_estimated(bot, hands)
-        if bot == "equity":  # the others are too slow to play twice
-            print_real(bot, hands)
+    print_header(
+        "Against",
+        "LBR wins, bb/100",
+        "Deviation a hand, bb",
+        "Hands",
+        "Questions a hand",
+        "Seconds",
+    )
+    if sys.argv[1:]:
+        print_estimated(f"`{sys.argv[1]}`", sys.argv[1], int(sys.argv[2]))
+        return
+    print_estimated("`equity`", "equity", 300)
+    print_real("equity", 300)
+    print_estimated("`equity`", "equity", 40, bets="many")
+    print_estimated("`equity`", "equity", 40, **WIDE)
+    with TemporaryDirectory() as folder, chdir(folder):
+        starter = str(write_bot("starter", GAMES["holdem"], None))
+        print_estimated("The bot from `arena new`", starter, 30)
+        print_estimated("The bot from `arena new`", starter, 30, samples=200)
+        print_estimated("The bot from `arena new`", starter, 20, samples=200, **WIDE)
+        Path("mixer.py").write_text(MIXER)
+        print_estimated("A coin-tosser that publishes", "mixer.py:Published", 100)
+        print_estimated("The same, asked by `act`", "mixer.py:Mixer", 100)
 
 
 if __name__ == "__main__":

@@ -81,13 +81,21 @@ def _own(rank: int) -> np.int16:
 
 
 @kernel(fastmath=True)
-def wins_less_losses(wins: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Return each of [holes]' wins less losses, against a range of weights [holes]."""
-    won, lost = np.zeros(len(weights)), np.zeros(len(weights))
-    for hole in range(len(weights)):
-        total, weight = 0.0, weights[hole]
-        for other in range(len(weights)):
-            total += wins[hole, other] * weights[other]
-            lost[other] += wins[hole, other] * weight
-        won[hole] = total
-    return won - lost
+def leads_over(leads: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Return each of [holes]' wins less losses, against a range of weights [holes].
+
+    `leads` [holes, holes] is the same for each pair, so a row is its column with the sign changed.
+    Only the rows of the hands in the range are read, four in a pass.
+    """
+    total, held = np.zeros(len(weights)), np.flatnonzero(weights)
+    in_fours = len(held) - len(held) % 4
+    for first in range(0, in_fours, 4):
+        i, j, k, m = held[first], held[first + 1], held[first + 2], held[first + 3]
+        a, b, c, d = leads[i], leads[j], leads[k], leads[m]
+        of_a, of_b, of_c, of_d = weights[i], weights[j], weights[k], weights[m]
+        for hole in range(len(total)):
+            total[hole] -= of_a * a[hole] + of_b * b[hole] + of_c * c[hole] + of_d * d[hole]
+    for other in held[in_fours:]:
+        for hole in range(len(total)):
+            total[hole] -= weights[other] * leads[other, hole]
+    return total

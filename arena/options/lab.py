@@ -63,11 +63,24 @@ class ResponseOptions(TypedDict, total=False):
         ),
     ]
     first_street: Annotated[
-        Literal["flop", "turn", "river"] | None,
+        Literal["preflop", "flop", "turn", "river"] | None,
         Option(
             "NAME",
-            "The response only checks and calls until the flop, turn or river.",
+            "The response only checks and calls until then: preflop, flop, turn or river.",
             default="flop",
+        ),
+    ]
+    bets: Annotated[
+        Literal["pot", "many"] | None,
+        Option("SIZES", "Of its bets, beside all-in: pot, or many for 55 sizes.", default="pot"),
+    ]
+    samples: Annotated[
+        int | None,
+        Option(
+            "N",
+            "In hold'em, the hands that a bot which does not publish is asked how it would play.",
+            within(1, 100_000),
+            usually="all 1326, or fewer for a slow bot",
         ),
     ]
     policy_out: Annotated[
