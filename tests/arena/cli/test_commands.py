@@ -36,7 +36,8 @@ def test_with_no_bots_named_all_that_play_the_game_take_part(cli, install):
     assert rates == sorted(rates, reverse=True)
     assert json.loads(cli("leaderboard", "--json").stdout) == board
     listed = {row["bot"]: row["games"] for row in json.loads(cli("bots", "--json").stdout)}
-    assert (listed["limited"], listed["equity"]) == (["limit"], ["holdem", "limit"])
+    assert listed["limited"] == ["limit"]
+    assert listed["equity"] == ["holdem", "limit", "omaha", "short-deck"]
 
 
 def test_the_leaderboard_says_when_it_is_too_close_and_keeps_labels_as_text(cli):

@@ -212,12 +212,12 @@ def check_real_winnings(event):
     # A comparison counts up to its verdict, and a freezeout in its first big blind.
     counted = f"deal < {board['deals']}" if board["comparison"] else "TRUE"
     if not board["finished"] and not board["comparison"]:
-        ((first,),) = sql("SELECT min(hand_id) FROM results WHERE event_id = ?", event.id)
+        ((first,),) = sql("SELECT min(hand_id) FROM results WHERE event_id = ?", event.number)
         counted = f"hand_id < {first + board['hands']}"
     won = "won / 10.0" if board["format"] == "freezeout" else "won_bb"
     for row in board["standings"]:
         query = f"SELECT count(*), sum({won}) FROM results WHERE event_id = ? AND bot = ?"
-        ((hands, total),) = sql(f"{query} AND {counted}", event.id, row["bot"])
+        ((hands, total),) = sql(f"{query} AND {counted}", event.number, row["bot"])
         total = float(total or 0)
         assert row["hands"] == hands == lines[row["bot"]]["x"][-1]
         assert row["bb_per_100"] * hands / 100 == pytest.approx(total, abs=1e-4)
