@@ -1,15 +1,21 @@
 """Talking to a child process that may be hostile: no wait is unbounded, and no read is either."""
 
 import os
-import pickle
 import select
+from collections.abc import Mapping
 from time import monotonic
+from typing import TypeVar
 
 from arena.engine.seats.family import Family
 from arena.engine.seats.seat import MAX_OUTPUT, FaultError
 
 MAX_REPLY = 2**22  # bytes; the largest strategy needs most of them
 MEMORY_CHECK_INTERVAL = 0.2  # seconds
+AT_ONCE_MS = 5
+
+_USUAL_REPLY = 256  # bytes; Python finds room for so few without the C library
+
+T = TypeVar("T")
 
 
 class Channel:
@@ -21,14 +27,29 @@ class Channel:
         self._poll = select.poll()
         self._poll.register(self._replies, select.POLLIN)
         self._poll.register(self._prints, select.POLLIN)
+        self._only_a_reply = [(self._replies, select.POLLIN)]
         self._unsent = self._reply = b""
         self._memory_limit = memory_limit
         self._next_memory_check = monotonic() + MEMORY_CHECK_INTERVAL
         self.output = b""
 
-    def send(self, request: object) -> None:
+    def send(self, request: bytes) -> None:
         """Write as much of a request as the pipe has room for. `receive` writes the rest."""
-        self._flush(self._unsent + pickle.dumps(request))
+        self._flush(self._unsent + request)
+
+    def ask(self, request: bytes, known: Mapping[bytes, T], now: float) -> T | None:
+        """Send a request, and return what its reply means if it is `known` and comes at once.
+
+        Otherwise `receive` takes over. This is the usual case of that, with much less to run.
+        """
+        self._flush(self._unsent + request)
+        if self._unsent or self._reply or now >= self._next_memory_check:
+            return None
+        if self._poll.poll(AT_ONCE_MS) != self._only_a_reply:
+            return None
+        if (meaning := known.get(reply := os.read(self._replies, _USUAL_REPLY))) is None:
+            self._reply = reply
+        return meaning
 
     def receive(self, seconds: float) -> bytes:
         """Read one line, or raise `TimeoutError`, after which this may be called again."""
@@ -37,9 +58,9 @@ class Channel:
         while True:
             if now >= self._next_memory_check:
                 self._check_memory()
-            wait = deadline - now
-            if self._unsent or not 0 <= wait <= MEMORY_CHECK_INTERVAL:
-                wait = 0.001 if self._unsent else min(max(wait, 0), MEMORY_CHECK_INTERVAL)
+            wait = 0.001 if self._unsent else min(max(deadline - now, 0), MEMORY_CHECK_INTERVAL)
+            if self._reply[-1:] == b"\n":  # `ask` has read it
+                wait = 0
             for descriptor, _ in self._poll.poll(1000 * wait):
                 if descriptor == self._replies:
                     self._read_reply()

@@ -6,15 +6,14 @@ does not trust the child. It starts for every match, so it imports as little as 
 
 import json
 import os
-import pickle
 import resource
 import sys
 from contextlib import suppress
 from typing import Any
 
 from arena.engine.seats.direct import DirectSeat
-from arena.engine.seats.flat_views import unflattened
 from arena.engine.seats.randomness import Draws, seed_globals, skip
+from arena.engine.seats.requests import OUTCOME, VIEW, outcome_in, requests_from, view_in
 from arena.engine.seats.seat import FaultError
 from arena.errors import ArenaError
 from arena.games import GAMES
@@ -27,8 +26,8 @@ OUT_OF_MEMORY = b'["fault", ["memory", "ran out of memory", true]]\n'
 def serve(requests_fd: int, replies_fd: int, draws: Draws) -> None:
     for descriptor in (requests_fd, replies_fd):
         os.set_inheritable(descriptor, False)
-    requests = os.fdopen(requests_fd, "rb")
-    game, files, *seating = pickle.load(requests)
+    requests = requests_from(requests_fd)
+    game, files, *seating = next(requests)
     if game:  # its views may be of its own class
         GAMES.to_play(game.name)
     if files is not None:
@@ -36,14 +35,18 @@ def serve(requests_fd: int, replies_fd: int, draws: Draws) -> None:
     os.write(replies_fd, b"ready\n")  # any failure until here is the arena's
     seat = _seat(*seating)
     skip(draws)
-    while True:
-        method, *arguments = pickle.load(requests)
+    for request in requests:
         reply: list[Any]
         try:
-            if method == "act_flat":
-                kind, amount = seat.act(unflattened(*arguments))
+            if request[0] == VIEW:
+                kind, amount = seat.act(view_in(request))
                 os.write(replies_fd, b'["ok", ["%s", %d]]\n' % (kind.encode(), amount))
                 continue
+            if request[0] == OUTCOME:
+                seat.end_hand(outcome_in(request))
+                os.write(replies_fd, b'["ok", null]\n')
+                continue
+            method, *arguments = request
             if method in ("profile", "start"):
                 take_kernels(arguments.pop())
             value = getattr(seat, method)(*arguments)
@@ -95,7 +98,7 @@ def main(draws: Draws = (0, 0)) -> None:
     except MemoryError:
         os.write(replies_fd, OUT_OF_MEMORY)
         os._exit(1)
-    except (EOFError, BrokenPipeError):
+    except (StopIteration, BrokenPipeError):
         pass
 
 

@@ -3,19 +3,19 @@
 import json
 import os
 import resource
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from math import isfinite
 from time import monotonic
-from typing import Any
+from typing import Any, TypeVar
 
 from arena.bot import MatchInfo
-from arena.engine.seats.channel import Channel
+from arena.engine.seats.channel import AT_ONCE_MS, Channel
 from arena.engine.seats.family import START_SECONDS, Launch
-from arena.engine.seats.flat_views import flattened
 from arena.engine.seats.forks import start_family
 from arena.engine.seats.preloads import preloads_for
 from arena.engine.seats.rehearsal import rehearse
+from arena.engine.seats.requests import packed, packed_outcome, packed_view
 from arena.engine.seats.seat import Answer, BankSpentError, FaultError, HostError, Limits, last_line
 from arena.engine.seats.strategies import Strategy, Values, checked, checked_values
 from arena.errors import ArenaError
@@ -37,7 +37,13 @@ CHILD_ENVIRONMENT = {
 }
 
 # Seconds to wait first, since pausing the others would cost a quicker bot more than it gives.
-PAUSE_OTHERS_AFTER, PAUSE_THEIR_STRAYS_AFTER = 0.005, 0.045
+PAUSE_OTHERS_AFTER, PAUSE_THEIR_STRAYS_AFTER = AT_ONCE_MS / 1000, 0.045
+
+_DONE = {b'["ok", null]\n': True}
+_MAX_KNOWN_REPLIES, _LONGEST_KNOWN_REPLY = 10_000, 50
+_known_actions: dict[bytes, Action] = {}  # by reply, since parsing took a quarter of a round trip
+
+T = TypeVar("T")
 
 
 class ProcessSeat:
@@ -50,6 +56,7 @@ class ProcessSeat:
         self.limits = limits
         self.channel: Channel | None = None
         self.neighbours: list[ProcessSeat] = []
+        self._time_limit = limits.time_limit
         self._memory_bytes = limits.memory_limit * 2**20
         self._seconds_used = 0.0  # a restart does not refill the bank
         self._last_words = b""
@@ -80,11 +87,10 @@ class ProcessSeat:
         self.listens = bool(self._load("start", match, self._missing_kernels(match.rules)))
 
     def act(self, view: AnyView) -> Action:
-        request = ("act_flat", *flattened(view)) if type(view) is View else ("act", view)
-        return _action_from(self._on_the_clock(*request))
+        return self._on_the_clock(packed_view(view), _known_actions, _action_in)
 
     def act_many(self, views: Sequence[AnyView], may_draw: bool) -> list[Answer] | None:
-        match self._on_the_clock("act_many", views, may_draw):
+        match self._ask("act_many", views, may_draw):
             case None if not may_draw:
                 return None
             case list(answers) if len(answers) == len(views):
@@ -92,14 +98,14 @@ class ProcessSeat:
         raise _garbled()
 
     def strategy(self, view: View, holes: Sequence[Cards]) -> Strategy:
-        reply = self._on_the_clock("strategy", view, holes)
+        reply = self._ask("strategy", view, holes)
         try:
             return checked(((_action_from(key), row) for key, row in reply), view, len(holes))
         except (IllegalActionError, TypeError, ValueError):  # the child has checked it already
             raise _garbled() from None
 
     def values(self, view: View, holes: Sequence[Cards]) -> Values | None:
-        if (reply := self._on_the_clock("values", view, holes)) is None:
+        if (reply := self._ask("values", view, holes)) is None:
             return None
         try:
             return checked_values(((_action_from(key), row) for key, row in reply), len(holes))
@@ -107,13 +113,13 @@ class ProcessSeat:
             raise _garbled() from None
 
     def reseed(self, seed: int) -> None:
-        self._on_the_clock("reseed", seed)
+        self._ask("reseed", seed)
 
     def turn_to(self, deal: int, seed: int, ended: Sequence[int]) -> None:
-        self._on_the_clock("turn_to", deal, seed, ended)
+        self._ask("turn_to", deal, seed, ended)
 
     def end_hand(self, outcome: Outcome) -> None:
-        self._on_the_clock("end_hand", outcome)
+        self._on_the_clock(packed_outcome(outcome), _DONE, _value_in)
 
     def take_output(self) -> str:
         output, self._last_words = self._last_words, b""
@@ -132,7 +138,7 @@ class ProcessSeat:
         kernels = rehearse(self.spec, None)
         family, self._its_kernels = start_family(launch, preloads_for(self.spec), kernels)
         self.channel, self._is_ready = Channel(family, self._memory_bytes), False
-        self.channel.send((self.game, files, spec, seed, self._resource_limits()))
+        self.channel.send(packed(self.game, files, spec, seed, self._resource_limits()))
 
     def _missing_kernels(self, rules: Rules | None) -> dict[str, bytes]:
         needed = rehearse(self.spec, rules)
@@ -165,48 +171,46 @@ class ProcessSeat:
     def _load(self, *request: object) -> Any:
         if not self._is_ready:
             self._await_ready()
+        assert self.channel, "the seat is not open"
+        self.channel.send(packed(*request))
         try:
-            return self._call(request, self.limits.load_time)
+            reply = self._receive(self.channel, self.limits.load_time)
         except TimeoutError:
             detail = f"took over {self.limits.load_time:g} s to load"
             raise FaultError("timeout", detail, fatal=True) from None
+        return _value_in(reply, may_refuse=request[0] == "profile")
 
-    def _on_the_clock(self, *request: object) -> Any:
+    def _ask(self, *request: object) -> Any:
+        return self._on_the_clock(packed(*request), {}, _value_in)
+
+    def _on_the_clock(
+        self, request: bytes, known: Mapping[bytes, T], read: Callable[[bytes], T]
+    ) -> T:
+        """Ask the bot. A reply that is not `known` is given to `read`."""
+        channel, limit = self.channel, self._time_limit
+        assert channel, "the seat is not open"
         began, left = monotonic(), self._bank - self._seconds_used
         try:
-            return self._call(request, min(self.limits.time_limit, left))
+            if left < PAUSE_OTHERS_AFTER or limit < PAUSE_OTHERS_AFTER:
+                channel.send(request)
+            elif (answer := channel.ask(request, known, began)) is not None:
+                return answer
+            return read(self._receive(channel, min(limit, left), monotonic() - began))
         except TimeoutError:
-            if left <= self.limits.time_limit:
+            if left <= limit:
                 detail = f"spent its time bank of {self._bank:g} s"
                 raise BankSpentError("timeout", detail, fatal=True) from None
-            detail = f"took over {self.limits.time_limit:g} s to answer"
-            raise FaultError("timeout", detail, fatal=True) from None
+            raise FaultError("timeout", f"took over {limit:g} s to answer", fatal=True) from None
         except FaultError as fault:
             fault.seconds = monotonic() - began
             raise
         finally:
             self._seconds_used += monotonic() - began
 
-    def _call(self, request: tuple[object, ...], seconds: float) -> Any:
-        assert self.channel, "the seat is not open"
-        self.channel.send(request)
-        try:
-            reply = json.loads(self._receive(self.channel, seconds).decode())
-        except (ValueError, RecursionError):
-            raise _garbled() from None
-        match reply:
-            case ["ok", value]:
-                return value
-            case ["fault", ["crash" | "memory" | "illegal" as kind, str(detail), bool(fatal)]]:
-                raise FaultError(kind, detail, fatal)
-            case ["refused", str(message)] if request[0] == "profile":
-                raise ArenaError(message)
-        raise _garbled()
-
-    def _receive(self, channel: Channel, seconds: float) -> bytes:
+    def _receive(self, channel: Channel, seconds: float, waited: float = 0) -> bytes:
         """Wait for a reply. A slow bot gets the core to itself, whatever others left running."""
         try:
-            return channel.receive(min(seconds, PAUSE_OTHERS_AFTER))
+            return channel.receive(min(seconds, PAUSE_OTHERS_AFTER) - waited)
         except TimeoutError:
             seconds -= PAUSE_OTHERS_AFTER
         others = [seat.channel for seat in self.neighbours if seat.channel]
@@ -218,6 +222,29 @@ class ProcessSeat:
             for other in others:
                 pauses.enter_context(other.family.paused(thoroughly=True))
             return channel.receive(seconds - PAUSE_THEIR_STRAYS_AFTER)
+
+
+def _value_in(line: bytes, may_refuse: bool = False) -> Any:
+    """Parse a reply, and raise the fault if it reports one."""
+    try:
+        reply = json.loads(line.decode())
+    except (ValueError, RecursionError):
+        raise _garbled() from None
+    match reply:
+        case ["ok", value]:
+            return value
+        case ["fault", ["crash" | "memory" | "illegal" as kind, str(detail), bool(fatal)]]:
+            raise FaultError(kind, detail, fatal)
+        case ["refused", str(message)] if may_refuse:
+            raise ArenaError(message)
+    raise _garbled()
+
+
+def _action_in(line: bytes) -> Action:
+    action = _action_from(_value_in(line))
+    if len(line) <= _LONGEST_KNOWN_REPLY and len(_known_actions) < _MAX_KNOWN_REPLIES:
+        _known_actions[line] = action
+    return action
 
 
 def _action_from(reply: object) -> Action:
