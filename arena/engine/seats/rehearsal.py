@@ -60,7 +60,7 @@ def rehearse(spec: BotSpec, rules: Rules | None) -> dict[str, bytes]:
     if rules:
         for bundled in _builds_on(spec):
             _start_once(bundled, rules)
-    return dict(kernel_cache.in_memory)
+    return {} if _stands_alone(spec) else dict(kernel_cache.in_memory)
 
 
 def check_weights(spec: BotSpec) -> None:
@@ -82,6 +82,12 @@ def cannot_start(bundled: BotSpec, failure: Exception) -> HostError:
     if bundled.options:  # which may be the cause
         return HostError(f"The bundled bot {bundled.label} cannot start: {cause}.")
     return broken_install(f"the bundled bot {bundled.label} cannot start: {cause}")
+
+
+@lru_cache
+def _stands_alone(spec: BotSpec) -> bool:
+    """Whether it is a bundled bot that names no module of ours that could have a kernel."""
+    return spec.kind == "bundled" and not _names_in(_files_of(spec, "*.py")) & _our_modules()
 
 
 @lru_cache

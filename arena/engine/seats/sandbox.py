@@ -219,7 +219,7 @@ def _shared_paths() -> list[Path]:
         *map(_package_folder, OUR_PACKAGES),
     ]
     paths = [path for path in dict.fromkeys(paths) if path.exists()]
-    return [path for path in paths if not any(other in path.parents for other in paths)]
+    return [path for path in paths if set(paths).isdisjoint(path.parents)]
 
 
 def _is_shared(path: Path) -> bool:
