@@ -43,12 +43,12 @@ class Channel:
         Otherwise `receive` takes over. This is the usual case of that, with much less to run.
         """
         self._flush(self._unsent + request)
-        if self._unsent or self._reply or now >= self._next_memory_check:
+        if self._unsent or now >= self._next_memory_check:
             return None
         if self._poll.poll(AT_ONCE_MS) != self._only_a_reply:
             return None
         if (meaning := known.get(reply := os.read(self._replies, _USUAL_REPLY))) is None:
-            self._reply = reply
+            self._reply += reply
         return meaning
 
     def receive(self, seconds: float) -> bytes:

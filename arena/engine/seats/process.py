@@ -87,7 +87,7 @@ class ProcessSeat:
         self.listens = bool(self._load("start", match, self._missing_kernels(match.rules)))
 
     def act(self, view: AnyView) -> Action:
-        return self._on_the_clock(packed_view(view), _known_actions, _action_in)
+        return self._on_the_clock(packed_view(view, not self.game), _known_actions, _action_in)
 
     def act_many(self, views: Sequence[AnyView], may_draw: bool) -> list[Answer] | None:
         match self._ask("act_many", views, may_draw):
