@@ -1,25 +1,35 @@
-"""Speed on one core: `python -m benchmarks.speed [engines] [hosting] [odds]` (Linux)."""
+"""Speed on one core: `python -m benchmarks.speed [engines] [hosting] [odds]` (Linux).
 
+Times are CPU seconds, so other work on the machine does not count, though it slows the core.
+"""
+
+import ctypes
+import json
 import os
+import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 from timeit import timeit
+from typing import IO
 
 from pypokerengine.utils import card_utils
 
 from arena import odds
 from benchmarks.peers import PEERS, stock
-from benchmarks.running import print_header, print_row, tournament
+from benchmarks.running import ARENA, print_header, print_row
 
 WORK = [("random", 2), ("random", 6), ("caller", 2), ("caller", 6)]
 ROUNDS = 3
 STOCK = "Stock `start_poker`"
 NATIVE = {"random": "random", "caller": "caller"}
 STOCK_PLAYERS = Path(__file__).parent / "players" / "stock.py"
+PR_SET_CHILD_SUBREAPER = 36  # from Linux's prctl.h
 
 Measure = Callable[[str, int], float]
 
@@ -29,19 +39,34 @@ def peer(play: Callable[[str, int, int], None], policy: str, seats: int) -> floa
     play(policy, seats, 1)
     # Every ratio hangs on the stock figure, so that gets a longer run.
     hands = 12_000 // seats**2 * {"open_spiel": 10, "dealer": 10, "stock": 4}.get(play.__name__, 1)
-    began = time.perf_counter()
+    began = time.process_time()
     play(policy, seats, hands)
-    return hands / (time.perf_counter() - began)
+    return hands / (time.process_time() - began)
 
 
 def arena(bots: dict[str, str], isolation: str, seat_hands: int, policy: str, seats: int) -> float:
     entrants = [f"bot{seat}={bots[policy]}" for seat in range(seats)]
-    run = tournament(
-        *entrants,
-        *("--seats", seats, "--hands", seat_hands // seats, "--workers", 1),
-        *("--isolation", isolation),
-    )
-    return run.leaderboard["hands"] / run.seconds
+    options = [f"--seats={seats}", f"--hands={seat_hands // seats}", f"--isolation={isolation}"]
+    command = [ARENA, "tournament", *entrants, *options, "--workers=1", "--seed=1", "--json"]
+    with TemporaryDirectory() as folder, Path(folder, "board").open("w+") as board:
+        seconds = cpu_seconds([*command, f"--db={folder}/arena.db"], board)
+        board.seek(0)
+        leaderboard = json.load(board)
+    if any(row["faults"] for row in leaderboard["standings"]):
+        sys.exit(f"A bot had faults in: {' '.join(command)}")
+    return leaderboard["hands"] / seconds
+
+
+def cpu_seconds(command: list[str], output: IO[str]) -> float:
+    """Run a command, and add up its processes' time, even that of those that outlive a parent."""
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
+    seconds = 0.0
+    process = subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
+    with process, suppress(ChildProcessError):
+        while True:
+            _, _, usage = os.wait4(-1, 0)
+            seconds += usage.ru_utime + usage.ru_stime
+    return seconds
 
 
 def compare(title: str, measures: dict[str, Measure]) -> None:
@@ -80,7 +105,11 @@ def hosting() -> None:
 def samples_a_second(estimate: Callable[..., float], board: list[str], calls: int) -> float:
     cards = card_utils.gen_cards(["SA", "HQ"]), card_utils.gen_cards(board)
     estimate(1000, 2, *cards)
-    return 1000 * calls / timeit(lambda: estimate(1000, 2, *cards), number=calls)
+    return (
+        1000
+        * calls
+        / timeit(lambda: estimate(1000, 2, *cards), timer=time.process_time, number=calls)
+    )
 
 
 def win_rates() -> None:

@@ -13,14 +13,35 @@ from typing import Any
 
 from arena.engine.seats.direct import DirectSeat
 from arena.engine.seats.randomness import Draws, seed_globals, skip
-from arena.engine.seats.requests import OUTCOME, VIEW, outcome_in, requests_from, view_in
+from arena.engine.seats.requests import (
+    ONLY_COUNTS,
+    OUTCOME,
+    VIEW,
+    outcome_in,
+    requests_from,
+    view_in,
+)
 from arena.engine.seats.seat import FaultError
 from arena.errors import ArenaError
 from arena.games import GAMES
 from arena.plugins.spec import BotSpec
+from arena.protocols.pypokerengine.hosted import HostedPlayer
 
 # Made in advance: a bot that has filled its memory leaves none to make it with.
 OUT_OF_MEMORY = b'["fault", ["memory", "ran out of memory", true]]\n'
+
+
+class _ChildSeat(DirectSeat):
+    """Spares a `BasePokerPlayer` with no code for a hand's messages a round trip at each end."""
+
+    def listening(self) -> bool | str:
+        if isinstance(self._bot, HostedPlayer) and not self._bot.narrator.follows_hands:
+            return ONLY_COUNTS
+        return self.listens
+
+    def count_hands(self, ended: int) -> None:
+        assert isinstance(self._bot, HostedPlayer)
+        self._bot.narrator.count_hands(ended)
 
 
 def serve(requests_fd: int, replies_fd: int, draws: Draws) -> None:
@@ -39,6 +60,8 @@ def serve(requests_fd: int, replies_fd: int, draws: Draws) -> None:
         reply: list[Any]
         try:
             if request[0] == VIEW:
+                if hands_ended := request[-1]:
+                    seat.count_hands(hands_ended)
                 kind, amount = seat.act(view_in(request))
                 os.write(replies_fd, b'["ok", ["%s", %d]]\n' % (kind.encode(), amount))
                 continue
@@ -50,7 +73,7 @@ def serve(requests_fd: int, replies_fd: int, draws: Draws) -> None:
             if method in ("profile", "start"):
                 take_kernels(arguments.pop())
             value = getattr(seat, method)(*arguments)
-            reply = ["ok", seat.listens if method == "start" else value]
+            reply = ["ok", seat.listening() if method == "start" else value]
         except FaultError as fault:
             reply = ["fault", [fault.kind, fault.detail, fault.fatal]]
         except ArenaError as error:
@@ -76,7 +99,7 @@ def _unpack(archive_fd: int) -> None:
         archive.extractall()
 
 
-def _seat(spec: BotSpec, seed: int, resource_limits: dict[int, int]) -> DirectSeat:
+def _seat(spec: BotSpec, seed: int, resource_limits: dict[int, int]) -> _ChildSeat:
     for kind, limit in resource_limits.items():
         with suppress(ValueError):  # the machine's own limit is lower already
             resource.setrlimit(kind, (limit, limit))
@@ -85,7 +108,7 @@ def _seat(spec: BotSpec, seed: int, resource_limits: dict[int, int]) -> DirectSe
     if spec.has_folder:
         sys.path.append(spec.root)
     seed_globals(seed)
-    seat = DirectSeat(spec)
+    seat = _ChildSeat(spec)
     seat.open(seed)
     return seat
 

@@ -32,7 +32,7 @@ FIRST_FOLDER = "/dev"  # where a server starts: every sandbox has it, and it has
 MAX_DESCRIPTORS = 253  # as many as Linux passes in one message
 
 # What most seats would import for themselves.
-_ALWAYS = ("arena.protocols.pypokerengine.hosted", "inspect", "tarfile", "traceback")
+_ALWAYS = ("inspect", "tarfile", "traceback")
 
 
 class Order(NamedTuple):

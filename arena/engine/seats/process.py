@@ -15,7 +15,7 @@ from arena.engine.seats.family import START_SECONDS, Launch
 from arena.engine.seats.forks import start_family
 from arena.engine.seats.preloads import preloads_for
 from arena.engine.seats.rehearsal import rehearse
-from arena.engine.seats.requests import packed, packed_outcome, packed_view
+from arena.engine.seats.requests import ONLY_COUNTS, packed, packed_outcome, packed_view
 from arena.engine.seats.seat import Answer, BankSpentError, FaultError, HostError, Limits, last_line
 from arena.engine.seats.strategies import Strategy, Values, checked, checked_values
 from arena.errors import ArenaError
@@ -84,10 +84,13 @@ class ProcessSeat:
 
     def start(self, match: MatchInfo) -> None:
         self._bank = self.limits.bank_for(match.hands)
-        self.listens = bool(self._load("start", match, self._missing_kernels(match.rules)))
+        listening = self._load("start", match, self._missing_kernels(match.rules))
+        self.listens, self._only_counts = bool(listening), listening == ONLY_COUNTS
+        self._hands_ended = 0
 
     def act(self, view: AnyView) -> Action:
-        return self._on_the_clock(packed_view(view, not self.game), _known_actions, _action_in)
+        request, self._hands_ended = packed_view(view, not self.game, self._hands_ended), 0
+        return self._on_the_clock(request, _known_actions, _action_in)
 
     def act_many(self, views: Sequence[AnyView], may_draw: bool) -> list[Answer] | None:
         match self._ask("act_many", views, may_draw):
@@ -119,7 +122,10 @@ class ProcessSeat:
         self._ask("turn_to", deal, seed, ended)
 
     def end_hand(self, outcome: Outcome) -> None:
-        self._on_the_clock(packed_outcome(outcome), _DONE, _value_in)
+        if self._only_counts:
+            self._hands_ended += 1
+        else:
+            self._on_the_clock(packed_outcome(outcome), _DONE, _value_in)
 
     def take_output(self) -> str:
         output, self._last_words = self._last_words, b""

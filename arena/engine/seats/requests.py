@@ -19,6 +19,7 @@ from arena.games.views import Outcome, Setup, View
 
 Request = tuple[Any, ...]  # the name of a seat's method, and its arguments
 VIEW, OUTCOME = 0, 1  # in place of that name, for `act` and `end_hand` with plain tuples
+ONLY_COUNTS = "counts"  # a reply to `start`: it needs to know how many hands end, but not how
 
 _LENGTH_BYTES = 8
 _MARSHALLED = ord("(")  # how a marshalled tuple begins, and no length does
@@ -33,15 +34,15 @@ def packed(*request: object) -> bytes:
     return len(data).to_bytes(_LENGTH_BYTES) + data
 
 
-def packed_view(view: AnyView, is_bundled: bool) -> bytes:
+def packed_view(view: AnyView, is_bundled: bool, hands_ended: int = 0) -> bytes:
     """Pack the request for a decision, which `view_in` restores.
 
-    Only a bundled game's view is marshalled. Another may hold numpy's numbers, which `marshal`
-    would silently turn into bytes.
+    `hands_ended` counts those that a bot which `ONLY_COUNTS` them has not been told of. Only a
+    bundled game's view is marshalled: another may hold numpy's numbers, which would become bytes.
     """
     if type(view) is not View:
         return packed("act", view)
-    request = (VIEW, view[0][:], view[1:12], [*map(tuple, view[12])], view[13])
+    request = (VIEW, view[0][:], view[1:12], [*map(tuple, view[12])], view[13], hands_ended)
     if is_bundled and not view[13] and len(data := marshal.dumps(request, _PLAINEST)) <= PIPE_BUF:
         return data
     return packed(*request)
@@ -68,7 +69,7 @@ def requests_from(descriptor: int) -> Iterator[Request]:
 
 
 def view_in(request: Request) -> View:
-    _, setup, middle, history, choices = request
+    _, setup, middle, history, choices, _ = request
     moves = tuple(map(_record, _MOVES, history)) if history else ()
     return _record(View, (_record(Setup, setup), *middle, moves, choices))
 

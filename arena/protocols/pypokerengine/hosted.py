@@ -31,23 +31,23 @@ class HostedPlayer(Bot):
         names = [f"opponent {seat}" for seat in range(match.rules.seats)]
         names[match.seat] = self._name
         wanted = {kind for kind, callback in _CALLBACKS.items() if _listens(self.player, callback)}
-        self._narrator = narrator.Notifier(match, names, wanted)
-        self.player.set_uuid(self._narrator.table.seats.players[match.seat].uuid)
+        self.narrator = narrator.Notifier(match, names, wanted)
+        self.player.set_uuid(self.narrator.table.seats.players[match.seat].uuid)
         self._deliver()
 
     def act(self, view: View) -> Action:
-        question = self._narrator.ask(view)
+        question = self.narrator.ask(view)
         self._deliver()
         if not (view.to_call or view.can_raise or _an_opponent_has_chips(view)):
             return CALL
         return _translate(self.player.respond_to_ask(question), view)
 
     def end_hand(self, outcome: Outcome) -> None:
-        self._narrator.end_hand(outcome)
+        self.narrator.end_hand(outcome)
         self._deliver()
 
     def _deliver(self) -> None:
-        messages, self._narrator.unread = self._narrator.unread, []
+        messages, self.narrator.unread = self.narrator.unread, []
         first_error = None
         for message in messages:
             try:

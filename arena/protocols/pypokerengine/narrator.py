@@ -35,6 +35,7 @@ class Notifier:
         self.table = Table()
         for seat, name in enumerate(names):
             self.table.seats.sitdown(Player(f"uuid-{seat}", match.rules.stack, name))
+        self.follows_hands = bool(wanted - {GAME_START})  # or else it only counts them
         self._wanted = wanted
         self._hand_is_open = False
         self._round_count = 1
@@ -68,13 +69,16 @@ class Notifier:
         }
 
     def end_hand(self, outcome: Outcome) -> None:
-        if self._wanted - {GAME_START}:
+        if self.follows_hands:
             self._catch_up(outcome)
             self._move_on_to(_STREET_OF_BOARD[len(outcome.board)])
             if ROUND_RESULT in self._wanted:
                 self._announce_result(outcome)
+        self.count_hands(1)
+
+    def count_hands(self, ended: int) -> None:
         self._hand_is_open = False
-        self._round_count += 1
+        self._round_count += ended
 
     def _catch_up(self, seen: View | Outcome) -> None:
         self._board = [TO_ENGINE[card] for card in seen.board]

@@ -40,6 +40,23 @@ def test_global_generators_repeat_for_a_seed(isolation):
     assert not set(printed[0]) & set(printed[2])
 
 
+def test_a_player_that_takes_no_messages_knows_of_hands_in_which_it_was_not_asked():
+    bots = [stock("old.py", "print(round_state)\nreturn 'call'"), "random"]
+    for level in ("none", "auto"):
+        run_tournament(bots, hands=40, seed=1, isolation=level, db=level, workers=1)
+    printed = notes_of("outputs", "old", db="auto")
+    assert 20 < len(printed) < 40
+    assert printed == notes_of("outputs", "old", db="none")
+
+
+@pytest.mark.parametrize(
+    ("limit", "detail"), [("time_limit", "took over 0.001 s"), ("time_bank", "spent its time bank")]
+)
+def test_a_clock_may_be_shorter_than_the_first_wait_for_a_reply(limit, detail):
+    against_caller(native("slow.py", "time.sleep(0.5)\nreturn CALL"), **{limit: 0.001})
+    assert detail in notes_of("faults", "it")[0]
+
+
 def test_the_bare_string_dialect_plays_limit():
     bot = stock(
         "nus.py", "return 'raise' if 'raise' in [a['action'] for a in valid_actions] else 'call'"
