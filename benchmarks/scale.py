@@ -29,6 +29,7 @@ PAGES = (
     {"bot": "equity", "sort": "result", "reverse": True},
     {"cards": "72o", "sort": "result"},
     {"bot": "equity", "cards": "AA", "max_result": -100},
+    {"bot": "equity", "street": "river", "action": "call", "facing": "bet", "holding": "no-pair"},
     {"min_result": 0.01, "max_result": 0.02},  # nothing matches, so every seat is read
 )
 

@@ -20,7 +20,7 @@ from storage.records import (
     pack_totals,
     unpack_totals,
 )
-from storage.schema import faults, hands, match_seats, matches, outputs, seats
+from storage.schema import batched_seats, faults, hands, match_seats, matches, outputs, seats
 
 
 @retried
@@ -54,6 +54,8 @@ def save_match(database: Database, event: int, match: MatchRecord) -> None:
                 for seat, totals in enumerate(match.seats)
             ],
         )
+        for seat in match.batched:
+            connection.execute(batched_seats.insert().values(match_id=match_id, seat=seat))
         entry_at = [totals.entry for totals in match.seats]
         entries = [entry_at[seat] for hand in match.hands for seat in hand.seats]
         first = save_hands(connection, match_id, match.hands, entries)

@@ -145,6 +145,7 @@ class MatchRecord(NamedTuple):
     hands: Sequence[HandRecord]
     faults: Sequence[NoteRecord]
     outputs: Sequence[NoteRecord]
+    batched: Sequence[int] = ()  # the seats that were asked in batches
 
 
 class StoredHand(NamedTuple):

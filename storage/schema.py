@@ -142,6 +142,14 @@ match_seats = Table(
     Column("luck_terms", LargeBinary),
 )
 
+batched_seats = Table(
+    "batched_seats",
+    metadata,
+    Column("match_id", ForeignKey("matches.id"), primary_key=True),
+    Column("seat", Integer, primary_key=True),
+    info={"since": "0004"},
+)
+
 leaderboards = Table(
     "leaderboards",
     metadata,

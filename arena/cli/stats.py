@@ -16,6 +16,7 @@ from arena.options.hands import Filters
 def stats(db: str | None, as_json: bool, **options: Any) -> None:
     """Show each bot's tracker statistics, its winnings by position and street, and its costliest
     spots, over the whole database unless filtered."""
+    from arena._support.database import db_flag
     from arena.analysis.tracker.reading import read_styles
 
     styles = read_styles(db, **options)
@@ -24,6 +25,6 @@ def stats(db: str | None, as_json: bool, **options: Any) -> None:
     elif styles:
         from arena.cli.stats_tables import print_styles
 
-        print_styles(styles)
+        print_styles(styles, db_flag(db))
     else:
         click.echo("No hands match.", err=True)

@@ -11,6 +11,7 @@ from arena.analysis.tracker.style import CostlySpot, Interval, Rate, Style, head
 from arena.cli.common import plain
 from arena.cli.terminal import console, table
 from arena.games import GAMES
+from arena.hands.search.links import command_for
 
 BOTS_SHOWN = 30
 
@@ -25,7 +26,7 @@ A spot's cost is set against folding, or for a fold against calling.
 Spots overlap, and ~ marks a cost that may be luck."""
 
 
-def print_styles(styles: Sequence[Style]) -> None:
+def print_styles(styles: Sequence[Style], db_flag: str = "") -> None:
     screen = console()
     shown = list(zip(_names(styles), styles[:BOTS_SHOWN], strict=False))
     # The tracker's ten rates come first, and then each set of simple ones.
@@ -35,6 +36,7 @@ def print_styles(styles: Sequence[Style]) -> None:
         _print_rates(screen, rates, [each for each in shown if tuple(each[1].rates) == rates])
     for name, style in shown:
         _print_results(screen, name, style)
+        _print_commands(style.spots, db_flag)
     screen.print(_LEGEND, style="dim")
     if any(style.spots for _, style in shown):
         screen.print(_SPOTS_LEGEND, style="dim")
@@ -82,6 +84,14 @@ def _print_results(screen: Console, name: str, style: Style) -> None:
     if style.by_street:
         screen.print(_spots(style.spots) if style.spots else "No spot shows a loss.")
         screen.print()
+
+
+def _print_commands(spots: Sequence[CostlySpot], db_flag: str) -> None:
+    """Say how to list each spot's hands. Like other advice, it stays out of a file or pipe."""
+    if commands := [command_for(spot.filters) + db_flag for spot in spots if spot.filters]:
+        lines = "\n  ".join(map(plain, commands))
+        advice = f"To list the hands of these spots:\n  {lines}\n"
+        console(stderr=True).print(advice, style="dim", soft_wrap=True)
 
 
 def _spots(spots: Sequence[CostlySpot]) -> Table:

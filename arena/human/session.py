@@ -83,6 +83,7 @@ class Session:
         self.hands_played = 0
         self.places: Sequence[float] = ()  # by seat, once a freezeout has ended
         stored = {**settings.as_json(), **(also_stored or {}), "format": SESSION.name}
+        stored["session_hands"] = hands  # which its bots are told, and so a replay needs
         entries = list(map(entry_of, specs))
         self.id = create_event(
             database,

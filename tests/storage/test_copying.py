@@ -13,7 +13,7 @@ from storage.events import create_event
 from storage.schema import metadata
 from storage.submissions import add_submission, open_submissions
 from storage.teams import add_token, create_team
-from tests.support.bots import native
+from tests.support.bots import native, write
 from tests.support.commands import sql
 from tests.support.databases import database_in
 from tests.support.hands import described
@@ -24,9 +24,18 @@ pytestmark = pytest.mark.slow
 QUICKLY = {"seed": 1, "workers": 1, "isolation": "none"}
 
 
+BATCHER = """
+    from arena import CALL, Bot
+    class Many(Bot):
+        def act_many(self, views):
+            return [CALL] * len(views)
+"""
+
+
 def fill_every_table(db):
     noisy = native("noisy.py", "print('tab\\t é \\\\N'); raise ValueError")
-    arena.run_tournament([noisy, "random", "caller"], hands=20, db=db, seed=1, workers=1)
+    many = write("many.py", BATCHER)
+    arena.run_tournament([noisy, "random", many], hands=20, db=db, seed=1, workers=1)
     arena.import_hands(write_hands("a.phhs", edited(("103, 102", "102.5, 102.5"))), db=db)
     arena.train("sarsa", hands=100, test_hands=10, db=db, **QUICKLY)
     arena.review("random", game="kuhn", hands=4, db=db, **QUICKLY)

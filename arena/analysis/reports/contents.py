@@ -19,7 +19,6 @@ from arena.analysis.reports.wording import terms_of
 from arena.analysis.tracker.reading import styles_of
 from arena.analysis.tracker.style import Style
 from storage.database import Database
-from storage.filters import HandFilter
 from storage.records import EventRecord
 
 
@@ -61,7 +60,7 @@ def contents_of(database: Database, event: EventRecord) -> dict[str, Any]:
 
 def _profiles(database: Database, board: Leaderboard) -> dict[str, StyleProfile]:
     """Profile the versions that are ranked, each in the game that it played most."""
-    styles = styles_of(database, HandFilter(event=board.tournament, still_counting=True))
+    styles = styles_of(database, {"tournament": board.tournament, "still_counting": True})
     by_player = {(style.bot, style.version or ""): style for style in reversed(styles)}
     ranked = (by_player[row.bot, row.version] for row in board.standings)
     return {style.bot: StyleProfile(style, grid_charts(style)) for style in ranked}

@@ -3,6 +3,7 @@
 A game's `tracker` names a function like `simple_styles`, which serves a game that names none.
 """
 
+from collections.abc import Mapping
 from typing import Any, Unpack
 
 from arena._support.database import Location, open_database
@@ -10,14 +11,18 @@ from arena._support.printing import Figure
 from arena._support.results import Rows, flat
 from arena._support.tables import with_margin
 from arena.analysis.tracker.simple import simple_styles
-from arena.analysis.tracker.style import Style, header_of, rate_in_words
+from arena.analysis.tracker.style import CostlySpot, Style, header_of, rate_in_words
 from arena.games import GAMES
 from arena.games.abilities import load_ability
+from arena.games.positions import POSITIONS, SECOND_NAMES
 from arena.hands.search.filters import hand_filter
+from arena.hands.search.meanings import ONLY
+from arena.hands.search.situations import Situation
 from arena.options.hands import Filters
+from arena.options.option import without_nones
 from storage.batches import snapshot_of
 from storage.database import Database
-from storage.filters import HandFilter
+from storage.filters import NO_VERSION
 from storage.games import read_games
 
 
@@ -47,11 +52,12 @@ def _cells_of(row: dict[str, Any]) -> dict[str, object]:
 
 def read_styles(db: Location = None, **options: Unpack[Filters]) -> list[Style]:
     with open_database(db) as database:
-        return styles_of(database, hand_filter(database, options))
+        return styles_of(database, options)
 
 
-def styles_of(database: Database, where: HandFilter) -> list[Style]:
-    """Work out the styles of the seats that the filter means, those with most hands first."""
+def styles_of(database: Database, filters: Mapping[str, Any]) -> list[Style]:
+    """Work out the styles of the seats that some `Filters` mean, those with most hands first."""
+    where = hand_filter(database, filters)
     styles: list[Style] = []
     games = read_games(database)
     with snapshot_of(database) as snapshot:
@@ -60,4 +66,22 @@ def styles_of(database: Database, where: HandFilter) -> list[Style]:
             game = GAMES[name]
             tracker = load_ability(game.tracker) if game.tracker else simple_styles
             styles += tracker(game, entrants, snapshot, where._replace(game=name))
+    for style in styles:
+        own = {"game": style.game if len(games) > 1 else None, "bot": style.bot}
+        own["version"] = (style.version or NO_VERSION)[:8]
+        style.spots[:] = (_with_filters(spot, without_nones(filters), own) for spot in style.spots)
     return sorted(styles, key=lambda style: (-style.hands, style.bot))
+
+
+def _with_filters(spot: CostlySpot, given: dict[str, Any], own: dict[str, Any]) -> CostlySpot:
+    """Add a spot's filters to those given, unless that would change what one of them means."""
+    if given.keys() & {"street", "showdown", *Situation._fields}:
+        return spot
+    place: dict[str, object] = {"in_position": spot.position == "in position"}
+    if spot.position in POSITIONS:
+        if given.get("position", spot.position).upper().split()[0] != spot.position:
+            return spot  # it was asked for by its second name
+        place = {"position": spot.position + ONLY * (spot.position in SECOND_NAMES)}
+    decision = {name: getattr(spot, name) for name in ("street", "action", "facing", "holding")}
+    seat = {"tournament": given.get("tournament")} | given | without_nones(own)
+    return spot._replace(filters=without_nones(seat | decision | place))

@@ -11,12 +11,13 @@ import numpy as np
 
 from arena.analysis.tracker.batch import Floats, Play
 from arena.analysis.tracker.betting import CHECK, FOLD, NOBODY, PREFLOP, RIVER
-from arena.analysis.tracker.holdings import HOLDINGS, UNKNOWN, holdings_at
 from arena.analysis.tracker.style import CostlySpot, interval, rounded, spot_in_words
 from arena.analysis.tracker.totals import Samples, Totals, runs_in
 from arena.games.actions import BETTING_MOVES
-from arena.games.holdem import STREETS
+from arena.games.holdem import NO_LIMIT, STREETS
 from arena.games.positions import POSITIONS
+from arena.games.spot_words import HOLDINGS, facing_in
+from arena.hands.search.holdings import UNKNOWN, holdings_at
 from solvers.equity import equity_against_range
 from solvers.kernels import kernel
 from solvers.variants import BEST_FIVE
@@ -29,9 +30,8 @@ RUNOUTS = 8  # for one fold; a spot averages many
 EQUITY_REALISED = 0.6
 
 _PLACES = (*POSITIONS, "out of position", "in position")
-_FACED_PREFLOP = ("no raise", "a raise", "a 3-bet", "a 4-bet", "a 5-bet")
-_FACED_LATER = ("no bet", "a bet", "a raise", "a 3-bet", "a 4-bet")
-_SHAPE = tuple(map(len, (STREETS, _PLACES, _FACED_LATER, HOLDINGS, BETTING_MOVES)))
+_RAISES_FACED = range(5)
+_SHAPE = tuple(map(len, (STREETS, _PLACES, _RAISES_FACED, HOLDINGS, BETTING_MOVES)))
 _KINDS_OF_SPOT = prod(_SHAPE)
 
 
@@ -56,7 +56,7 @@ class Spots:
             _value_of_calling(play, holes, holding),
             -(play.seats.won[seat] + decisions.paid),
         )
-        kept = play.chosen[seat] & (decisions.raises < len(_FACED_LATER))
+        kept = play.chosen[seat] & (decisions.raises < len(_RAISES_FACED))
         parts = (street, place, decisions.raises, holding, play.moves.kind)
         seat, cost = seat[kept], cost[kept] / play.big_blind[seat[kept]]
         spot = np.ravel_multi_index(parts, _SHAPE, mode="clip")[kept]
@@ -132,6 +132,6 @@ def _equities(ours: Integers, theirs: Integers, boards: Integers, streets: Integ
 def _in_words(spot: int) -> tuple[str, str, str, str, str | None, str]:
     """The description, street, position, facing, holding and action of a `CostlySpot`."""
     street, place, raises, held, kind = map(int, np.unravel_index(spot, _SHAPE))
-    facing = (_FACED_PREFLOP if street == PREFLOP else _FACED_LATER)[raises]
+    facing = facing_in(NO_LIMIT, STREETS[street], raises)
     parts = STREETS[street], _PLACES[place], facing, HOLDINGS[held], BETTING_MOVES[kind]
     return spot_in_words(*parts), *parts

@@ -90,6 +90,7 @@ class CostlySpot(NamedTuple):
     ci95: Interval
     cost_bb_per_100: float  # of all the bot's hands
     example: int  # the id of the costliest hand
+    filters: dict[str, Any] | None = None  # those of `find_hands` that list its hands
 
     @property
     def may_be_luck(self) -> bool:

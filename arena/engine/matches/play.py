@@ -29,7 +29,7 @@ def play_match(
         if job.levels is not None:
             return _play_freezeout(job, referees, recorder)
         hands = _dealt(job)
-        if job.batched_seats and not taken:
+        if batched := () if taken else job.batched_seats:
             hands = Batches(job, referees, recorder).played(hands)
         elif job.common_numbers:
             hands = _reseeded(hands, job, referees)
@@ -37,7 +37,7 @@ def play_match(
             on_hand(recorder.add(deal, hand, play_hand(hand, referees)))
             if meter:
                 meter.add(deal, hand)
-        return recorder.finish(luck=meter.packed_terms() if meter else ())
+        return recorder.finish(luck=meter.packed_terms() if meter else ())._replace(batched=batched)
 
 
 def play_hand(hand: Hand, referees: Sequence[Referee]) -> Result:

@@ -28,7 +28,7 @@ def decisions_of(stored: StoredHand, dealer: str | None = None) -> list[Decision
 
 def dealt_again(stored: StoredHand, dealer: str | None = None) -> tuple[Hand, list[Decision]]:
     """Step a stored hand through its game's dealer. Return it as it ended, with its decisions."""
-    hand, decisions = _started(stored, dealer or ""), []
+    hand, decisions = started(stored, dealer or ""), []
     try:
         for street, position, kind, amount in stored.moves:
             if (hand.street, hand.actor) != (street, position):
@@ -41,7 +41,8 @@ def dealt_again(stored: StoredHand, dealer: str | None = None) -> tuple[Hand, li
     return hand, decisions
 
 
-def _started(stored: StoredHand, dealer: str) -> Hand:
+def started(stored: StoredHand, dealer: str) -> Hand:
+    """Deal a stored hand's cards, with no move made."""
     game, record, details = GAMES.to_play(stored.game), stored.hand, stored.details or {}
     chips = map(tuple, (record.seats, record.stacks, record.blinds, record.antes))
     setup = Setup(game.name, details.get("min_bet", record.big_blind), *chips)  # type: ignore[arg-type]

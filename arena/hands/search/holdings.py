@@ -26,7 +26,7 @@ def holding_with(hole: str, board: str) -> str | None:
     if "?" in hole or "?" in board:
         return None
     if not board:
-        return HOLDINGS[_PREFLOP.item(CARD_NUMBERS[hole[:2]], CARD_NUMBERS[hole[2:]])]
+        return HOLDINGS[int(_PREFLOP[CARD_NUMBERS[hole[:2]], CARD_NUMBERS[hole[2:]]])]
     shared = sum(map(_MASKS.__getitem__, split_cards(board)))
     return HOLDINGS[_holding(_MASKS[hole[:2]] | _MASKS[hole[2:]], shared, len(board) // 2 - 2)]
 

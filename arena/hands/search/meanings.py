@@ -37,7 +37,7 @@ def meanings_of(
     if (cards := given.get("cards")) is not None:
         cards = ",".join(map(str, cards)) if isinstance(cards, list | tuple) else str(cards)
     situation = Situation.of(given)
-    if street is position is cards is situation is None:
+    if street is position is cards is None and not situation:
         return None
     if meant:
         _meaning(meant, street, position, cards, situation)

@@ -23,7 +23,13 @@ from arena.games.game import AnyView
 from arena.games.registry import DEFAULT_GAME
 from arena.games.rules import Rules
 from arena.games.views import View
-from arena.lab.authoring.spots import EVEN_SPOTS, UNEVEN_SPOTS, Scenario, spots_for_fixed_stakes
+from arena.lab.authoring.spots import (
+    EVEN_SPOTS,
+    UNEVEN_SPOTS,
+    Scenario,
+    spots_for_fixed_stakes,
+    view_in_words,
+)
 from arena.options.lab import CheckOptions
 from arena.options.option import Given
 from arena.plugins.finding import find_bot
@@ -152,7 +158,7 @@ class _Examiner:
         for view, answer in zip(views, answers, strict=True):
             if answer is not None:
                 referee.decide(view, answer)
-                self._collect(referee, f"in {table}, in act_many: {_describe(view)}")
+                self._collect(referee, f"in {table}, in act_many: {view_in_words(view)}")
 
     def _play_hand(
         self, referee: Referee, rules: Rules, spot: Scenario, first: int
@@ -170,7 +176,7 @@ class _Examiner:
             else:
                 views.append(view)
                 hand.apply(self._timed_decision(referee, view))
-                self._collect(referee, f"in {table}: {_describe(view)}")
+                self._collect(referee, f"in {table}: {view_in_words(view)}")
         if referee.listens:
             referee.end_hand(hand.outcome(order.index(0), hand.result()))
             self._collect(referee, f"in {table}: at the end of the hand")
@@ -215,11 +221,3 @@ def _gist(kind: str, detail: str) -> str:
 
 def _seats(rules: Rules) -> str:
     return counted(rules.seats, "seat")
-
-
-def _describe(view: AnyView) -> str:
-    if not isinstance(view, View):  # a game's own kind of view may have a `summary`
-        return str(getattr(view, "summary", view))
-    board = f" on {' '.join(view.board)}" if view.board else " before the flop"
-    stack = view.stacks[view.position]
-    return f"{' '.join(view.hole)}{board}, pot {view.pot}, {view.to_call} to call, stack {stack}"

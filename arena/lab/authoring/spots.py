@@ -6,6 +6,7 @@ from typing import NamedTuple
 from arena.games.actions import CALL, Action, raise_to
 from arena.games.game import AnyView, Game
 from arena.games.views import View, fallback
+from storage.hands import UNKNOWN_STACK
 
 
 def _call(view: View) -> Action:
@@ -64,3 +65,12 @@ def spots_for_fixed_stakes(game: Game, stack: int) -> tuple[Scenario, ...]:
         Scenario(f"any neighbour {kind}s", _call, (stack,), kind)
         for kind in reversed(game.move_kinds)
     )
+
+
+def view_in_words(view: AnyView) -> str:
+    if not isinstance(view, View):  # a game's own kind of view may have a `summary`
+        return str(getattr(view, "summary", view))
+    board = f" on {' '.join(view.board)}" if view.board else " before the flop"
+    is_known = view.setup.stacks[view.position] != UNKNOWN_STACK
+    stack = view.stacks[view.position] if is_known else "?"
+    return f"{' '.join(view.hole)}{board}, pot {view.pot}, {view.to_call} to call, stack {stack}"

@@ -22,7 +22,6 @@ from arena.server.season.overview import Overview, is_open, kind_of_row, overvie
 from arena.server.season.refusals import NotFoundError
 from arena.server.season.teams import Viewer
 from storage.database import Database
-from storage.filters import HandFilter
 from storage.hands import HandNotes, hands_by_id, read_notes
 from storage.jobs import read_jobs
 from storage.occupants import bots_by_event, read_occupants
@@ -158,7 +157,7 @@ def _is_listed(viewer: Viewer, kind: Kind, is_open: bool) -> bool:
 def _styles(database: Database, event: EventRecord) -> list[Style]:
     from arena.analysis.tracker.reading import styles_of  # with numba, which only a worker needs
 
-    return styles_of(database, HandFilter(event=event.id, still_counting=True))
+    return styles_of(database, {"tournament": event.id, "still_counting": True})
 
 
 def _outward_styles(database: Database, event: EventRecord) -> list[Style]:

@@ -1,6 +1,8 @@
 """Uploads unpacked on disk, for as long as they play. The database has the originals."""
 
 import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from shutil import rmtree
 from tempfile import TemporaryDirectory
@@ -10,9 +12,18 @@ from arena.plugins.spec import BotSpec
 from arena.server.season.archives import unpack
 from arena.server.season.checking import uploaded_bot
 from storage.database import Database
-from storage.submissions import SubmissionRecord, read_archive
+from storage.submissions import SubmissionRecord, read_archive, read_submission
 
 KEEP_SECONDS = 6 * 3600  # after its last match began, which is longer than any match
+
+
+@contextmanager
+def unpacked(database: Database, upload: int) -> Iterator[BotSpec]:
+    """Unpack one upload for a while. Like any other, it can be seated only in the sandbox."""
+    submission = read_submission(database, upload)
+    assert submission, "an entry's upload is never deleted"
+    with closing(UnpackedUploads(database)) as uploads:
+        yield uploads.spec_of(submission)
 
 
 class UnpackedUploads:

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from html import unescape
 from pathlib import Path
 from types import SimpleNamespace
 from zipfile import ZipFile
@@ -244,6 +245,30 @@ def test_spots_come_from_hidden_cards_and_so_wait_for_publication(season):
     assert any(row["spots"] for row in whole)
     for role in ("public", "Alpha"):
         assert season.ask(role, path).json()["items"] == [row | {"spots": []} for row in whole]
+
+
+def test_each_spot_links_to_exactly_its_hands(season):
+    role, event = "organiser", LADDER
+    sections = (f"/sections/tournaments/{event}/profile?bot={bot}" for bot in ("Alpha", "Beta"))
+    page = "".join(season.ask(role, section).text for section in sections)
+    links = re.findall(r'<a href="([^"]*)">List all (\d+)</a>', page)
+    assert links
+    for link, times in links:
+        found = season.ask(role, f"{unescape(link)}&limit=200").text
+        assert len(set(re.findall(r'href="/hands/(\d+)', found))) == int(times)
+
+
+def test_a_team_cannot_learn_a_rivals_cards_by_searching_for_holdings(season):
+    own = {row["id"] for row in hands_found(season, "Alpha", FINAL)}
+    for holding in ("weak hand", "no pair"):
+        rows = hands_found(season, "Alpha", FINAL, holding=holding)
+        whole = hands_found(season, "organiser", FINAL, holding=holding, bot="Alpha")
+        assert rows == [row for row in whole if row["id"] in own] != []
+        path = f"/api/tournaments/{FINAL}/hands"
+        assert season.ask("Alpha", path, holding=holding, bot="Beta").status_code == 403
+        assert season.ask("public", path, holding=holding).status_code == 403
+    version = hands_found(season, "organiser", FINAL, bot="Beta")[0]["version"]
+    assert not hands_found(season, "Alpha", FINAL, version=version, holding="weak hand")
 
 
 def test_publishing_shows_cards_and_output_but_no_code_and_can_be_undone(season):
