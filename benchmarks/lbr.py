@@ -54,7 +54,7 @@ def real_winnings(spot: DuelNode, deal: Deal, rng: Random) -> int:
 
 
 def print_estimated(name: str, bot: Any, hands: int, **options: Any) -> None:
-    result = arena.exploit(bot, hands=hands, seed=SEED, workers=1, **options)
+    result = arena.exploit(bot, hands=hands, seed=SEED, isolation="none", **options)
     margin = result.ci95[1] - result.bb_per_100
     deviation = margin / 100 / errors_in_a_margin(hands // 2) * sqrt(hands)
     flags = " ".join(f"--{key.replace('_', '-')} {value}" for key, value in options.items())
@@ -100,8 +100,8 @@ def main() -> None:
         print_estimated("The bot from `arena new`", starter, 30, samples=200)
         print_estimated("The bot from `arena new`", starter, 20, samples=200, **WIDE)
         Path("mixer.py").write_text(MIXER)
-        print_estimated("A coin-tosser that publishes", "mixer.py:Published", 100)
-        print_estimated("The same, asked by `act`", "mixer.py:Mixer", 100)
+        print_estimated("A coin-tosser that publishes", "mixer.py:Published", 40)
+        print_estimated("The same, asked by `act`", "mixer.py:Mixer", 40)
 
 
 if __name__ == "__main__":
