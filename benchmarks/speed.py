@@ -1,8 +1,9 @@
-"""Speed on one core: `python -m benchmarks.speed [engines] [hosting] [odds]` (Linux).
+"""Speed on one core: `python -m benchmarks.speed [engines] [hosting] [odds] [--rounds N]`.
 
-Times are CPU seconds, so other work on the machine does not count, though it slows the core.
+It needs Linux. Times are CPU seconds, so other work does not count, though it slows the core.
 """
 
+import argparse
 import ctypes
 import json
 import os
@@ -25,7 +26,6 @@ from benchmarks.peers import PEERS, stock
 from benchmarks.running import ARENA, print_header, print_row
 
 WORK = [("random", 2), ("random", 6), ("caller", 2), ("caller", 6)]
-ROUNDS = 3
 STOCK = "Stock `start_poker`"
 NATIVE = {"random": "random", "caller": "caller"}
 STOCK_PLAYERS = Path(__file__).parent / "players" / "stock.py"
@@ -38,7 +38,7 @@ def peer(play: Callable[[str, int, int], None], policy: str, seats: int) -> floa
     """Imports are left out of a peer's time, though not out of ours."""
     play(policy, seats, 1)
     # Every ratio hangs on the stock figure, so that gets a longer run.
-    hands = 12_000 // seats**2 * {"open_spiel": 10, "dealer": 10, "stock": 4}.get(play.__name__, 1)
+    hands = 12_000 // seats**2 * {"open_spiel": 10, "dealer": 10, "stock": 2}.get(play.__name__, 1)
     began = time.process_time()
     play(policy, seats, hands)
     return hands / (time.process_time() - began)
@@ -69,11 +69,11 @@ def cpu_seconds(command: list[str], output: IO[str]) -> float:
     return seconds
 
 
-def compare(title: str, measures: dict[str, Measure]) -> None:
+def compare(title: str, measures: dict[str, Measure], rounds: int) -> None:
     """Print each measure's median speed, and its ratio to the stock engine's."""
     measures = {STOCK: partial(peer, stock), **measures}
     speeds: dict[str, list[list[float]]] = {name: [[] for _ in WORK] for name in measures}
-    for _ in range(ROUNDS):  # interleaved, so that a busy spell does not fall on one engine
+    for _ in range(rounds):  # interleaved, so that a busy spell does not fall on one engine
         for column, work in enumerate(WORK):
             for name, measure in measures.items():
                 speeds[name][column].append(measure(*work))
@@ -83,13 +83,13 @@ def compare(title: str, measures: dict[str, Measure]) -> None:
         print_row(name, *(f"{ours:,.0f} ({ours / base:.1f}×)" for ours, base in pairs))
 
 
-def engines() -> None:
+def engines(rounds: int) -> None:
     measures: dict[str, Measure] = {name: partial(peer, play) for name, play in PEERS.items()}
     measures["Arena, the whole command"] = partial(arena, NATIVE, "auto", 400_000)
-    compare("Hands a second", measures)
+    compare("Hands a second", measures, rounds)
 
 
-def hosting() -> None:
+def hosting(rounds: int) -> None:
     hosted = {"random": f"{STOCK_PLAYERS}:RandomPlayer", "caller": f"{STOCK_PLAYERS}:CallingPlayer"}
     listening = {policy: bot.removesuffix("Player") + "Listener" for policy, bot in hosted.items()}
     measures: dict[str, Measure] = {
@@ -99,7 +99,7 @@ def hosting() -> None:
         "Native bots in child processes": partial(arena, NATIVE, "process", 60_000),
         "The same, in sandboxes": partial(arena, NATIVE, "sandbox", 60_000),
     }
-    compare("Hands a second, the whole command", measures)
+    compare("Hands a second, the whole command", measures, rounds)
 
 
 def samples_a_second(estimate: Callable[..., float], board: list[str], calls: int) -> float:
@@ -120,9 +120,21 @@ def win_rates() -> None:
         print_row(street, f"{base:,.0f}", f"{ours:,.0f} ({ours / base:.0f}×)")
 
 
-if __name__ == "__main__":
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=["engines", "hosting", "odds"])
+    parser.add_argument("--rounds", type=int, default=3)
+    chosen = parser.parse_args()
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     arena(NATIVE, "process", 4, "random", 2)  # so that no round pays for compiling
-    parts = {"engines": engines, "hosting": hosting, "odds": win_rates}
-    for name in sys.argv[1:] or parts:
+    parts = {
+        "engines": partial(engines, chosen.rounds),
+        "hosting": partial(hosting, chosen.rounds),
+        "odds": win_rates,
+    }
+    for name in chosen.parts:
         parts[name]()
+
+
+if __name__ == "__main__":
+    main()
