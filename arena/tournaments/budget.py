@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from arena.engine.seats.isolation import Isolation
+from arena.engine.seats.preloads import preloads_for
 from arena.engine.seats.rehearsal import borrowed_by
 from arena.plugins.spec import BotSpec
 from arena.tournaments.seating import runs_of
@@ -23,10 +24,12 @@ HANDS_A_GAME = 50  # a guess at a freezeout's length
 GAME_COST = 0.05  # seconds that the default allows a seat for each freezeout, beyond its start
 GAME_COUNTS = (100, 50, 20, 10, 5)
 
-START_COSTS = {"none": 0.005, "process": 0.02, "sandbox": 0.04}  # seconds to seat a user's bot
+# Seconds to seat a user's bot on Linux, which `benchmarks/seats.py` measures.
+START_COSTS = {"none": 0.001, "process": 0.012, "sandbox": 0.03}
 ROUND_TRIP_COST = 3e-5  # seconds a decision, to reach another process
 PROGRAM_START_COST = 0.1  # more for an ACPC program
-LIBRARY_START_COSTS = {"keras": 1.0, "jax": 0.5, "sklearn": 0.05}  # to build a model, too
+MODEL_COSTS = {"keras": 1.0, "jax": 0.5, "torch": 0.02, "sklearn": 0.02}  # more to build one
+IMPORT_COSTS = {"keras": 4.0, "jax": 1.5, "sklearn": 1.3, "scipy.stats": 1.0, "arena.odds": 0.4}
 
 
 class Cost(NamedTuple):
@@ -47,9 +50,17 @@ def seat_cost(spec: BotSpec, decision: float, isolation: Isolation) -> Cost:
     level = isolation.seat_for(spec).isolation
     if level == "none":
         return Cost(decision, 0 if spec.kind == "bundled" else START_COSTS[level])
-    libraries = max((LIBRARY_START_COSTS.get(name, 0) for name in borrowed_by(spec)), default=0)
-    start = START_COSTS[level] + libraries + PROGRAM_START_COST * (spec.kind == "command")
-    return Cost(decision + ROUND_TRIP_COST, start)
+    start = START_COSTS[level] + _libraries_cost(spec)
+    return Cost(decision + ROUND_TRIP_COST, start + PROGRAM_START_COST * (spec.kind == "command"))
+
+
+def _libraries_cost(spec: BotSpec) -> float:
+    """What a bot's slowest library adds to each start: far more if the bot imports it itself."""
+    preloaded = preloads_for(spec)
+    # What else a bundled bot names is for training it.
+    late = () if spec.kind == "bundled" else borrowed_by(spec) - preloaded
+    costs = [MODEL_COSTS.get(x, 0) for x in preloaded] + [IMPORT_COSTS.get(x, 0) for x in late]
+    return max(costs, default=0)
 
 
 def affordable_hands(costs: Costs) -> int:

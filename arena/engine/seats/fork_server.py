@@ -47,7 +47,7 @@ def main(arena: socket.socket) -> None:
     with arena.makefile("rb") as stream:
         draws = _preload(*pickle.load(stream))
     if not _survives_forking(arena):
-        return
+        os._exit(0)  # without waiting for a library's threads
     gc.freeze()  # or each bot's first collection would copy every page
     arena.sendall(b"!")
     lifeline, *passed = _fork_keepers(arena)

@@ -9,6 +9,7 @@ import sys
 import tarfile
 from collections.abc import Collection, Iterable
 from contextlib import ExitStack
+from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from subprocess import CompletedProcess
@@ -55,7 +56,7 @@ class SandboxSeat(ProcessSeat):
         self, spec: BotSpec, limits: Limits, hidden: Collection[str], game: Plugin | None = None
     ) -> None:
         super().__init__(spec, limits, game)
-        self._hidden = [Path(path).resolve() for path in hidden]
+        self._hidden = _resolved(tuple(hidden), Path.cwd())
 
     def open(self, seed: int) -> None:
         spec, game_package = self.spec, self.game.source.package if self.game else None
@@ -91,7 +92,7 @@ class SandboxSeat(ProcessSeat):
     def _cannot_start(self, cause: str) -> HostError:
         return _does_not_work(cause)
 
-    def _hidden_from_it(self) -> list[Path]:
+    def _hidden_from_it(self) -> Collection[Path]:
         if self.spec.kind != "module":
             return self._hidden
         return [path for path in self._hidden if path != Path(self.spec.home).resolve()]
@@ -190,7 +191,7 @@ def _servers_bubblewrap(mounts: list[str]) -> tuple[str, ...]:
     return ("bwrap", *mounts, "--bind", "/proc", "/proc", "--")
 
 
-def _shared_mounts(hidden: Iterable[Path], game_package: Path | None = None) -> list[str]:
+def _shared_mounts(hidden: Collection[Path], game_package: Path | None = None) -> list[str]:
     """The system, Python, the arena and an installed game, read-only; and empty scratch space."""
     shown = _shared_paths()
     if game_package:
@@ -199,17 +200,20 @@ def _shared_mounts(hidden: Iterable[Path], game_package: Path | None = None) -> 
     mounts = ["--dev", "/dev", *_scratch("/dev/shm"), *_scratch("/tmp")]
     for path in shown:
         mounts += _bind(path)
-    for path in hidden:  # in case they are kept somewhere like /usr/src
-        for shared in shown:
-            if path.exists() and path.is_relative_to(real := shared.resolve()) and path != real:
+    for shared in shown:  # in case the hidden are kept somewhere like /usr/src
+        real = f"{shared.resolve()}/"
+        for path in hidden:
+            if str(path).startswith(real) and path.exists():
                 inside = str(shared / path.relative_to(real))
-                cover = (
-                    ["--tmpfs", inside, "--remount-ro"]
-                    if path.is_dir()
-                    else ["--ro-bind", "/dev/null"]
-                )
-                mounts += [*cover, inside]
+                empty_folder = ["--tmpfs", inside, "--remount-ro"]
+                mounts += [*(empty_folder if path.is_dir() else ["--ro-bind", "/dev/null"]), inside]
     return mounts
+
+
+@lru_cache(maxsize=16)
+def _resolved(paths: tuple[str, ...], folder: Path) -> tuple[Path, ...]:
+    """Resolve an event's paths once, or each seat would start more slowly as the field grows."""
+    return tuple((folder / path).resolve() for path in paths)
 
 
 def _shared_paths() -> list[Path]:

@@ -18,7 +18,10 @@ def test_the_default_counts_what_seats_cost_to_start():
         return affordable_hands([[seat_cost(spec, 1e-4, Isolation(level))] * 2] * 45)
 
     plain, net = find_bot(native("plain.py")), find_bot(native("net.py", top="import keras"))
+    late = find_bot(native("late.py", "import keras"))
     assert hands(plain, "process") > hands(net, "process")
+    assert seat_cost(late, 0, Isolation()).start > seat_cost(net, 0, Isolation()).start
+    assert seat_cost(find_bot("sixnet"), 0, Isolation("sandbox")).start < 0.1  # it plays on numpy
     assert hands(plain, "none") == hands(net, "none")
 
     # Each 1,000 deals start 40 seats, so 2,000 fit into the 200 seconds and 5,000 do not.
