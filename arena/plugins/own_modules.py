@@ -1,0 +1,163 @@
+"""Importing for a bot as its author's Python did, where the arena's would find something else."""
+
+import builtins
+import re
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from importlib import import_module
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from importlib.util import find_spec
+from os.path import exists, isdir, isfile
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import pypokerengine
+
+from arena.plugins.files import OUR_FOLDER
+from arena.plugins.libraries import choose_keras_backend
+from arena.plugins.spec import BotSpec
+
+# Users' files load inside this package, so that one called random.py or arena.py shadows nothing.
+PACKAGE = "_arena_bot"
+
+# Names that authors give to their own packages, though an installed one has them too.
+_COMMON_NAMES = ("bots", "solvers", "storage", "examples")
+_ENGINE = "pypokerengine"
+
+_import = builtins.__import__
+
+
+class OwnModules(MetaPathFinder, Loader):
+    """A bot's `__import__`, and its last resort in `sys.meta_path`."""
+
+    def __init__(self, spec: BotSpec) -> None:
+        self._spec = spec
+        self._folders = [Path(spec.root, name) for name in spec.layout.imports_from]
+        self._namesakes = {
+            name
+            for name in _COMMON_NAMES
+            if self._own(name) and not Path(spec.root).samefile(OUR_FOLDER) and find_spec(name)
+        }
+        self.stand_ins: set[str] = set()  # the packages for which the stock engine stands
+
+    def claim_names(self) -> None:
+        """Import the installed namesakes, before the bot's folder on `sys.path` can hide them."""
+        for name in self._namesakes:
+            import_module(name)
+
+    def import_(
+        self,
+        name: str,
+        globals: Mapping[str, Any] | None = None,
+        locals: Mapping[str, Any] | None = None,
+        fromlist: Sequence[str] | None = (),
+        level: int = 0,
+    ) -> ModuleType:
+        package, taken = name.partition(".")[0], fromlist or ()
+        if not level and package == "keras":
+            choose_keras_backend()
+        elif not level and (importer := self._own_file(globals)):
+            if package in self._namesakes:
+                return self._import_namesake(name, taken, importer)
+            if package == "tensorflow" and not find_spec(package) and _names_keras(importer):
+                return _import_from_keras(name, taken)
+        return _import(name, globals, locals, taken, level)
+
+    def find_spec(
+        self, fullname: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        """Offer what Python could not find: a namesake's module, or the stock engine."""
+        package = fullname.partition(".")[0]
+        if package in (*self._namesakes, _ENGINE):
+            return ModuleSpec(fullname, self) if self._own(fullname) else None
+        if package in self.stand_ins:
+            raise ImportError(
+                f"{fullname} is no part of PyPokerEngine, which stands in for the package "
+                f"{package}. Put that copy of the engine beside the bot.",
+                name=fullname,
+            )
+        if not self._is_a_renamed_engine(fullname):
+            return None
+        self.stand_ins.add(fullname)
+        engine = ModuleSpec(fullname, None, is_package=True)
+        stock = Path(pypokerengine.__file__).parent
+        # Copies often have what is in `api` at their top, as in `game.game`.
+        engine.submodule_search_locations = [str(stock), str(stock / "api")]
+        return engine
+
+    def exec_module(self, module: ModuleType) -> None:
+        """Give the bot's module its plain name as well, by which pickles ask for it."""
+        sys.modules[module.__name__] = import_module(self._own(module.__name__))
+
+    def _import_namesake(self, name: str, taken: Sequence[str], importer: str) -> ModuleType:
+        """Take each thing from the bot's own package if that has it, or else from the other."""
+        own = self._own(name, but_not=importer)
+        if taken and not own:
+            return _import(name, fromlist=taken)
+        if taken:
+            module = _import(own, fromlist=taken)
+            for each in taken:
+                if each != "*" and not hasattr(module, each):
+                    with suppress(ImportError, AttributeError):
+                        setattr(module, each, getattr(_import(name, fromlist=[each]), each))
+            return module
+        package, _, inner = name.partition(".")
+        top = import_module(self._own(package))
+        if own:
+            import_module(own)
+            with suppress(ImportError):  # for pickle, which goes on to look in `sys.modules`
+                import_module(name)
+        else:
+            import_module(name)
+            part = inner.partition(".")[0]
+            vars(top).setdefault(part, sys.modules[f"{package}.{part}"])
+        return top
+
+    def _own(self, name: str, but_not: str = "") -> str:
+        """Give the name under which the bot's own module of this name loads, if it has one."""
+        for folder in self._folders:
+            stem = folder.joinpath(*name.split("."))
+            is_package = isdir(stem) and any(stem.rglob("*.py"))
+            if is_package or (isfile(f"{stem}.py") and f"{stem}.py" != but_not):
+                return ".".join([PACKAGE, *stem.relative_to(self._spec.root).parts])
+        return ""
+
+    def _own_file(self, namespace: Mapping[str, Any] | None) -> str:
+        """Give the file of the module that is importing, if it is one of the bot's."""
+        file, name = (str((namespace or {}).get(key)) for key in ("__file__", "__name__"))
+        package = name.partition(".")[0]
+        starts = tuple(f"{folder}/{package}" for folder in self._folders)
+        return file if package == PACKAGE or file.startswith(starts) else ""
+
+    def _is_a_renamed_engine(self, package: str) -> bool:
+        """Whether the bot takes `BasePokerPlayer` from where this package would have it."""
+        name = re.escape(package)
+        use = re.compile(
+            rf"\b(from +{name}\.players +import\b[^#]{{0,80}}?|{name}\.players\.)BasePokerPlayer\b"
+        )
+        files = (Path(self._spec.root, x) for x in self._spec.files if x.endswith(".py"))
+        return any(exists(file) and use.search(file.read_text("latin-1")) for file in files)
+
+
+def _names_keras(file: str) -> bool:
+    return b"keras" in Path(file).read_bytes()
+
+
+def _import_from_keras(name: str, taken: Sequence[str]) -> ModuleType:
+    """Serve `tensorflow.keras` with Keras itself. The rest of TensorFlow stays missing."""
+    if not f"{name}.".startswith("tensorflow.keras.") and name != "tensorflow":
+        return _import(name, fromlist=taken)
+    choose_keras_backend()
+    inner = name.partition(".")[2]
+    module = _import(inner or "keras", fromlist=taken if inner else ())
+    return module if inner and taken else _OnlyKeras("tensorflow")
+
+
+class _OnlyKeras(ModuleType):
+    def __getattr__(self, name: str) -> ModuleType:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return import_module("keras" if name == "keras" else "tensorflow")

@@ -1,0 +1,107 @@
+"""The files that a bot writes as it plays, such as a table that it learns.
+
+A version stands for what the author wrote. So before a bot first writes a file, its seat notes in
+the bot's folder what that file was, and versions go by the note.
+"""
+
+import hashlib
+import json
+import os
+import weakref
+from contextlib import suppress
+from io import FileIO
+from os import rename as _rename
+from os import replace as _replace
+from pathlib import Path
+from typing import Any
+
+NOTES = ".arena-saves"  # lines of JSON: a file's name, and its hash, or "" if the bot made it
+
+_open = open
+
+
+def hashes_before_saving(root: str) -> dict[str, str]:
+    """Read what each file that a bot has written was before. Code is never let off."""
+    hashes: dict[str, str] = {}
+    with suppress(OSError, ValueError, TypeError):
+        if os.path.isfile(notes := Path(root, NOTES)):
+            with _open(notes, "rb") as lines:
+                for name, digest in map(json.loads, lines):
+                    hashes.setdefault(str(name), str(digest))  # two seats may both have noted it
+    return {name: digest for name, digest in hashes.items() if not name.endswith(".py")}
+
+
+class Saves:
+    """What a bot gets in place of `open`, `os.rename` and `os.replace`."""
+
+    def __init__(self, root: str) -> None:
+        self._root = os.path.realpath(root)
+        self._noted: set[str] = set()
+        self._opened: set[str] = set()
+
+    def open(self, file: Any, mode: str = "r", *arguments: Any, **options: Any) -> Any:
+        """Open a file. One that is being rewritten changes only when it is closed."""
+        if not (path := self._own(file)):
+            return _open(file, mode, *arguments, **options)
+        # A log is opened once and may never be closed. A table has been read or saved before.
+        is_rewritten = "w" in mode and path in self._opened and os.path.isfile(path)
+        self._opened.add(path)
+        if not set(mode).isdisjoint("wax+"):
+            self._note(path)
+        if is_rewritten and os.access(path, os.W_OK) and os.access(os.path.dirname(path), os.W_OK):
+            return _draft_of(path, mode, *arguments, **options)
+        return _open(file, mode, *arguments, **options)
+
+    def rename(self, source: Any, target: Any, **options: Any) -> None:
+        self._note(self._own(target))
+        _rename(source, target, **options)
+
+    def replace(self, source: Any, target: Any, **options: Any) -> None:
+        self._note(self._own(target))
+        _replace(source, target, **options)
+
+    def _own(self, file: object) -> str:
+        """Give a file's full path if it is in the bot's folder, and no part of a hidden one."""
+        if not isinstance(file, str | os.PathLike):
+            return ""
+        path = os.path.realpath(os.fsdecode(file))
+        inside = path.removeprefix(self._root)
+        is_own = inside != path and inside.startswith("/")
+        return path if is_own and "/." not in inside and "/__pycache__/" not in inside else ""
+
+    def _note(self, path: str) -> None:
+        if not path or path in self._noted:
+            return
+        self._noted.add(path)
+        if (name := os.path.relpath(path, self._root)) in hashes_before_saving(self._root):
+            return
+        with suppress(OSError):  # the bot's own attempt will say what is wrong
+            digest = ""
+            if os.path.isfile(path):
+                with _open(path, "rb") as file:
+                    digest = hashlib.file_digest(file, "sha256").hexdigest()
+            with _open(Path(self._root, NOTES), "a") as notes:
+                notes.write(json.dumps([name, digest]) + "\n")
+
+
+def _draft_of(path: str, *arguments: Any, **options: Any) -> Any:
+    """Open a file that takes the place of `path` when closed.
+
+    The same bot plays other matches at the same time, and must never read half of its table.
+    """
+    folder, name = os.path.split(path)
+    draft = f"{folder}/.{name[:50]}.{os.urandom(6).hex()}"
+    opened = _open(draft, *arguments, **options)
+    buffer = getattr(opened, "buffer", opened)
+    raw = getattr(buffer, "raw", buffer)
+    raw_if_alive = weakref.ref(raw)  # so that dropping the file still closes it at once
+
+    def close() -> None:
+        if file := raw_if_alive():
+            FileIO.close(file)
+        with suppress(FileNotFoundError):  # it was closed before
+            _replace(draft, path)
+
+    os.chmod(draft, os.stat(path).st_mode)
+    raw.name, raw.close = path, close
+    return opened
