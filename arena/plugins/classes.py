@@ -35,8 +35,11 @@ class Class(NamedTuple):
 
     @property
     def is_root(self) -> bool:
-        """Whether it is `arena.Bot` or `BasePokerPlayer` itself."""
-        return (self.file, self.node.name) in _ROOTS
+        """Whether it is `arena.Bot` or `BasePokerPlayer` itself, in any copy of the engine."""
+        is_a_copy = self.node.name == "BasePokerPlayer" and "respond_to_ask" in (
+            method.name for method in self._methods
+        )
+        return is_a_copy or (self.file, self.node.name) in _ROOTS
 
     @property
     def decides(self) -> bool:
@@ -78,7 +81,10 @@ class Hierarchy:
 
     def looks_like_a_bot(self, file: Path) -> bool:
         """Whether the file has a bot's class, or at least one of a bot's functions."""
-        return bool(self.module(file).functions & BOT_FUNCTIONS or self.bots_in(file))
+        module = self.module(file)
+        bases = (Class(file, node) for node in module.classes.get("BasePokerPlayer", ()))
+        is_an_engines = any(base.is_root for base in bases)
+        return bool((module.functions & BOT_FUNCTIONS and not is_an_engines) or self.bots_in(file))
 
     def can_act(self, bot: Class) -> bool:
         return any(each.decides for each in self.ancestry(bot))
@@ -96,7 +102,7 @@ class Hierarchy:
         classes = (Class(file, x) for each in self.module(file).classes.values() for x in each)
         bots = [each for each in classes if any(map(self._marks_a_bot, self.ancestry(each)))]
         extended = {base for bot in bots for base in self._bases(bot).values()}
-        return [bot for bot in bots if bot not in extended]
+        return [bot for bot in bots if bot not in extended and not bot.is_root]
 
     def _marks_a_bot(self, ancestor: Class) -> bool:
         """Say whether a class makes its heirs bots.

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
 
+from arena.plugins.saves import hashes_before_saving
 from arena.plugins.spec import BotSpec
 
 OUR_PACKAGES = ("arena", "bots", "solvers", "storage")
@@ -47,24 +48,39 @@ def syntax_of(path: Path) -> ast.Module | None:
         return None  # its seat will report why
 
 
-def files_used_by(starts: Collection[Path], root: Path) -> set[Path]:
+def files_used_by(
+    starts: Collection[Path], root: Path, bases: Collection[Path] = (), own: Path | None = None
+) -> set[Path]:
     """Find `starts`, and whatever in `root` they import or name in a string, and so on.
 
+    A name may start from `bases` too. Outside `own`, to name a folder is not to name all in it.
     The search stops once it is past `MAX_FILES`.
     """
     found, unread = set(starts), list(starts)
     while unread and len(found) <= MAX_FILES:
         path = unread.pop()
-        names = {name for name in _names_in(path) if name.isprintable() and len(name) < 200}
+        names = names_in(path)
         # A leading slash goes, for `dirname(__file__) + "/weights.json"`.
-        places = (base / name.lstrip("/") for name in names for base in {path.parent, root})
+        places = (base / x.lstrip("/") for x in names for base in {path.parent, root, *bases})
         for place in {Path(os.path.normpath(place)) for place in places}:
             if root in place.parents and place != path.parent and not is_clutter(place):
                 is_file = os.path.isfile(place)
                 new = set([place] if is_file else islice(files_under(place), MAX_FILES + 1)) - found
+                if own:
+                    new = {x for x in new if _may_take(x, root, own, is_file or x.name in names)}
                 found |= new
                 unread += new
     return found
+
+
+def _may_take(file: Path, root: Path, own: Path, is_named: bool) -> bool:
+    is_hidden = any(part.startswith(".") for part in file.relative_to(root).parts)
+    return (is_named or own in file.parents) and not is_hidden
+
+
+def names_in(path: Path) -> set[str]:
+    """Find what may be paths in a script: its strings, and the files of its imports."""
+    return {name for name in _names_in(path) if name.isprintable() and len(name) < 200}
 
 
 def _names_in(path: Path) -> Iterator[str]:
@@ -98,10 +114,17 @@ def version_of(spec: BotSpec, files: list[tuple[str, str]] | None = None) -> str
     """
     options = [(name, _content_or_self(value)) for name, value in spec.options]
     if files is None:
-        files = [(name, _content(Path(spec.root, name))) for name in spec.files]
+        files = hashes_of(spec)
     words = shlex.split(spec.target) if spec.kind == "command" else [spec.target]
     identity = repr(([*map(_content_or_self, words)], spec.attribute, options, files))
     return hashlib.sha256(identity.encode()).hexdigest()[:16]
+
+
+def hashes_of(spec: BotSpec) -> list[tuple[str, str]]:
+    """Hash a bot's files as they were before it saved any, leaving out those that it made."""
+    before = {} if spec.upload else hashes_before_saving(spec.root)
+    hashes = ((x, before[x] if x in before else _content(Path(spec.root, x))) for x in spec.files)
+    return [(name, digest) for name, digest in hashes if digest]
 
 
 def code_stamp(spec: BotSpec) -> list[str]:

@@ -64,7 +64,8 @@ def _as_one_bot(folder: Path, mains: list[Path]) -> BotSpec:
     if others:
         name = main.relative_to(folder)
         log.warning("%s has several bots and no bot.py: %s plays.", folder, name)
-    return BotSpec(folder.name, "folder", main.name, root=str(main.parent))
+    depth = len(main.parent.relative_to(folder).parts)
+    return BotSpec(folder.name, "folder", main.name, root=str(main.parent), depth=depth)
 
 
 def _main_files(submission: Path, code: Hierarchy, depth: int = 1) -> list[Path]:

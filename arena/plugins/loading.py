@@ -9,16 +9,13 @@ from random import Random
 from types import ModuleType
 from typing import Any
 
-from pypokerengine.players import BasePokerPlayer
-
 from arena.bot import Bot
 from arena.errors import ArenaError, did_you_mean
 from arena.games.registry import EVERY_POKER_GAME
 from arena.plugins.copies import Ready, fresh_copy
+from arena.plugins.own_modules import PACKAGE
 from arena.plugins.spec import BotSpec, Profile
-
-# Users' files load inside this package, so that one called random.py or arena.py shadows nothing.
-PACKAGE = "_arena_bot"
+from arena.protocols.pypokerengine.players import base_of, is_a_player
 
 Maker = Callable[..., Any]  # a class, or a function such as setup_ai
 
@@ -42,7 +39,7 @@ def _maker_in(module: ModuleType, spec: BotSpec) -> Maker:
             raise ArenaError(f"{spec.target} has no class {spec.attribute!r}. {hint}".strip())
     else:
         maker = getattr(module, "setup_ai", None) or _only_class(module, spec)
-    if isinstance(maker, type) and not issubclass(maker, Bot | BasePokerPlayer):
+    if isinstance(maker, type) and not (issubclass(maker, Bot) or is_a_player(maker)):
         raise ArenaError(f"{maker.__name__} must extend arena.Bot or BasePokerPlayer.")
     loaded: Maker = maker
     return loaded
@@ -120,7 +117,7 @@ def instantiate(maker: Maker, spec: BotSpec, rng: Random) -> Bot:
     if isinstance(made, Bot):
         made.rng = rng
         return made
-    if isinstance(made, BasePokerPlayer):
+    if is_a_player(type(made)):
         from arena.protocols.pypokerengine.hosted import HostedPlayer
 
         return HostedPlayer(made, spec.label if spec.label_is_given else "")
@@ -149,7 +146,8 @@ def _bot_classes(module: ModuleType) -> list[type]:
     return [
         value
         for value in values
-        if issubclass(value, Bot | BasePokerPlayer) and value not in (Bot, BasePokerPlayer)
+        if (issubclass(value, Bot) and value is not Bot)
+        or (is_a_player(value) and value is not base_of(value))
     ]
 
 

@@ -11,8 +11,15 @@ from os.path import isdir, isfile, normpath
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.plugins.files import OUR_FOLDER, OUR_PACKAGES, files_used_by, names_in, syntax_of
-from arena.plugins.spec import BotSpec
+from arena.plugins.files import (
+    OUR_FOLDER,
+    OUR_PACKAGES,
+    files_used_by,
+    is_clutter,
+    names_in,
+    syntax_of,
+)
+from arena.plugins.spec import BotSpec, Layout
 
 _MARKS_OF_A_ROOT = (".git", "pyproject.toml", "setup.py", "requirements.txt")
 
@@ -66,24 +73,27 @@ def reach_of(spec: BotSpec) -> Reach | None:
     return Reach(folders, top, files, finds_its_own_way) if top != own else None
 
 
-def folder_to_run_in(reach: Reach) -> Path:
-    """Choose the bot's own folder or the root: the one from which its paths lead to something."""
-    own, top = reach.folders[0], reach.top
-    paths = set(_paths_in(file for file in reach.files if own in file.parents))
-    from_own, from_top = (
-        {x for x in paths if isfile(folder / x) or ("/" in x and isdir((folder / x).parent))}
-        for folder in (own, top)
+def layout_of(reach: Reach) -> Layout:
+    """Lay a bot out as it would be run: from the root, unless it finds its own way there."""
+    folders = reach.folders if reach.finds_its_own_way else reach.folders[::-1]
+    own, runs_in, *imports_from = (
+        "/".join(folder.relative_to(reach.top).parts)
+        for folder in (reach.folders[0], _folder_to_run_in(reach), *folders)
     )
-    if bool(from_own - from_top) != bool(from_top - from_own):
-        return own if from_own - from_top else top
-    return own if reach.finds_its_own_way else top
+    return Layout(own, tuple(imports_from), runs_in)
 
 
-def folders_named_by(files: Collection[Path], bases: Collection[Path]) -> set[Path]:
-    """Find the folders that code names, or names a file in. It may mean to write there."""
-    paths = set(_paths_in(files))
-    places = (Path(normpath(base / path)) for base in bases for path in paths)
-    return {folder for place in places for folder in (place, place.parent) if isdir(folder)}
+def empty_folders(spec: BotSpec) -> tuple[str, ...]:
+    """List the folders in which a bot may mean to write, and that none of its files is in."""
+    root, layout = Path(spec.root), spec.layout
+    files = [root / name for name in spec.files]
+    if spec.kind == "folder" and not layout.subfolder:
+        folders = {x for place in {root}.union(x.parent for x in files) for x in place.glob("*/")}
+    else:
+        folders = _folders_named_by(files, {root, root / layout.subfolder})
+    empty = folders - {folder for file in files for folder in file.parents}
+    inside = (x for x in empty if root in x.parents and x.is_dir() and not is_clutter(x))
+    return tuple(sorted(str(folder.relative_to(root)) for folder in inside))
 
 
 def withheld_from(spec: BotSpec, hidden: Iterable[Path | str]) -> list[str]:
@@ -99,6 +109,26 @@ def withheld_from(spec: BotSpec, hidden: Iterable[Path | str]) -> list[str]:
         if spec.is_submission:
             rivals |= {root / x for x in spec.files if territory not in (root / x).parents}
     return [name for name in spec.files if rivals & {root / name, *(root / name).parents}]
+
+
+def _folder_to_run_in(reach: Reach) -> Path:
+    """Choose the bot's own folder or the root: the one from which its paths lead to something."""
+    own, top = reach.folders[0], reach.top
+    paths = set(_paths_in(file for file in reach.files if own in file.parents))
+    from_own, from_top = (
+        {x for x in paths if isfile(folder / x) or ("/" in x and isdir((folder / x).parent))}
+        for folder in (own, top)
+    )
+    if bool(from_own - from_top) != bool(from_top - from_own):
+        return own if from_own - from_top else top
+    return own if reach.finds_its_own_way else top
+
+
+def _folders_named_by(files: Collection[Path], bases: Collection[Path]) -> set[Path]:
+    """Find the folders that code names, or names a file in. It may mean to write there."""
+    paths = set(_paths_in(files))
+    places = (Path(normpath(base / path)) for base in bases for path in paths)
+    return {folder for place in places for folder in (place, place.parent) if isdir(folder)}
 
 
 def _folders_above(spec: BotSpec) -> list[Path]:
@@ -175,7 +205,7 @@ def _edits_the_path(file: Path) -> bool:
 
 def _named_folders(file: Path, above: list[Path]) -> list[Path]:
     """Find the folders that a file may put on `sys.path`, such as `../lib`."""
-    named = folders_named_by([file], [file.parent, *above])
+    named = _folders_named_by([file], [file.parent, *above])
     outside = (x for x in named if above[-1] in x.parents and not x.is_relative_to(file.parent))
     return sorted(x for x in outside if "/." not in f"/{x.relative_to(above[-1])}")
 

@@ -9,6 +9,15 @@ OptionValue = str | int | float | bool
 ANY_GAME = "*"  # among the games of a function, which has nowhere to declare them
 
 
+class Layout(NamedTuple):
+    """How a bot lies in its `root`. Each folder is relative to that."""
+
+    subfolder: str = ""  # its own, if it imports from a repository's root above it
+    imports_from: tuple[str, ...] = ("",)
+    runs_in: str = ""
+    empty_folders: tuple[str, ...] = ()  # that have none of its files, and in which it may write
+
+
 class BotSpec(NamedTuple):
     label: str
     kind: Literal["bundled", "module", "file", "folder", "command", "object"]
@@ -25,6 +34,16 @@ class BotSpec(NamedTuple):
     found_in: str = ""  # the folder that was named for it, in this command
     pickled: bytes = b""  # an object itself, which is never stored
     imports: tuple[str, ...] = ()  # the modules that an object needs
+    depth: int = 0  # how many folders deep its own one is in a submission or an upload
+    layout: Layout = Layout()
+
+    @property
+    def as_found(self) -> "BotSpec":
+        """The bot with its own folder as `root`, as before its imports were followed."""
+        if not (subfolder := self.layout.subfolder):
+            return self
+        root, target = f"{self.root}/{subfolder}", self.target.removeprefix(f"{subfolder}/")
+        return self._replace(root=root, target=target, files=(), layout=Layout())
 
     @property
     def has_folder(self) -> bool:
@@ -36,7 +55,8 @@ class BotSpec(NamedTuple):
         """The file or folder that is this bot's alone, if there is one."""
         if self.kind == "module" and self.files:
             return f"{self.root}/{self.files[0].partition('/')[0]}"
-        return {"file": f"{self.root}/{self.target}", "folder": self.root}.get(self.kind, "")
+        homes = {"file": f"{self.root}/{self.target}", "folder": self.as_found.root}
+        return homes.get(self.kind, "")
 
     @property
     def identity(self) -> tuple[str, tuple[tuple[str, OptionValue], ...]]:

@@ -11,7 +11,15 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import ArenaError
-from arena.plugins.files import MAX_FILES, OUR_FOLDER, files_under, files_used_by, version_of
+from arena.plugins.files import (
+    MAX_FILES,
+    OUR_FOLDER,
+    files_under,
+    files_used_by,
+    hashes_of,
+    version_of,
+)
+from arena.plugins.repositories import Reach, empty_folders, layout_of, reach_of
 from arena.plugins.spec import BotSpec
 
 
@@ -19,20 +27,44 @@ def with_version(spec: BotSpec, secrets: Collection[Path] = ()) -> BotSpec:
     """Give a bot its files, never `secrets`, and version. An unreadable entry gets a `defect`."""
     if is_bundled(spec):
         return spec._replace(version=bundled_versions(spec)[-1])
+    spec = spec.as_found
     try:
-        root, paths = _files_of(spec)
-        if len(paths) > MAX_FILES:
-            raise ArenaError(f"{spec.label} has more than {MAX_FILES:,} files.")
-        names = sorted(
-            str(each.relative_to(root)) for each in paths if each.resolve() not in secrets
-        )
-        spec = spec._replace(root=str(root), files=tuple(names))
-        return spec._replace(version=version_of(spec))
+        found = _with_files(spec, *_files_of(spec), secrets)
+        if spec.kind in ("file", "folder") and (reach := reach_of(spec)):
+            return _in_its_repository(found, reach, secrets)
+        return found._replace(version=version_of(found))
     except (ArenaError, OSError) as error:
         if not spec.is_submission:
             raise
         spec = spec._replace(files=(), defect=str(error))
         return spec._replace(version=version_of(spec))
+
+
+def _with_files(
+    spec: BotSpec, root: Path, paths: Collection[Path], secrets: Collection[Path]
+) -> BotSpec:
+    if len(paths) > MAX_FILES:
+        raise ArenaError(f"{spec.label} has more than {MAX_FILES:,} files.")
+    names = sorted(str(each.relative_to(root)) for each in paths if each.resolve() not in secrets)
+    spec = spec._replace(root=str(root), files=tuple(names))
+    if spec.kind in ("file", "folder"):
+        return spec._replace(layout=spec.layout._replace(empty_folders=empty_folders(spec)))
+    return spec
+
+
+def _in_its_repository(found: BotSpec, reach: Reach, secrets: Collection[Path]) -> BotSpec:
+    """Move a bot's `root` up to its repository's, and add the files that it uses from there."""
+    own = {Path(found.root, name) for name in found.files}
+    layout = layout_of(reach)
+    spec = found._replace(target=f"{layout.subfolder}/{found.target}", layout=layout)
+    spec = _with_files(spec, reach.top, own | reach.files, secrets)
+    # One that finds its own way there has always played, and keeps the version that it had.
+    counted = [
+        (os.path.relpath(name, layout.subfolder), digest)
+        for name, digest in hashes_of(spec)
+        if reach.top / name in own or not reach.finds_its_own_way
+    ]
+    return spec._replace(version=version_of(found, counted))
 
 
 def installed_at(module: str) -> Path | None:

@@ -21,6 +21,7 @@ from arena.games.actions import CALL, FOLD, Action, IllegalActionError, raise_to
 from arena.games.cards import Cards
 from arena.games.game import AnyView
 from arena.games.views import Outcome, View
+from arena.plugins.libraries import missing_package
 from arena.plugins.loading import answers_only_batches, instantiate, load, profile_of
 from arena.plugins.spec import BotSpec, Profile
 
@@ -47,11 +48,11 @@ class DirectSeat:
                 return profile_of(maker, instantiate(maker, self.spec, self._rng))
             return profile_of(maker)
         except HostError as error:  # which only the arena may raise
-            raise _fault(error) from None
+            raise _fault(error, self.spec) from None
         except ArenaError:
             raise
         except BaseException as error:
-            raise _fault(error) from None
+            raise _fault(error, self.spec) from None
 
     def start(self, match: MatchInfo) -> None:
         try:
@@ -60,14 +61,14 @@ class DirectSeat:
             self._only_batches = answers_only_batches(type(self._bot))
             self.listens = getattr(self._bot.end_hand, "__func__", None) is not Bot.end_hand
         except BaseException as error:
-            raise _fault(error) from None
+            raise _fault(error, self.spec) from None
 
     def act(self, view: AnyView) -> Action:
         try:
             answer = self._batch([view])[0] if self._only_batches else self._bot.act(view)
             return answer if answer is CALL or answer is FOLD else well_formed(answer, view)
         except BaseException as error:
-            raise _fault(error) from None
+            raise _fault(error, self.spec) from None
 
     def act_many(self, views: Sequence[AnyView], may_draw: bool) -> list[Answer] | None:
         before = None if may_draw else save_generators(self._rng)
@@ -75,7 +76,7 @@ class DirectSeat:
             answers = list(map(_answer, self._batch(views), views))
             return None if before and before != save_generators(self._rng) else answers
         except BaseException as error:
-            raise _fault(error) from None
+            raise _fault(error, self.spec) from None
         finally:
             if before:
                 restore_generators(self._rng, before)
@@ -88,7 +89,7 @@ class DirectSeat:
             published = ((well_formed(key, view), answer[key]) for key in answer)
             return checked(published, view, len(holes))
         except BaseException as error:
-            raise _fault(error) from None
+            raise _fault(error, self.spec) from None
 
     def values(self, view: View, holes: Sequence[Cards]) -> Values | None:
         try:
@@ -103,7 +104,7 @@ class DirectSeat:
             lent = ((well_formed(key, view), answer[key]) for key in answer)
             return checked_values(lent, len(holes))
         except BaseException as error:
-            raise _fault(error) from None
+            raise _fault(error, self.spec) from None
 
     def judge(self, view: View, action: Action, holes: Sequence[Cards]) -> Opinion:
         try:
@@ -139,7 +140,7 @@ class DirectSeat:
         try:
             self._bot.end_hand(outcome)
         except BaseException as error:
-            raise _fault(error) from None
+            raise _fault(error, self.spec) from None
 
     def take_output(self) -> str:
         return ""
@@ -189,7 +190,7 @@ def _answer(given: object, view: AnyView) -> Answer:
         return str(error)
 
 
-def _fault(error: BaseException) -> BaseException:
+def _fault(error: BaseException, spec: BotSpec) -> BaseException:
     if isinstance(error, KeyboardInterrupt | FaultError):
         return error
     if isinstance(error, MemoryError):
@@ -198,7 +199,8 @@ def _fault(error: BaseException) -> BaseException:
         return FaultError("crash", str(error), fatal=True)
     if isinstance(error, IllegalActionError):
         return FaultError("illegal", str(error))
-    return FaultError("crash", traceback_of(error))
+    missing = missing_package(error, spec.root, is_upload=bool(spec.upload))
+    return FaultError("crash", missing or traceback_of(error))
 
 
 def traceback_of(error: BaseException) -> str:

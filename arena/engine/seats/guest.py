@@ -1,11 +1,8 @@
 """Somebody else's bot in the arena's own process: `--isolation none`."""
 
 import io
-import os
 import sys
 from collections.abc import Sequence
-from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from arena.bot import MatchInfo
@@ -17,9 +14,8 @@ from arena.games.actions import Action
 from arena.games.cards import Cards
 from arena.games.game import AnyView
 from arena.games.views import Outcome, View
-from arena.plugins.files import OUR_PACKAGES
-from arena.plugins.loading import PACKAGE
 from arena.plugins.spec import BotSpec, Profile
+from arena.plugins.surroundings import Surroundings
 
 
 class GuestSeat(DirectSeat):
@@ -30,8 +26,7 @@ class GuestSeat(DirectSeat):
 
     def open(self, seed: int) -> None:
         super().open(seed)
-        folder = self.spec.root if self.spec.has_folder else ""
-        self._room = _Room(folder, self._output)
+        self._room = _Room(self.spec, self._output)
 
     def profile(self) -> Profile:
         with self._room:
@@ -81,43 +76,21 @@ class _Capture(io.BytesIO):
 
 
 class _Room:
-    """A context in which the process has this bot's folder, sibling modules and output stream."""
+    """A context in which the process has this bot's surroundings and output stream."""
 
-    def __init__(self, folder: str, output: io.TextIOWrapper) -> None:
-        self._folder = folder
+    def __init__(self, spec: BotSpec, output: io.TextIOWrapper) -> None:
+        self._surroundings = Surroundings(spec)
         self._output = output
-        self._modules: dict[str, ModuleType] = {}
-        self._home = Path.cwd()
 
     def __enter__(self) -> None:
         self._outside = sys.stdout, sys.stderr, sys.breakpointhook
         sys.stdout = sys.stderr = self._output
         sys.breakpointhook = self._break
-        if self._folder:
-            os.chdir(self._folder)
-            sys.path.append(self._folder)
-            sys.modules.update(self._modules)
-            self._module_count = len(sys.modules)
+        self._surroundings.enter()
 
     def __exit__(self, *_: object) -> None:
         sys.stdout, sys.stderr, sys.breakpointhook = self._outside
-        if self._folder:
-            if len(sys.modules) != self._module_count:
-                newest = list(sys.modules.items())[self._module_count - len(self._modules) :]
-                self._modules = {name: each for name, each in newest if self._owns(name, each)}
-            for name in self._modules:
-                sys.modules.pop(name, None)
-            if self._folder in sys.path:
-                del sys.path[-1 - sys.path[::-1].index(self._folder)]
-            os.chdir(self._home)
-
-    def _owns(self, name: str, module: ModuleType) -> bool:
-        top = name.partition(".")[0]
-        if top == PACKAGE:
-            return True
-        known = getattr(module, "__dict__", {})  # asking a lazy module would import it
-        place = known.get("__file__") or next(iter(known.get("__path__") or ()), "")
-        return top not in OUR_PACKAGES and str(place).startswith(f"{self._folder}/{top}")
+        self._surroundings.leave()
 
     def _break(self, *_: object, **__: object) -> None:
         """Give the terminal back, and stop at a bot's `breakpoint()`."""

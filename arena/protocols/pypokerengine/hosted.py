@@ -9,6 +9,7 @@ from arena.bot import Bot, MatchInfo
 from arena.games.actions import CALL, FOLD, Action, IllegalActionError, raise_to
 from arena.games.views import Outcome, View
 from arena.protocols.pypokerengine import narrator
+from arena.protocols.pypokerengine.players import base_of
 
 _CALLBACKS = {
     narrator.GAME_START: "receive_game_start_message",
@@ -117,13 +118,14 @@ def takes_notes(player: type[BasePokerPlayer]) -> bool:
 def _listens(player: BasePokerPlayer | type[BasePokerPlayer], callback: str) -> bool:
     """Say whether a callback is more than `pass`. Building messages is most of the cost."""
 
-    def code_of(method: str) -> Any:
-        return getattr(getattr(player, method), "__code__", None)
+    def code_of(owner: object, method: str) -> Any:
+        return getattr(getattr(owner, method, None), "__code__", None)
 
-    if code_of("receive_notification") is not BasePokerPlayer.receive_notification.__code__:
+    base = base_of(player if isinstance(player, type) else type(player))
+    if code_of(player, "receive_notification") is not code_of(base, "receive_notification"):
         return True
-    code = code_of(callback)
-    if code is getattr(BasePokerPlayer, callback).__code__:
+    code = code_of(player, callback)
+    if code and code is code_of(base, callback) and "NotImplementedError" in code.co_names:
         return False
     idle = (_passes.__code__.co_code, _only_documented.__code__.co_code)
     return code is None or code.co_code not in idle

@@ -65,13 +65,13 @@ def declared_games(specs: Sequence[BotSpec], isolation: Isolation) -> list[list[
 
 
 def uploaded_bot(submission: SubmissionRecord, folder: Path) -> BotSpec:
-    """Find the bot in an upload. Its files are those in the folder of its main one, and below."""
+    """Find the bot in an upload. It has the folder of its main file, and what that imports."""
     file, attribute = split_main(submission.main)
     root = str(folder / file.parent)
     if not (folder / file).is_file():
         raise ArenaError(f"There is no {file} in the upload.")
     spec = BotSpec(submission.name, "folder", file.name, attribute, root, label_is_given=True)
-    return with_version(spec._replace(upload=submission.id))
+    return with_version(spec._replace(upload=submission.id, depth=len(file.parent.parts)))
 
 
 def split_main(main: str) -> tuple[PurePosixPath, str]:
