@@ -9,7 +9,7 @@ from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
-from os.path import exists, isdir, isfile
+from os.path import exists, isfile
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -120,7 +120,7 @@ class OwnModules(MetaPathFinder, Loader):
         """Give the name under which the bot's own module of this name loads, if it has one."""
         for folder in self._folders:
             stem = folder.joinpath(*name.split("."))
-            is_package = isdir(stem) and any(stem.rglob("*.py"))
+            is_package = stem.is_dir() and any(stem.rglob("*.py"))
             if is_package or (isfile(f"{stem}.py") and f"{stem}.py" != but_not):
                 return ".".join([PACKAGE, *stem.relative_to(self._spec.root).parts])
         return ""

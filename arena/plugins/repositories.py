@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from importlib.machinery import PathFinder
 from itertools import takewhile
-from os.path import isdir, isfile, normpath
+from os.path import isfile, normpath
 from pathlib import Path
 from typing import NamedTuple
 
@@ -92,7 +92,7 @@ def empty_folders(spec: BotSpec) -> tuple[str, ...]:
     else:
         folders = _folders_named_by(files, {root, root / layout.subfolder})
     empty = folders - {folder for file in files for folder in file.parents}
-    inside = (x for x in empty if root in x.parents and x.is_dir() and not is_clutter(x))
+    inside = (x for x in empty if root in x.parents and _is_a_folder(x) and not is_clutter(x))
     return tuple(sorted(str(folder.relative_to(root)) for folder in inside))
 
 
@@ -116,7 +116,7 @@ def _folder_to_run_in(reach: Reach) -> Path:
     own, top = reach.folders[0], reach.top
     paths = set(_paths_in(file for file in reach.files if own in file.parents))
     from_own, from_top = (
-        {x for x in paths if isfile(folder / x) or ("/" in x and isdir((folder / x).parent))}
+        {x for x in paths if isfile(folder / x) or ("/" in x and _is_a_folder((folder / x).parent))}
         for folder in (own, top)
     )
     if bool(from_own - from_top) != bool(from_top - from_own):
@@ -128,7 +128,11 @@ def _folders_named_by(files: Collection[Path], bases: Collection[Path]) -> set[P
     """Find the folders that code names, or names a file in. It may mean to write there."""
     paths = set(_paths_in(files))
     places = (Path(normpath(base / path)) for base in bases for path in paths)
-    return {folder for place in places for folder in (place, place.parent) if isdir(folder)}
+    return {folder for place in places for folder in (place, place.parent) if _is_a_folder(folder)}
+
+
+def _is_a_folder(path: Path) -> bool:
+    return os.access(f"{path}/", os.F_OK)  # which raises nothing, whatever the string was
 
 
 def _folders_above(spec: BotSpec) -> list[Path]:

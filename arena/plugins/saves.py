@@ -10,14 +10,12 @@ import os
 import weakref
 from contextlib import suppress
 from io import FileIO
-from os import rename as _rename
-from os import replace as _replace
 from pathlib import Path
 from typing import Any
 
 NOTES = ".arena-saves"  # lines of JSON: a file's name, and its hash, or "" if the bot made it
 
-_open = open
+_open, _rename, _replace = open, os.rename, os.replace
 
 
 def hashes_before_saving(root: str) -> dict[str, str]:
@@ -48,7 +46,7 @@ class Saves:
         self._opened.add(path)
         if not set(mode).isdisjoint("wax+"):
             self._note(path)
-        if is_rewritten and os.access(path, os.W_OK) and os.access(os.path.dirname(path), os.W_OK):
+        if is_rewritten and os.access(path, os.W_OK) and os.access(Path(path).parent, os.W_OK):
             return _draft_of(path, mode, *arguments, **options)
         return _open(file, mode, *arguments, **options)
 
@@ -102,6 +100,6 @@ def _draft_of(path: str, *arguments: Any, **options: Any) -> Any:
         with suppress(FileNotFoundError):  # it was closed before
             _replace(draft, path)
 
-    os.chmod(draft, os.stat(path).st_mode)
+    Path(draft).chmod(Path(path).stat().st_mode)
     raw.name, raw.close = path, close
     return opened

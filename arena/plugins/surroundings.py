@@ -39,7 +39,7 @@ class Surroundings:
     def enter(self) -> None:
         self._swap()
         if self._spec.has_folder:
-            self._outside = os.getcwd()
+            self._outside = Path.cwd()
             with suppress(OSError):  # if the bot has removed it, its import will fail
                 os.chdir(self._folder)
             sys.path += self._path

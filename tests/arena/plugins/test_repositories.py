@@ -1,0 +1,97 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from arena import run_tournament
+from arena.engine.seats.sandbox import shown_to
+from arena.plugins.finding import find_bot, find_bots
+from arena.plugins.versions import with_version
+from tests.support.bots import native, write
+from tests.support.layouts import faults_of
+
+FROM_THE_ROOT = """
+    from common.ranges import TIGHT
+    from src.agents.helper import LIMIT
+    from ..shared import SIZE
+    assert open("data/table.txt").read() == "shipped"
+"""
+
+
+def repository(root="repo"):
+    write(f"{root}/common/ranges.py", "import settings\nTIGHT = 1")
+    for name in ("settings.py", "train.py", "data/hands.txt"):
+        write(f"{root}/{name}", "")
+    write(f"{root}/data/table.txt", "shipped")
+    write(f"{root}/src/shared.py", "SIZE = 1")
+    write(f"{root}/src/agents/helper.py", "LIMIT = 1")
+    return native(f"{root}/src/agents/mine.py", top=FROM_THE_ROOT)
+
+
+def shown(spec, *rivals):
+    return shown_to(with_version(spec), [each.home for each in (spec, *rivals)])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("isolation", ["none", "process", "sandbox"])
+def test_a_bot_imports_from_its_repositorys_root(isolation):
+    repository("in/ann")
+    bots = repository(), "in"
+    assert faults_of(*bots, isolation=isolation) == {"mine": 0, "ann": 0}
+    assert {row.faults for row in run_tournament(resume=True).standings} == {0}
+
+
+def test_its_files_and_version_are_what_it_uses():
+    spec = find_bot(repository())
+    assert spec.files == (
+        "common/ranges.py", "data/table.txt", "settings.py",
+        "src/agents/helper.py", "src/agents/mine.py", "src/shared.py",
+    )  # fmt: skip
+    assert with_version(spec) == spec
+    shutil.copytree("repo", "moved")
+    write("moved/train.py", "# unused")
+    assert find_bot("moved/src/agents/mine.py").version == spec.version
+    write("moved/settings.py", "# used")
+    assert find_bot("moved/src/agents/mine.py").version != spec.version
+
+
+@pytest.mark.slow
+def test_one_that_edits_the_path_keeps_its_version_and_folder_and_plays_in_the_sandbox():
+    top = "sys.path += ['..', '../lib']\nimport above, aside\nopen('table.txt')"
+    write("repo/team/table.txt", "")
+    alone = find_bot(native("repo/team/mine.py", top=top)).version
+    write("repo/above.py", "")
+    write("repo/lib/aside.py", "")
+    assert find_bot("repo/team/mine.py").version == alone
+    assert faults_of("repo/team/mine.py", isolation="sandbox") == {"mine": 0}
+
+
+def test_the_root_is_never_a_home_folder_or_above_a_checkout(monkeypatch):
+    write("private.py", "")
+    bot = native("repo/team/mine.py", top="import private")
+    assert "private.py" in find_bot(bot).files
+    Path("repo/.git").mkdir()
+    assert find_bot(bot).files == ("mine.py",)
+    Path("repo/.git").rmdir()
+    monkeypatch.setenv("HOME", str(Path.cwd()))
+    assert find_bot(bot).files == ("mine.py",)
+
+
+def test_it_gets_a_whole_folder_only_from_a_marked_root_and_nothing_hidden():
+    for name in ("lib.py", "papers/a.txt", ".keys/key"):
+        write(f"repo/{name}", "")
+    bot = native("repo/team/mine.py", top="import lib\nWANTED = 'papers', '.keys/key'")
+    assert find_bot(bot).files == ("lib.py", "team/mine.py")
+    write("repo/requirements.txt", "")
+    assert find_bot(bot).files == ("lib.py", "papers/a.txt", "team/mine.py")
+
+
+def test_a_sandbox_gets_nothing_of_a_rivals_and_a_submission_nothing_from_outside():
+    top = "import ann.helper, bob.lib.ranges, answers"
+    native("in/ann/bot.py", top=top)
+    native("in/bob/src/bot.py")
+    for name in ("ann/helper.py", "bob/lib/ranges.py", "answers.py"):
+        write(f"in/{name}", "")
+    own = ["ann/bot.py", "ann/helper.py"]
+    assert shown(*find_bots(["in/ann/bot.py", "in/bob/src/bot.py"])) == [*own, "answers.py"]
+    assert shown(*find_bots(["in"])) == own

@@ -1,0 +1,66 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from arena import run_tournament
+from arena.plugins.finding import find_bot
+from arena.plugins.saves import Saves
+from tests.support.bots import native, write
+from tests.support.layouts import faults_of
+
+TOP = "import json, pickle, numpy, pathlib\nHERE = os.path.dirname(__file__)"
+LEARNS = """
+    json.dump(json.load(open("table.json")) + 1, open("table.json", "w"))
+    with open(os.path.join(HERE, "new.tmp"), "wb") as file:
+        pickle.dump(view.hole, file)
+    os.replace(file.name, os.path.join(HERE, "new.pkl"))
+    numpy.save("out/values.npy", [view.pot])
+    pathlib.Path(f"pot-{view.pot}.txt").write_text("seen")
+    return CALL
+"""
+
+
+def learner():
+    write("ann/table.json", "0")
+    write("ann/ranges.txt", "AA")
+    Path("ann/out").mkdir()
+    return native("ann/bot.py", LEARNS, TOP + "\nopen('ranges.txt')")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("isolation", "bot"), [("none", "ann/bot.py"), ("process", "ann")])
+def test_what_a_bot_saves_is_kept_and_changes_no_version(isolation, bot):
+    learner()
+    version = find_bot(bot).version
+    assert faults_of(bot, isolation=isolation) == {"ann": 0}
+    assert json.loads(Path("ann/table.json").read_text()) > 1
+    assert find_bot(bot).version == version
+    assert version in {row.version for row in run_tournament(resume=True).standings}
+    write("ann/ranges.txt", "KK")
+    assert find_bot(bot).version != version
+
+
+@pytest.mark.slow
+def test_in_the_sandbox_it_saves_to_a_copy():
+    bot = learner()
+    before = sorted(Path("ann").rglob("*"))
+    assert faults_of(bot, isolation="sandbox") == {"ann": 0}
+    assert (sorted(Path("ann").rglob("*")), Path("ann/table.json").read_text()) == (before, "0")
+
+
+def test_another_match_never_reads_half_a_table():
+    table, saves = Path(write("table.txt", "old")), Saves(".")
+    saves.open(table).close()
+    with saves.open(table, "w") as file:
+        print("new", end="", file=file, flush=True)
+        assert table.read_text() == "old"
+    assert table.read_text() == "new"
+    assert [path.name for path in Path().glob(".table*")] == []
+
+
+def test_a_bot_that_rewrites_its_code_has_a_new_version():
+    version = find_bot(bot := native("mine.py")).version
+    with Saves(".").open(bot, "a") as file:
+        file.write("# more")
+    assert find_bot(bot).version != version
