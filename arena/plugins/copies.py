@@ -14,6 +14,7 @@ from arena.games.game import AnyView
 from arena.games.registry import EVERY_POKER_GAME
 from arena.plugins.given import why_not_callable
 from arena.plugins.spec import ANY_GAME, BotSpec
+from arena.protocols.pypokerengine.players import is_a_player
 
 
 @dataclass(frozen=True)
@@ -41,10 +42,10 @@ def fresh_copy(spec: BotSpec) -> Callable[..., Any]:
     bot = pickle.loads(spec.pickled)
     if isinstance(bot, type):
         return bot
-    if isinstance(bot, Bot | BasePokerPlayer):
+    if isinstance(bot, Bot) or is_a_player(type(bot)):
         return Ready(bot)
     if not why_not_callable(bot, "view"):
         return Ready(_FunctionBot(bot))
-    if not isinstance(made := bot(), Bot | BasePokerPlayer):
+    if not (isinstance(made := bot(), Bot) or is_a_player(type(made))):
         raise ArenaError(f"{spec.label} must take a view, or else return a bot as setup_ai does.")
     return Ready(made)

@@ -15,6 +15,8 @@ from arena.plugins.spec import BotSpec
 
 OUR_PACKAGES = ("arena", "bots", "solvers", "storage")
 OUR_FOLDER = Path(__file__).parents[2]  # which holds those packages
+# Names that authors give to their own packages, though an installed one has them too.
+COMMON_NAMES = ("bots", "solvers", "storage", "examples")
 MAX_FILES = 10_000
 MAX_SOURCE_BYTES = 2**20  # a longer file is not searched for the files that it uses
 

@@ -11,8 +11,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pypokerengine.players import BasePokerPlayer
-
 from arena.bot import Bot
 from arena.errors import ArenaError
 from arena.plugins.files import files_under
@@ -20,6 +18,7 @@ from arena.plugins.fingerprint import Fingerprint
 from arena.plugins.given import name_of, why_not_callable
 from arena.plugins.pickling import CopyingPickler, own_code_by_value
 from arena.plugins.spec import BotSpec, OptionValue
+from arena.protocols.pypokerengine.players import is_a_player
 
 MAX_BYTES = 256 * 2**20
 
@@ -42,11 +41,11 @@ def spec_of_object(bot: Any, installed: Iterable[BotSpec], folder: Path) -> BotS
 
 def _check_playable(bot: object, name: str, options: Collection[str]) -> None:
     if isinstance(bot, type):
-        if not issubclass(bot, Bot | BasePokerPlayer):
+        if not (issubclass(bot, Bot) or is_a_player(bot)):
             raise ArenaError(f"{name} must extend arena.Bot or BasePokerPlayer.")
         if not options and (lack := why_not_callable(bot)):
             raise ArenaError(f"{name} cannot be made ({lack}). Give an instance: {name}(...).")
-    elif not isinstance(bot, Bot | BasePokerPlayer):
+    elif not (isinstance(bot, Bot) or is_a_player(type(bot))):
         if not callable(bot):
             raise ArenaError(
                 f"{reprlib.repr(bot)} is not a bot. Give a name, a file, a function of a view, "

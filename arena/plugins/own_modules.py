@@ -16,15 +16,13 @@ from typing import Any
 
 import pypokerengine
 
-from arena.plugins.files import OUR_FOLDER
+from arena.plugins.files import COMMON_NAMES, OUR_FOLDER
 from arena.plugins.libraries import choose_keras_backend
 from arena.plugins.spec import BotSpec
 
 # Users' files load inside this package, so that one called random.py or arena.py shadows nothing.
 PACKAGE = "_arena_bot"
 
-# Names that authors give to their own packages, though an installed one has them too.
-_COMMON_NAMES = ("bots", "solvers", "storage", "examples")
 _ENGINE = "pypokerengine"
 
 _import = builtins.__import__
@@ -38,7 +36,7 @@ class OwnModules(MetaPathFinder, Loader):
         self._folders = [Path(spec.root, name) for name in spec.layout.imports_from]
         self._namesakes = {
             name
-            for name in _COMMON_NAMES
+            for name in COMMON_NAMES
             if self._own(name) and not Path(spec.root).samefile(OUR_FOLDER) and find_spec(name)
         }
         self.stand_ins: set[str] = set()  # the packages for which the stock engine stands

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.plugins.files import (
+    COMMON_NAMES,
     OUR_FOLDER,
-    OUR_PACKAGES,
     files_used_by,
     is_clutter,
     names_in,
@@ -64,7 +64,8 @@ def reach_of(spec: BotSpec) -> Reach | None:
             for wanted in _imports_in(file):
                 if (home := _home_of(wanted, file, folders, nearby)) and home not in folders:
                     folders.append(home)
-                    finds_its_own_way |= not wanted.level and bool(_installed_in(wanted.package))
+                    if not wanted.level and _installed_in(wanted.package) == home.resolve():
+                        finds_its_own_way = True
         if len(folders) > known:
             top = Path(os.path.commonpath(folders))
             packages = (x / "__init__.py" for x in main.parents if top in x.parents)
@@ -158,12 +159,13 @@ def _home_of(wanted: _Import, file: Path, known: list[Path], nearby: list[Path])
     if wanted.level:
         base = next(iter(file.parents[wanted.level - 1 :]), None)
         return base if base and base in nearby and wanted.is_in(base) else None
-    if wanted.package in sys.stdlib_module_names or any(map(wanted.is_in, (file.parent, *known))):
+    is_everywhere = wanted.package in sys.stdlib_module_names or wanted.package == "arena"
+    if is_everywhere or any(map(wanted.is_in, (file.parent, *known))):
         return None
     if not (home := next(filter(wanted.is_in, nearby), None)):
         return None
-    if wanted.package in OUR_PACKAGES:
-        return None if wanted.package == "arena" or _is_ours(wanted) else home
+    if wanted.package in COMMON_NAMES:
+        return None if _is_ours(wanted) else home
     return home if _installed_in(wanted.package) in (None, home.resolve()) else None
 
 

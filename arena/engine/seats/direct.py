@@ -21,11 +21,13 @@ from arena.games.actions import CALL, FOLD, Action, IllegalActionError, raise_to
 from arena.games.cards import Cards
 from arena.games.game import AnyView
 from arena.games.views import Outcome, View
+from arena.plugins import own_modules, saves
 from arena.plugins.libraries import missing_package
 from arena.plugins.loading import answers_only_batches, instantiate, load, profile_of
 from arena.plugins.spec import BotSpec, Profile
 
 _LARGEST_AMOUNT = 10**18
+_IN_BETWEEN = (own_modules.__file__, saves.__file__)  # they stand for `import` and `open`
 
 
 class DirectSeat:
@@ -205,7 +207,7 @@ def _fault(error: BaseException, spec: BotSpec) -> BaseException:
 
 def traceback_of(error: BaseException) -> str:
     """Format a traceback from the bot's own first frame on, without the frames that call it."""
-    from traceback import format_exception
+    from traceback import TracebackException
 
     frames = error.__traceback__
     while frames:
@@ -213,4 +215,6 @@ def traceback_of(error: BaseException) -> str:
         if not module.startswith(("arena.", "pypokerengine.players", "importlib", "_frozen")):
             break
         frames = frames.tb_next
-    return "".join(format_exception(type(error), error, frames)).rstrip()
+    told = TracebackException(type(error), error, frames)
+    told.stack[:] = [frame for frame in told.stack if frame.filename not in _IN_BETWEEN]
+    return "".join(told.format()).rstrip()

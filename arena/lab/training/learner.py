@@ -4,6 +4,7 @@ import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
 from typing import NamedTuple
 
 from arena.bot import Bot
@@ -11,7 +12,9 @@ from arena.engine.seats.direct import traceback_of
 from arena.errors import ArenaError
 from arena.games.registry import spelled_out
 from arena.plugins.copies import Ready
-from arena.plugins.loading import PACKAGE, check_options, load, profile_of
+from arena.plugins.libraries import choose_keras_backend
+from arena.plugins.loading import check_options, load, profile_of
+from arena.plugins.own_modules import PACKAGE
 from arena.plugins.spec import BotSpec
 from arena.trainer import Trainer
 from arena.weights import unpack_arrays
@@ -38,8 +41,10 @@ class LoadedLearner(NamedTuple):
 def load_learner(spec: BotSpec, game: str | None) -> LoadedLearner:
     """Load a bot and its trainer. The options are the trainer's, and the bot gets `weights`."""
     own_files = spec.kind in ("file", "folder")
-    if own_files and spec.root not in sys.path:
-        sys.path.append(spec.root)
+    if own_files:
+        folders = (str(Path(spec.root, name)) for name in spec.layout.imports_from)
+        sys.path += [folder for folder in folders if folder not in sys.path]
+    choose_keras_backend()
     with its_own_code(spec):
         bot = load(spec._replace(options=()))
         if isinstance(bot, Ready) and getattr(bot.bot, "trainer", None):
