@@ -4,7 +4,7 @@ import ast
 import os
 import sys
 import tempfile
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.machinery import PathFinder
 from itertools import takewhile
 from os.path import isfile, normpath
@@ -15,7 +15,6 @@ from arena.plugins.files import (
     COMMON_NAMES,
     OUR_FOLDER,
     files_used_by,
-    is_clutter,
     names_in,
     syntax_of,
 )
@@ -84,19 +83,6 @@ def layout_of(reach: Reach) -> Layout:
     return Layout(own, tuple(imports_from), runs_in)
 
 
-def empty_folders(spec: BotSpec) -> tuple[str, ...]:
-    """List the folders in which a bot may mean to write, and that none of its files is in."""
-    root, layout = Path(spec.root), spec.layout
-    files = [root / name for name in spec.files]
-    if spec.kind == "folder" and not layout.subfolder:
-        folders = {x for place in {root}.union(x.parent for x in files) for x in place.glob("*/")}
-    else:
-        folders = _folders_named_by(files, {root, root / layout.subfolder})
-    empty = folders - {folder for file in files for folder in file.parents}
-    inside = (x for x in empty if root in x.parents and _is_a_folder(x) and not is_clutter(x))
-    return tuple(sorted(str(folder.relative_to(root)) for folder in inside))
-
-
 def withheld_from(spec: BotSpec, hidden: Iterable[Path | str]) -> list[str]:
     """List the files that a bot names and no sandbox gives it: a rival's, or the organiser's."""
     root = Path(spec.root).resolve()
@@ -123,13 +109,6 @@ def _folder_to_run_in(reach: Reach) -> Path:
     if bool(from_own - from_top) != bool(from_top - from_own):
         return own if from_own - from_top else top
     return own if reach.finds_its_own_way else top
-
-
-def _folders_named_by(files: Collection[Path], bases: Collection[Path]) -> set[Path]:
-    """Find the folders that code names, or names a file in. It may mean to write there."""
-    paths = set(_paths_in(files))
-    places = (Path(normpath(base / path)) for base in bases for path in paths)
-    return {folder for place in places for folder in (place, place.parent) if _is_a_folder(folder)}
 
 
 def _is_a_folder(path: Path) -> bool:
@@ -211,9 +190,9 @@ def _edits_the_path(file: Path) -> bool:
 
 def _named_folders(file: Path, above: list[Path]) -> list[Path]:
     """Find the folders that a file may put on `sys.path`, such as `../lib`."""
-    named = _folders_named_by([file], [file.parent, *above])
+    named = {Path(normpath(base / x)) for x in _paths_in([file]) for base in (file.parent, *above)}
     outside = (x for x in named if above[-1] in x.parents and not x.is_relative_to(file.parent))
-    return sorted(x for x in outside if "/." not in f"/{x.relative_to(above[-1])}")
+    return sorted(x for x in outside if _is_a_folder(x))
 
 
 def _paths_in(files: Iterable[Path]) -> Iterator[str]:

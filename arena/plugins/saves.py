@@ -46,6 +46,8 @@ class Saves:
         self._opened.add(path)
         if not set(mode).isdisjoint("wax+"):
             self._note(path)
+            with suppress(OSError):  # a copy of the bot's files lacks its empty folders
+                Path(path).parent.mkdir(parents=True, exist_ok=True)
         if is_rewritten and os.access(path, os.W_OK) and os.access(Path(path).parent, os.W_OK):
             return _draft_of(path, mode, *arguments, **options)
         return _open(file, mode, *arguments, **options)

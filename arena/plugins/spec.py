@@ -15,7 +15,6 @@ class Layout(NamedTuple):
     subfolder: str = ""  # its own, if it imports from a repository's root above it
     imports_from: tuple[str, ...] = ("",)
     runs_in: str = ""
-    empty_folders: tuple[str, ...] = ()  # that have none of its files, and in which it may write
 
 
 class BotSpec(NamedTuple):

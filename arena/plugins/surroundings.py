@@ -32,9 +32,6 @@ class Surroundings:
             self._swaps += [(builtins, "open", saves.open), (io, "open", saves.open)]
             self._swaps += [(os, "rename", saves.rename), (os, "replace", saves.replace)]
             self._finder.claim_names()
-            for name in spec.layout.empty_folders:  # which a copy of its files lacks
-                with suppress(OSError):
-                    Path(spec.root, name).mkdir(parents=True, exist_ok=True)
 
     def enter(self) -> None:
         self._swap()

@@ -19,7 +19,7 @@ from arena.plugins.files import (
     hashes_of,
     version_of,
 )
-from arena.plugins.repositories import Reach, empty_folders, layout_of, reach_of
+from arena.plugins.repositories import Reach, layout_of, reach_of
 from arena.plugins.spec import BotSpec
 
 
@@ -46,10 +46,7 @@ def _with_files(
     if len(paths) > MAX_FILES:
         raise ArenaError(f"{spec.label} has more than {MAX_FILES:,} files.")
     names = sorted(str(each.relative_to(root)) for each in paths if each.resolve() not in secrets)
-    spec = spec._replace(root=str(root), files=tuple(names))
-    if spec.kind in ("file", "folder"):
-        return spec._replace(layout=spec.layout._replace(empty_folders=empty_folders(spec)))
-    return spec
+    return spec._replace(root=str(root), files=tuple(names))
 
 
 def _in_its_repository(found: BotSpec, reach: Reach, secrets: Collection[Path]) -> BotSpec:
@@ -57,7 +54,9 @@ def _in_its_repository(found: BotSpec, reach: Reach, secrets: Collection[Path]) 
     own = {Path(found.root, name) for name in found.files}
     layout = layout_of(reach)
     spec = found._replace(target=f"{layout.subfolder}/{found.target}", layout=layout)
-    spec = _with_files(spec, reach.top, own | reach.files, secrets)
+    is_all_its_own = reach.top in reach.folders[0].parents[: found.depth]
+    others = _whole(reach.top) if is_all_its_own else reach.files
+    spec = _with_files(spec, reach.top, own.union(others), secrets)
     # One that finds its own way there has always played, and keeps the version that it had.
     counted = [
         (os.path.relpath(name, layout.subfolder), digest)
