@@ -47,6 +47,14 @@ def test_a_games_file_travels_and_an_installed_game_does_not(cluster, install):
 
 
 @pytest.mark.parametrize("isolation", ["auto", "sandbox"])
+def test_a_bot_travels_with_what_it_uses_of_its_repository(cluster, isolation):
+    write("repo/solvers/table.py", "open('table.txt', 'w').write('learned')")
+    bot = native("repo/bots/mine.py", top="import solvers.table")
+    options = {"hands": 2, "isolation": isolation, "scheduler": cluster.address}
+    assert by_label(run_tournament([bot, "caller"], **options))["mine"].faults == 0
+
+
+@pytest.mark.parametrize("isolation", ["auto", "sandbox"])
 def test_bots_travel_with_their_files_and_play_the_same_hands(cluster, isolation):
     write("team/habits.py", "FOLDS = int(open('folds.txt').read())")
     write("team/folds.txt", "2")

@@ -13,6 +13,7 @@ from storage.events import now
 from tests.support.bots import native, stock, write
 from tests.support.commands import sql, wait_until
 from tests.support.databases import database_in, working_in
+from tests.support.layouts import ENGINE, course_bot
 from tests.support.programs import needs_bubblewrap
 from tests.support.server import serving
 
@@ -105,6 +106,23 @@ def test_submit_sends_a_file_with_what_it_uses_and_explains_a_refusal(server, cl
     assert "wrong, or has been revoked" in cli("submit", "mine.py", "--token=x", status=2).stderr
     assert "Python file" in cli("submit", "equity", status=2).stderr
     withdraw(server, server.get("/api/submissions", server.organiser)["items"][0])
+
+
+def test_an_upload_may_be_a_repository_and_is_told_of_a_missing_package(server, cli):
+    token = server.team("Coursework")
+    write("repo/game/players.py", ENGINE)
+    write("repo/bots/helper.py", "open('table.txt', 'w').write('learned')")
+    bot = course_bot("repo/bots/mine.py", top="import bots.helper")
+    files = {str(path): path.read_bytes() for path in Path("repo").rglob("*.py")}
+    assert server.submit(token, zipped(files), "repo.zip")["state"] == "accepted"
+    sent = cli("submit", bot, f"--server={server.url}", f"--token={token}")
+    assert "Coursework passes" in sent.stdout
+    refused = server.submit(token, source(top="import cv2"))
+    assert refused["report"]["problems"][0]["detail"] == (
+        "ModuleNotFoundError: No module named 'cv2' (bot.py, line 3). "
+        "Put it in the upload, or ask the organiser to install it with: pip install opencv-python"
+    )
+    withdraw(server, refused)
 
 
 def test_the_bot_in_a_zip_is_found_or_the_team_is_told_why_not(server):
