@@ -17,6 +17,7 @@ from typing import Any
 import pypokerengine
 
 from arena.plugins.files import COMMON_NAMES, OUR_FOLDER
+from arena.plugins.imports import imports_in
 from arena.plugins.libraries import choose_keras_backend
 from arena.plugins.spec import BotSpec
 
@@ -60,7 +61,7 @@ class OwnModules(MetaPathFinder, Loader):
         elif not level and (importer := self._own_file(globals)):
             if package in self._namesakes:
                 return self._import_namesake(name, taken, importer)
-            if package == "tensorflow" and not find_spec(package) and _names_keras(importer):
+            if package == "tensorflow" and not find_spec(package) and _needs_keras(importer):
                 return _import_from_keras(name, taken)
         return _import(name, globals, locals, taken, level)
 
@@ -71,24 +72,23 @@ class OwnModules(MetaPathFinder, Loader):
         package = fullname.partition(".")[0]
         if package in (*self._namesakes, _ENGINE):
             return ModuleSpec(fullname, self) if self._own(fullname) else None
-        if package in self.stand_ins:
+        if package not in self.stand_ins and not self._is_a_renamed_engine(fullname):
+            return None
+        self.stand_ins.add(package)
+        if not (stock := _stock_name(fullname)):
             raise ImportError(
                 f"{fullname} is no part of PyPokerEngine, which stands in for the package "
                 f"{package}. Put that copy of the engine beside the bot.",
                 name=fullname,
             )
-        if not self._is_a_renamed_engine(fullname):
-            return None
-        self.stand_ins.add(fullname)
-        engine = ModuleSpec(fullname, None, is_package=True)
-        stock = Path(pypokerengine.__file__).parent
-        # Copies often have what is in `api` at their top, as in `game.game`.
-        engine.submodule_search_locations = [str(stock), str(stock / "api")]
-        return engine
+        is_package = hasattr(import_module(stock), "__path__")
+        return ModuleSpec(fullname, None if is_package else self, is_package=is_package)
 
     def exec_module(self, module: ModuleType) -> None:
-        """Give the bot's module its plain name as well, by which pickles ask for it."""
-        sys.modules[module.__name__] = import_module(self._own(module.__name__))
+        """Make a name stand for a module that has another, so that their classes are the same."""
+        name = module.__name__
+        is_stock = name.partition(".")[0] in self.stand_ins
+        sys.modules[name] = import_module(_stock_name(name) if is_stock else self._own(name))
 
     def _import_namesake(self, name: str, taken: Sequence[str], importer: str) -> ModuleType:
         """Take each thing from the bot's own package if that has it, or else from the other."""
@@ -140,8 +140,20 @@ class OwnModules(MetaPathFinder, Loader):
         return any(exists(file) and use.search(file.read_text("latin-1")) for file in files)
 
 
-def _names_keras(file: str) -> bool:
-    return b"keras" in Path(file).read_bytes()
+def _stock_name(name: str) -> str:
+    """Name the stock engine's module for a copy's. Copies often have `api` at their top."""
+    parts = name.split(".")[1:]
+    for inner in (parts, ["api", *parts]):
+        stem = Path(pypokerengine.__file__).parent.joinpath(*inner)
+        if stem.is_dir() or isfile(f"{stem}.py"):
+            return ".".join([_ENGINE, *inner])
+    return ""
+
+
+def _needs_keras(file: str) -> bool:
+    """Whether a file names Keras, and has no way of its own to do without TensorFlow."""
+    wanted = (each for each in imports_in(Path(file)) if each.package == "tensorflow")
+    return b"keras" in Path(file).read_bytes() and not all(each.is_optional for each in wanted)
 
 
 def _import_from_keras(name: str, taken: Sequence[str]) -> ModuleType:

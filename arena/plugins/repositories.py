@@ -4,7 +4,7 @@ import ast
 import os
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from importlib.machinery import PathFinder
 from itertools import takewhile
 from os.path import isfile, normpath
@@ -18,9 +18,10 @@ from arena.plugins.files import (
     names_in,
     syntax_of,
 )
+from arena.plugins.imports import Import, imports_in
 from arena.plugins.spec import BotSpec, Layout
 
-_MARKS_OF_A_ROOT = (".git", "pyproject.toml", "setup.py", "requirements.txt")
+_MARKS_OF_A_ROOT = (".git", "pyproject.toml", "setup.py", "requirements.txt", "README.md")
 
 
 class Reach(NamedTuple):
@@ -29,22 +30,7 @@ class Reach(NamedTuple):
     folders: list[Path]  # that it imports from, with its own first
     top: Path  # which holds them all
     files: set[Path]
-    finds_its_own_way: bool  # it edits `sys.path`, or its repository is installed
-
-
-class _Import(NamedTuple):
-    module: str
-    names: Sequence[str] = ()
-    level: int = 0
-
-    @property
-    def package(self) -> str:
-        return self.module.partition(".")[0]
-
-    def is_in(self, folder: Path) -> bool:
-        stem = folder.joinpath(*self.module.split("."))
-        stems = [stem, *(stem / name for name in self.names)]
-        return any(isfile(f"{each}.py") or isfile(each / "__init__.py") for each in stems)
+    loads_unaided: bool  # as it does if it edits `sys.path`, or imports from above only later
 
 
 def reach_of(spec: BotSpec) -> Reach | None:
@@ -54,28 +40,29 @@ def reach_of(spec: BotSpec) -> Reach | None:
         return None
     main, folders, top = own / spec.target, [own], own
     files, read = files_used_by([main], own), set[Path]()
-    finds_its_own_way = any(map(_edits_the_path, files))
+    edits_the_path, is_needed = any(map(_edits_the_path, files)), _cannot_load_alone(main, above)
     while unread := sorted(path for path in files - read if path.suffix == ".py"):
         read.update(unread)
         known = len(folders)
         for file in unread:
             nearby = [*above, *_named_folders(file, above)] if _edits_the_path(file) else above
-            for wanted in _imports_in(file):
+            for wanted in imports_in(file):
+                if wanted.is_optional and not (is_needed or edits_the_path):
+                    continue
                 if (home := _home_of(wanted, file, folders, nearby)) and home not in folders:
                     folders.append(home)
-                    if not wanted.level and _installed_in(wanted.package) == home.resolve():
-                        finds_its_own_way = True
         if len(folders) > known:
             top = Path(os.path.commonpath(folders))
             packages = (x / "__init__.py" for x in main.parents if top in x.parents)
             starts = [main, *filter(isfile, packages)]
             files = files_used_by(starts, top, folders, top if _is_a_root(top) else own)
-    return Reach(folders, top, files, finds_its_own_way) if top != own else None
+    loads_unaided = not is_needed or (edits_the_path and not spec.upload)
+    return Reach(folders, top, files, loads_unaided) if top != own else None
 
 
 def layout_of(reach: Reach) -> Layout:
-    """Lay a bot out as it would be run: from the root, unless it finds its own way there."""
-    folders = reach.folders if reach.finds_its_own_way else reach.folders[::-1]
+    """Lay a bot out as it would be run: from the root, unless it loads without that."""
+    folders = reach.folders if reach.loads_unaided else reach.folders[::-1]
     own, runs_in, *imports_from = (
         "/".join(folder.relative_to(reach.top).parts)
         for folder in (reach.folders[0], _folder_to_run_in(reach), *folders)
@@ -88,14 +75,29 @@ def withheld_from(spec: BotSpec, hidden: Iterable[Path | str]) -> list[str]:
     root = Path(spec.root).resolve()
     own = root / spec.layout.subfolder
     its_own = {own, *own.parents, root / spec.target, Path(spec.home or own).resolve()}
-    rivals = {Path(path).resolve() for path in hidden} - its_own
+    others = {Path(path).resolve() for path in hidden} - its_own
     if spec.layout.subfolder:  # it can reach a rival's helpers, so whole folders are the rival's
-        territory = [own, *own.parents][spec.depth]
-        rivals |= {x for path in rivals for x in path.parents if not x.is_relative_to(own)}
-        rivals -= its_own
+        others |= {x for path in others for x in path.parents if not x.is_relative_to(own)}
+        others -= its_own
+        entry = [own, *own.parents][spec.depth]
+        outside = [root / name for name in spec.files if entry not in (root / name).parents]
         if spec.is_submission:
-            rivals |= {root / x for x in spec.files if territory not in (root / x).parents}
-    return [name for name in spec.files if rivals & {root / name, *(root / name).parents}]
+            others.update(outside)
+        elif not _is_a_root(root):  # it may be any folder of the user's
+            others.update(path for path in outside if path.suffix != ".py")
+    return [name for name in spec.files if others & {root / name, *(root / name).parents}]
+
+
+def _cannot_load_alone(main: Path, above: list[Path]) -> bool:
+    """Whether the bot is sure to import something, as it loads, that only a folder above has."""
+    files = [main]
+    for file in files:
+        for wanted in (each for each in imports_in(file) if each.is_sure):
+            home = _home_of(wanted, file, [main.parent], above)
+            if home and (wanted.level or _installed_in(wanted.package) != home.resolve()):
+                return True
+            files += {*wanted.files_in(file.parent), *wanted.files_in(main.parent)} - {*files}
+    return False
 
 
 def _folder_to_run_in(reach: Reach) -> Path:
@@ -108,7 +110,7 @@ def _folder_to_run_in(reach: Reach) -> Path:
     )
     if bool(from_own - from_top) != bool(from_top - from_own):
         return own if from_own - from_top else top
-    return own if reach.finds_its_own_way else top
+    return own if reach.loads_unaided else top
 
 
 def _is_a_folder(path: Path) -> bool:
@@ -133,22 +135,22 @@ def _is_a_root(folder: Path) -> bool:
     return any(os.path.exists(folder / mark) for mark in _MARKS_OF_A_ROOT)
 
 
-def _home_of(wanted: _Import, file: Path, known: list[Path], nearby: list[Path]) -> Path | None:
+def _home_of(wanted: Import, file: Path, known: list[Path], nearby: list[Path]) -> Path | None:
     """Find the folder that an import needs, unless a known one or an installed package serves."""
     if wanted.level:
         base = next(iter(file.parents[wanted.level - 1 :]), None)
-        return base if base and base in nearby and wanted.is_in(base) else None
+        return base if base and base in nearby and wanted.files_in(base) else None
     is_everywhere = wanted.package in sys.stdlib_module_names or wanted.package == "arena"
-    if is_everywhere or any(map(wanted.is_in, (file.parent, *known))):
+    if is_everywhere or any(map(wanted.files_in, (file.parent, *known))):
         return None
-    if not (home := next(filter(wanted.is_in, nearby), None)):
+    if not (home := next(filter(wanted.files_in, nearby), None)):
         return None
     if wanted.package in COMMON_NAMES:
         return None if _is_ours(wanted) else home
     return home if _installed_in(wanted.package) in (None, home.resolve()) else None
 
 
-def _is_ours(wanted: _Import) -> bool:
+def _is_ours(wanted: Import) -> bool:
     """Whether the arena has this module, with all that is taken from it."""
     stem = OUR_FOLDER.joinpath(*wanted.module.split("."))
     if not (tree := syntax_of(Path(f"{stem}.py")) or syntax_of(stem / "__init__.py")):
@@ -168,16 +170,6 @@ def _installed_in(package: str) -> Path | None:
             file = Path(found.origin).resolve()
             return file.parents[file.stem == "__init__"]
     return None
-
-
-def _imports_in(file: Path) -> Iterator[_Import]:
-    tree = syntax_of(file)
-    for node in ast.walk(tree) if tree else ():
-        match node:
-            case ast.Import(aliases):
-                yield from (_Import(alias.name) for alias in aliases)
-            case ast.ImportFrom(module, aliases, level):
-                yield _Import(module or "", [alias.name for alias in aliases], level)
 
 
 def _edits_the_path(file: Path) -> bool:

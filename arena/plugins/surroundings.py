@@ -24,6 +24,7 @@ class Surroundings:
         self._finder = OwnModules(spec)
         self._path = [str(Path(spec.root, name)) for name in spec.layout.imports_from]
         self._folder = str(Path(spec.root, spec.layout.runs_in))
+        self._outside = Path()  # the current folder to go back to
         self._swaps: list[tuple[ModuleType, str, Any]] = [
             (builtins, "__import__", self._finder.import_)
         ]
@@ -36,8 +37,8 @@ class Surroundings:
     def enter(self) -> None:
         self._swap()
         if self._spec.has_folder:
-            self._outside = Path.cwd()
             with suppress(OSError):  # if the bot has removed it, its import will fail
+                self._outside = Path.cwd()
                 os.chdir(self._folder)
             sys.path += self._path
             sys.meta_path.append(self._finder)

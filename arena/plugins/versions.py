@@ -30,9 +30,14 @@ def with_version(spec: BotSpec, secrets: Collection[Path] = ()) -> BotSpec:
     spec = spec.as_found
     try:
         found = _with_files(spec, *_files_of(spec), secrets)
+        found = found._replace(version=version_of(found))
         if spec.kind in ("file", "folder") and (reach := reach_of(spec)):
-            return _in_its_repository(found, reach, secrets)
-        return found._replace(version=version_of(found))
+            # The first release counted only its own folder, so one that played or was entered
+            # then keeps that version.
+            keeps_version = reach.loads_unaided or spec.version == found.version
+            if not (keeps_version and len(reach.files) > MAX_FILES):
+                return _in_its_repository(found, reach, secrets, keeps_version)
+        return found
     except (ArenaError, OSError) as error:
         if not spec.is_submission:
             raise
@@ -49,7 +54,9 @@ def _with_files(
     return spec._replace(root=str(root), files=tuple(names))
 
 
-def _in_its_repository(found: BotSpec, reach: Reach, secrets: Collection[Path]) -> BotSpec:
+def _in_its_repository(
+    found: BotSpec, reach: Reach, secrets: Collection[Path], keeps_version: bool
+) -> BotSpec:
     """Move a bot's `root` up to its repository's, and add the files that it uses from there."""
     own = {Path(found.root, name) for name in found.files}
     layout = layout_of(reach)
@@ -57,12 +64,9 @@ def _in_its_repository(found: BotSpec, reach: Reach, secrets: Collection[Path]) 
     is_all_its_own = reach.top in reach.folders[0].parents[: found.depth]
     others = _whole(reach.top) if is_all_its_own else reach.files
     spec = _with_files(spec, reach.top, own.union(others), secrets)
-    # One that finds its own way there has always played, and keeps the version that it had.
-    counted = [
-        (os.path.relpath(name, layout.subfolder), digest)
-        for name, digest in hashes_of(spec)
-        if reach.top / name in own or not reach.finds_its_own_way
-    ]
+    if keeps_version:
+        return spec
+    counted = [(os.path.relpath(x, layout.subfolder), digest) for x, digest in hashes_of(spec)]
     return spec._replace(version=version_of(found, counted))
 
 

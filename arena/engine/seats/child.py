@@ -25,6 +25,7 @@ from arena.engine.seats.seat import FaultError
 from arena.errors import ArenaError
 from arena.games import GAMES
 from arena.plugins.spec import BotSpec
+from arena.plugins.surroundings import Surroundings
 from arena.protocols.pypokerengine.hosted import HostedPlayer
 
 # Made in advance: a bot that has filled its memory leaves none to make it with.
@@ -105,8 +106,7 @@ def _seat(spec: BotSpec, seed: int, resource_limits: dict[int, int]) -> _ChildSe
             resource.setrlimit(kind, (limit, limit))
     sys.argv[:] = [spec.target]
     sys.dont_write_bytecode = True
-    if spec.has_folder:
-        sys.path.append(spec.root)
+    Surroundings(spec).enter()
     seed_globals(seed)
     seat = _ChildSeat(spec)
     seat.open(seed)

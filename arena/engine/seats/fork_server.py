@@ -26,6 +26,7 @@ from typing import NamedTuple, NoReturn
 from arena.engine.seats import child, namespaces
 from arena.engine.seats.randomness import Draws, draws_since_seeding, seed_globals
 from arena.games import GAMES
+from arena.plugins.libraries import choose_keras_backend
 
 NUMBER = struct.Struct("i")  # a keeper sends its process id, the bot's, and the bot's exit status
 FIRST_FOLDER = "/dev"  # where a server starts: every sandbox has it, and it has nothing to import
@@ -59,6 +60,8 @@ def main(arena: socket.socket) -> None:
 def _preload(modules: list[str], kernels: dict[str, bytes]) -> Draws:
     child.take_kernels(kernels)
     GAMES.bundled()
+    if "keras" in modules:
+        choose_keras_backend()
     seed_globals(0)
     for name in (*_ALWAYS, *modules):
         import_module(name)

@@ -56,6 +56,8 @@ def preloads_for(spec: BotSpec) -> frozenset[str]:
             for name in set(_imports_in(source)) - names:
                 names.add(name)
                 unread.update(set(_sources(name, files)) - read)
+    if "tensorflow.keras" in names and not find_spec("tensorflow"):  # Keras stands in for it
+        names.add("keras")
     installed = (name for name in names & _SLOW_MODULES.keys() if find_spec(name.partition(".")[0]))
     return frozenset(module for name in installed for module in _SLOW_MODULES[name])
 

@@ -20,6 +20,7 @@ from arena.engine.seats.process import CHILD_ENVIRONMENT, ProcessSeat
 from arena.engine.seats.seat import HostError, Limits, last_line, on_the_host
 from arena.games.registry import Plugin
 from arena.plugins.files import OUR_PACKAGES, named_files
+from arena.plugins.repositories import withheld_from
 from arena.plugins.spec import BotSpec
 
 SCRATCH_BYTES = 64 * 2**20  # for each of /tmp, /dev/shm and what a bot adds to its own files
@@ -118,14 +119,6 @@ def own_named_files(spec: BotSpec) -> list[Path]:
     return [path for path in named_files(spec) if not _is_shared(path)]
 
 
-def withheld_from(spec: BotSpec, hidden: Iterable[Path | str]) -> list[str]:
-    """List a bot's files that are a rival's. Importing or naming one does not get it in."""
-    root = Path(spec.root).resolve()
-    its_own = {root, *root.parents, root / spec.target, Path(spec.home or root).resolve()}
-    rivals = {Path(path).resolve() for path in hidden} - its_own
-    return [name for name in spec.files if rivals & {root / name, *(root / name).parents}]
-
-
 def check_sandbox() -> None:
     """Refuse, before anything is played, if bots cannot be confined here."""
     if not shutil.which("bwrap"):
@@ -153,6 +146,7 @@ def _environment() -> dict[str, str]:
     return {
         "PATH": os.environ.get("PATH", os.defpath),
         "PYTHONPATH": os.environ.get("PYTHONPATH", ""),
+        **{name: os.environ[name] for name in os.environ.keys() & {"KERAS_BACKEND"}},
         "PYTHONUSERBASE": site.getuserbase(),
         "HOME": "/tmp",
         "TMPDIR": "/tmp",

@@ -75,7 +75,10 @@ def test_a_bot_plays_with_a_renamed_copy_of_the_engine(main):
 
 
 def test_the_stock_engine_stands_in_for_an_absent_copy():
-    top = "from game.engine.card import Card\nfrom game.game import start_poker"
+    top = (
+        "from game.engine.card import Card\nfrom game.game import setup_config\n"
+        "setup_config(1, 100, 5).register_player('checks its class', BasePokerPlayer())"
+    )
     assert faults_of(course_bot("a/mine.py", top=top)) == {"mine": 0}
     assert "game" not in sys.modules
     bot = course_bot("b/mine.py", top="import game.extras")
@@ -108,6 +111,11 @@ def test_keras_gets_our_backend_unless_the_user_chose_one(variable, in_file, bac
         write("keras/keras.json", f'{{"backend": "{in_file}"}}')
     choose_keras_backend()
     assert os.environ["KERAS_BACKEND"] == backend
+
+
+def test_a_bot_that_can_do_without_tensorflow_is_left_to():
+    top = "try:\n    import tensorflow.keras\nexcept ImportError:\n    pass\nelse:\n    1 / 0"
+    assert faults_of(native("mine.py", top=top)) == {"mine": 0}
 
 
 @pytest.mark.slow

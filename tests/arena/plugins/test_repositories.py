@@ -20,7 +20,7 @@ FROM_THE_ROOT = """
 
 def repository(root="repo"):
     write(f"{root}/common/ranges.py", "import settings\nTIGHT = 1")
-    for name in ("settings.py", "train.py", "data/hands.txt"):
+    for name in ("README.md", "settings.py", "train.py", "data/hands.txt"):
         write(f"{root}/{name}", "")
     write(f"{root}/data/table.txt", "shipped")
     write(f"{root}/src/shared.py", "SIZE = 1")
@@ -64,6 +64,38 @@ def test_one_that_edits_the_path_keeps_its_version_and_folder_and_plays_in_the_s
     write("repo/lib/aside.py", "")
     assert find_bot("repo/team/mine.py").version == alone
     assert faults_of("repo/team/mine.py", isolation="sandbox") == {"mine": 0}
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "def demo():\n    import above",
+        "if __name__ == '__main__':\n    import above",
+        "try:\n    import above\nexcept ImportError:\n    pass\nelse:\n    raise ValueError",
+    ],
+)
+def test_one_that_loads_without_its_repository_keeps_its_version_and_folder(top):
+    bot = native("repo/team/mine.py", top=f"assert os.path.exists('mine.py')\n{top}")
+    alone = find_bot(bot).version
+    write("repo/above.py", "")
+    assert find_bot(bot).version == alone
+    assert faults_of(bot) == {"mine": 0}
+
+
+def test_one_that_was_entered_without_its_repository_resumes():
+    bot = native("repo/team/mine.py", top="import above")
+    assert faults_of(bot)["mine"] > 0
+    write("repo/above.py", "")
+    assert len(run_tournament(resume=True).standings) == 2
+
+
+def test_a_sandbox_gets_only_code_from_a_folder_that_is_not_marked_as_a_root():
+    write("repo/lib.py", "")
+    write("repo/diary.txt", "")
+    bot = native("repo/team/mine.py", top="import lib\nWANTED = 'diary.txt'")
+    assert shown(find_bot(bot)) == ["lib.py", "team/mine.py"]
+    write("repo/README.md", "")
+    assert shown(find_bot(bot)) == ["diary.txt", "lib.py", "team/mine.py"]
 
 
 def test_the_root_is_never_a_home_folder_or_above_a_checkout(monkeypatch):
