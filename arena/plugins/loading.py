@@ -4,7 +4,8 @@ import sys
 from collections.abc import Callable, Mapping
 from importlib import import_module, invalidate_caches
 from importlib.machinery import ModuleSpec
-from importlib.util import module_from_spec, spec_from_file_location
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
+from pathlib import Path
 from random import Random
 from types import ModuleType
 from typing import Any
@@ -13,6 +14,8 @@ from arena.bot import Bot
 from arena.errors import ArenaError, did_you_mean
 from arena.games.registry import EVERY_POKER_GAME
 from arena.plugins.copies import Ready, fresh_copy
+from arena.plugins.files import COMMON_NAMES
+from arena.plugins.imports import Import, imports_in
 from arena.plugins.own_modules import PACKAGE
 from arena.plugins.spec import BotSpec, Profile
 from arena.protocols.pypokerengine.players import base_of, is_a_player
@@ -133,12 +136,31 @@ def _import(spec: BotSpec) -> ModuleType:
     sys.modules[PACKAGE] = package
     parts = spec.target.removesuffix(".py").removesuffix("/__init__").split("/")
     name = ".".join([PACKAGE, *(part.replace(".", "_") for part in parts)])
+    file = Path(spec.root, spec.target)
+    if len(parts) > 1 and any(_leads_to(parts[0], each) for each in imports_in(file)):
+        import_module(name.rpartition(".")[0])  # first, as Python would: it may import the bot
+        if name in sys.modules:
+            return sys.modules[name]
     found = spec_from_file_location(name, f"{spec.root}/{spec.target}")
     assert found
     assert found.loader
     sys.modules[name] = module = module_from_spec(found)
     found.loader.exec_module(module)
+    _let_pickles_find(module, parts[-1])
     return module
+
+
+def _leads_to(package: str, wanted: Import) -> bool:
+    """Whether an import in a bot's main file is sure to load its package inside ours."""
+    return wanted.is_sure and (wanted.level > 0 or wanted.package == package in COMMON_NAMES)
+
+
+def _let_pickles_find(module: ModuleType, name: str) -> None:
+    """Give a bot's main module its plain name too, if that would load a second copy of it."""
+    if name.isidentifier() and name not in sys.modules:
+        found = find_spec(name)
+        if found and found.origin == module.__file__:
+            sys.modules[name] = module
 
 
 def _bot_classes(module: ModuleType) -> list[type]:

@@ -19,6 +19,7 @@ import pypokerengine
 from arena.plugins.files import COMMON_NAMES, OUR_FOLDER
 from arena.plugins.imports import imports_in
 from arena.plugins.libraries import choose_keras_backend
+from arena.plugins.saves import watch_compiled_writers
 from arena.plugins.spec import BotSpec
 
 # Users' files load inside this package, so that one called random.py or arena.py shadows nothing.
@@ -56,14 +57,29 @@ class OwnModules(MetaPathFinder, Loader):
         level: int = 0,
     ) -> ModuleType:
         package, taken = name.partition(".")[0], fromlist or ()
-        if not level and package == "keras":
+        if level:
+            return _import(name, globals, locals, taken, level)
+        importer = self._own_file(globals)
+        if importer and package in self._namesakes:
+            return self._import_namesake(name, taken, importer)
+        if package == "keras":
             choose_keras_backend()
-        elif not level and (importer := self._own_file(globals)):
-            if package in self._namesakes:
-                return self._import_namesake(name, taken, importer)
-            if package == "tensorflow" and not find_spec(package) and _needs_keras(importer):
-                return _import_from_keras(name, taken)
-        return _import(name, globals, locals, taken, level)
+        if importer and package == "tensorflow" and _needs_keras(importer):
+            module = _import_from_keras(name, taken)
+        else:
+            module = _import(name, globals, locals, taken)
+        if importer:
+            watch_compiled_writers()
+        return module
+
+    def from_main(self, name: str) -> object:
+        """Find a class that a pickle says is in `__main__`, as it was when the bot was trained."""
+        main = f"{self._spec.root}/{self._spec.target}"
+        for module in [*sys.modules.values()] if not name.startswith("__") else ():
+            known = getattr(module, "__dict__", {})
+            if known.get("__file__") == main and name in known:
+                return known[name]
+        raise AttributeError(f"module '__main__' has no attribute {name!r}")
 
     def find_spec(
         self, fullname: str, path: Sequence[str] | None = None, target: ModuleType | None = None
@@ -151,7 +167,9 @@ def _stock_name(name: str) -> str:
 
 
 def _needs_keras(file: str) -> bool:
-    """Whether a file names Keras, and has no way of its own to do without TensorFlow."""
+    """Whether a file names Keras, and has no way of its own to do without a missing TensorFlow."""
+    if find_spec("tensorflow"):
+        return False
     wanted = (each for each in imports_in(Path(file)) if each.package == "tensorflow")
     return b"keras" in Path(file).read_bytes() and not all(each.is_optional for each in wanted)
 

@@ -34,7 +34,7 @@ class Reach(NamedTuple):
 
 
 def reach_of(spec: BotSpec) -> Reach | None:
-    """Follow a bot's imports into the folders above it. Give nothing if none leads there."""
+    """Follow a bot's imports and paths into the folders above it. Give nothing if none leads there."""
     own = Path(spec.root)
     if not (above := _folders_above(spec)):
         return None
@@ -51,6 +51,8 @@ def reach_of(spec: BotSpec) -> Reach | None:
                     continue
                 if (home := _home_of(wanted, file, folders, nearby)) and home not in folders:
                     folders.append(home)
+        if len(folders) == 1:
+            folders += _home_of_its_data(files, own, above)
         if len(folders) > known:
             top = Path(os.path.commonpath(folders))
             packages = (x / "__init__.py" for x in main.parents if top in x.parents)
@@ -148,6 +150,18 @@ def _home_of(wanted: Import, file: Path, known: list[Path], nearby: list[Path]) 
     if wanted.package in COMMON_NAMES:
         return None if _is_ours(wanted) else home
     return home if _installed_in(wanted.package) in (None, home.resolve()) else None
+
+
+def _home_of_its_data(files: set[Path], own: Path, above: list[Path]) -> list[Path]:
+    """Find the nearest folder above that a path needs, as `agents/q.pkl` and `../q.pkl` do."""
+    paths = [x for x in _paths_in(files) if "/" in x]
+    for folder in above:
+        for path in paths:
+            file = Path(normpath(own / path if isfile(own / path) else folder / path))
+            is_at_hand = isfile(own / path) and own in file.parents
+            if isfile(file) and folder in file.parents and not is_at_hand:
+                return [folder]
+    return []
 
 
 def _is_ours(wanted: Import) -> bool:

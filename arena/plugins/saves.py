@@ -7,8 +7,11 @@ the bot's folder what that file was, and versions go by the note.
 import hashlib
 import json
 import os
+import sys
 import weakref
+from collections.abc import Callable
 from contextlib import suppress
+from functools import wraps
 from io import FileIO
 from pathlib import Path
 from typing import Any
@@ -82,6 +85,30 @@ class Saves:
                     digest = hashlib.file_digest(file, "sha256").hexdigest()
             with _open(Path(self._root, NOTES), "a") as notes:
                 notes.write(json.dumps([name, digest]) + "\n")
+
+
+def watch_compiled_writers() -> None:
+    """Have `torch.save` and h5py, in which Keras saves, pass through `open` before they write."""
+    torch, hdf5 = sys.modules.get("torch"), getattr(sys.modules.get("h5py"), "File", None)
+    for owner, name, mode in ((torch, "save", "w"), (hdf5, "__init__", "r")):
+        writer = getattr(owner, name, None)
+        if owner and writer and not hasattr(writer, "opens_first"):
+            setattr(owner, name, _opening_first(writer, mode))
+
+
+def _opening_first(writer: Callable[..., Any], default_mode: str) -> Callable[..., Any]:
+    """Wrap a function whose second argument is a file, and whose third may be a mode."""
+
+    @wraps(writer)
+    def write(*arguments: Any, **options: Any) -> Any:
+        mode = options.get("mode", arguments[2] if len(arguments) > 2 else default_mode)
+        if mode == "w" and len(arguments) > 1 and isinstance(arguments[1], str | os.PathLike):
+            with suppress(OSError):  # the writer will say what is wrong
+                Path(arguments[1]).open("ab").close()
+        return writer(*arguments, **options)
+
+    vars(write)["opens_first"] = True
+    return write
 
 
 def _draft_of(path: str, *arguments: Any, **options: Any) -> Any:

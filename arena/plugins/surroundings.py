@@ -22,7 +22,6 @@ class Surroundings:
         self._spec = spec
         self._modules: dict[str, ModuleType] = {}
         self._finder = OwnModules(spec)
-        self._path = [str(Path(spec.root, name)) for name in spec.layout.imports_from]
         self._folder = str(Path(spec.root, spec.layout.runs_in))
         self._outside = Path()  # the current folder to go back to
         self._swaps: list[tuple[ModuleType, str, Any]] = [
@@ -32,39 +31,42 @@ class Surroundings:
             saves = Saves(spec.root)
             self._swaps += [(builtins, "open", saves.open), (io, "open", saves.open)]
             self._swaps += [(os, "rename", saves.rename), (os, "replace", saves.replace)]
+            own = (str(Path(spec.root, name)) for name in spec.layout.imports_from)
+            self._swaps += [(sys, "path", [*sys.path, *own])]
+            self._swaps += [(sys.modules["__main__"], "__getattr__", self._finder.from_main)]
             self._finder.claim_names()
 
     def enter(self) -> None:
+        self._outer_path = sys.path
         self._swap()
         if self._spec.has_folder:
             with suppress(OSError):  # if the bot has removed it, its import will fail
                 self._outside = Path.cwd()
                 os.chdir(self._folder)
-            sys.path += self._path
             sys.meta_path.append(self._finder)
             sys.modules.update(self._modules)
             self._module_count = len(sys.modules)
 
     def leave(self) -> None:
+        if self._spec.has_folder:
+            if len(sys.modules) != self._module_count:
+                newest = list(sys.modules.items())[self._module_count - len(self._modules) :]
+                self._modules = {name: each for name, each in newest if self._owns(name, each)}
+            for name in self._modules:
+                sys.modules.pop(name, None)
+            sys.meta_path.remove(self._finder)
+            os.chdir(self._outside)
         self._swap()
-        if not self._spec.has_folder:
-            return
-        if len(sys.modules) != self._module_count:
-            newest = list(sys.modules.items())[self._module_count - len(self._modules) :]
-            self._modules = {name: each for name, each in newest if self._owns(name, each)}
-        for name in self._modules:
-            sys.modules.pop(name, None)
-        sys.meta_path.remove(self._finder)
-        for folder in self._path:
-            if folder in sys.path:
-                del sys.path[-1 - sys.path[::-1].index(folder)]
-        os.chdir(self._outside)
 
     def _swap(self) -> None:
-        """Exchange the bot's functions for those that are in place."""
-        for number, (module, name, function) in enumerate(self._swaps):
-            self._swaps[number] = module, name, getattr(module, name)
-            setattr(module, name, function)
+        """Exchange the bot's values for those that are in place. None stands for no value."""
+        for number, (module, name, value) in enumerate(self._swaps):
+            names = vars(module)
+            self._swaps[number] = module, name, names.get(name)
+            if value is None:
+                names.pop(name, None)
+            else:
+                names[name] = value
 
     def _owns(self, name: str, module: ModuleType) -> bool:
         known = getattr(module, "__dict__", {})  # asking a lazy module would import it
@@ -72,5 +74,7 @@ class Surroundings:
         if top in self._finder.stand_ins or str(known.get("__name__", name)).startswith(PACKAGE):
             return True
         place = known.get("__file__") or next(iter(known.get("__path__") or ()), "")
-        starts = tuple(f"{folder}/{top}" for folder in self._path)
-        return top not in OUR_PACKAGES and str(place).startswith(starts)
+        folders = {Path(self._spec.root, name) for name in self._spec.layout.imports_from}
+        folders |= {Path(x).absolute() for x in sys.path if x not in self._outer_path}
+        starts = tuple(os.path.normpath(folder / top) for folder in folders)
+        return top not in OUR_PACKAGES and os.path.normpath(str(place)).startswith(starts)

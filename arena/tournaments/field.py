@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from arena.engine.matches.description import description_of
 from arena.engine.seats.isolation import Isolation
-from arena.engine.seats.sandbox import withheld_from
 from arena.engine.seats.seat import FaultError
 from arena.errors import ArenaError
 from arena.games import GAMES
 from arena.plugins.finding import installed_bots
+from arena.plugins.repositories import withheld_from
 from arena.plugins.spec import BotSpec, Profile
 from arena.plugins.versions import with_version
 from arena.protocols.acpc.games import check_playable
@@ -109,10 +109,9 @@ def admit(named: Sequence[BotSpec], settings: Settings, secrets: Collection[Path
     specs = [with_version(spec, secrets) for spec in named or installed_bots().values()]
     isolation = settings.isolation_policy(hidden=[*secrets, *(spec.home for spec in specs)])
     for spec in specs:
-        if settings.isolation == "sandbox" and (rivals := withheld_from(spec, isolation.hidden)):
-            log.warning(
-                "%s refers to %s, a rival's file, and will not get it.", spec.label, rivals[0]
-            )
+        if settings.isolation == "sandbox" and (files := withheld_from(spec, isolation.hidden)):
+            whose = "outside its own folder" if spec.layout.subfolder else "a rival's file"
+            log.warning("%s refers to %s, %s, and will not get it.", spec.label, files[0], whose)
     judge = _named_entrant if named else _installed_entrant
     entrants = [
         entrant
@@ -161,7 +160,7 @@ def _named_entrant(spec: BotSpec, profile: Profile | FaultError | ArenaError, ga
         if not spec.is_submission:
             raise profile
         profile = FaultError("crash", str(profile))
-    log.warning("%s cannot play, and forfeits:\n%s", spec.label, indent(profile.detail, "  "))
+    log.warning("%s cannot play, and forfeits:%s", spec.label, _set_off(profile.detail))
     return Entrant(spec, failure=(profile.kind, profile.detail))
 
 
@@ -170,13 +169,19 @@ def _installed_entrant(
 ) -> Entrant | None:
     if isinstance(profile, Profile):
         return Entrant(spec, profile) if profile.plays(game) else None
-    reason = indent(str(profile), "  ")
-    log.warning("The plugin %s does not load, and is left out:\n%s", spec.label, reason)
+    reason = _set_off(str(profile))
+    log.warning("The plugin %s does not load, and is left out:%s", spec.label, reason)
     return None
 
 
+def _set_off(reason: str) -> str:
+    """Put a reason of one line after a colon, and a longer one beneath."""
+    return "\n" + indent(reason, "  ") if "\n" in reason else f" {reason}"
+
+
 def entry_of(spec: BotSpec) -> EntryRecord:
-    launch = {name: getattr(spec, name) for name in _LAUNCH}
+    launch = {name: getattr(spec.as_found, name) for name in _LAUNCH}
+    launch |= {"depth": spec.depth} if spec.depth else {}
     source = spec.source.encode(errors="replace").decode()  # a file's name need not be UTF-8
     return EntryRecord(spec.label, spec.version, source, dict(spec.options), launch, spec.upload)
 

@@ -59,6 +59,35 @@ def test_its_modules_and_ours_may_have_the_very_same_names(isolation):
     assert faults_of(bot, isolation=isolation) == {"mine": 0}
 
 
+@pytest.mark.parametrize(("package", "start"), [("bots", "bots"), ("agents", "")])
+def test_its_package_may_import_the_bot(package, start):
+    write(f"a/{package}/__init__.py", f"from {start}.mine import Player")
+    write(f"a/{package}/base.py", "SIZE = 1")
+    top = f"from {start}.base import SIZE\nfrom {package} import base"
+    assert faults_of(native(f"a/{package}/mine.py", top=top)) == {"mine": 0}
+
+
+def test_two_bots_may_each_put_a_module_of_one_name_on_the_path():
+    path, top = sys.path[:], "sys.path.insert(0, os.path.abspath('lib'))\nimport ranges"
+    for name in "ab":
+        write(f"{name}/lib/ranges.py", f"WHOSE = {name!r}")
+        native(
+            f"{name}/bot.py", f"import ranges\nassert ranges.WHOSE == {name!r}\nreturn CALL", top
+        )
+    assert faults_of("a", "b") == {"a": 0, "b": 0}
+    assert sys.path == path
+
+
+@pytest.mark.parametrize("isolation", ["none", pytest.param("sandbox", marks=pytest.mark.slow)])
+def test_a_pickle_may_hold_a_class_of_the_bots_main_file(isolation):
+    init = """
+        for module in (b"mine", b"__main__"):
+            assert pickle.loads(b"c%s\\nNode\\n." % module) is Node
+    """
+    bot = native("mine.py", top="import pickle\nclass Node: pass", init=init)
+    assert faults_of(bot, isolation=isolation) == {"mine": 0}
+
+
 def test_a_file_may_build_on_the_bundled_bot_whose_name_it_has():
     write("a/bots/helper.py", "")
     code = "import bots.helper\nfrom bots.caller import Caller\nclass Mine(Caller): pass"

@@ -82,6 +82,15 @@ def test_one_that_loads_without_its_repository_keeps_its_version_and_folder(top)
     assert faults_of(bot) == {"mine": 0}
 
 
+@pytest.mark.parametrize("isolation", ["none", pytest.param("sandbox", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("path", ["team/table.txt", "data/table.txt", "../data/table.txt"])
+def test_a_path_alone_may_lead_to_the_root(path, isolation):
+    for name in ("README.md", "team/table.txt", "data/table.txt"):
+        write(f"repo/{name}", "")
+    bot = native("repo/team/mine.py", top=f"open({path!r})")
+    assert faults_of(bot, isolation=isolation) == {"mine": 0}
+
+
 def test_one_that_was_entered_without_its_repository_resumes():
     bot = native("repo/team/mine.py", top="import above")
     assert faults_of(bot)["mine"] > 0

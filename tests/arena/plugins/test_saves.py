@@ -9,13 +9,14 @@ from arena.plugins.saves import Saves
 from tests.support.bots import native, write
 from tests.support.layouts import faults_of
 
-TOP = "import json, pickle, numpy, pathlib\nHERE = os.path.dirname(__file__)"
+TOP = "import h5py, json, pickle, numpy, pathlib\nHERE = os.path.dirname(__file__)"
 LEARNS = """
     json.dump(json.load(open("table.json")) + 1, open("table.json", "w"))
     with open(os.path.join(HERE, "new.tmp"), "wb") as file:
         pickle.dump(view.hole, file)
     os.replace(file.name, os.path.join(HERE, "new.pkl"))
     numpy.save("out/values.npy", [view.pot])
+    h5py.File("net.weights.h5", "w").close()
     pathlib.Path(f"pot-{view.pot}.txt").write_text("seen")
     return CALL
 """
