@@ -34,7 +34,7 @@ class Reach(NamedTuple):
 
 
 def reach_of(spec: BotSpec) -> Reach | None:
-    """Follow a bot's imports and paths into the folders above it. Give nothing if none leads there."""
+    """Follow a bot's imports and paths into the folders above it, if any leads there."""
     own = Path(spec.root)
     if not (above := _folders_above(spec)):
         return None

@@ -154,10 +154,10 @@ def test_keras_is_found_under_tensorflows_name_too(monkeypatch):
         import tensorflow as tf
         from tensorflow import keras
         from tensorflow.keras.layers import Dense
-        import keras as plain
+        import keras as plain, pytest
         assert tf.keras is keras is plain and plain.layers.Dense is Dense
         assert keras.backend.backend() == "jax"
-        tf.constant
+        with pytest.raises(ModuleNotFoundError, match="tensorflow"):
+            tf.constant
     """
-    (problem,) = check_bot(native("mine.py", top=top), isolation="sandbox").problems
-    assert "'tensorflow' (mine.py, line 10)" in problem.detail
+    assert faults_of(native("mine.py", top=top), isolation="sandbox") == {"mine": 0}
