@@ -14,7 +14,6 @@ import cloudpickle
 from distributed import Worker, WorkerPlugin, get_worker
 
 from arena.engine.seats.seat import on_the_host
-from arena.engine.workers.bundles import unpack, unpickled
 from arena.engine.workers.local import WorkerPool
 from arena.errors import ArenaError
 from arena.plugins.release import release
@@ -32,6 +31,11 @@ def check_release(worker: object, theirs: str, ours: str) -> None:
 
 def run(coordinators_release: str, call: bytes, bundles: list[bytes]) -> bytes:
     worker = get_worker()
+    # Dask puts its scratch folder on the path, where a `storage` would hide an editable install's.
+    # So nothing at the top of this file may import that.
+    sys.path[:] = [folder for folder in sys.path if folder != worker.local_directory]
+    from arena.engine.workers.bundles import unpack
+
     check_release(worker.name, release(), coordinators_release)
     try:
         with _submitting, on_the_host("unpack a bot and start its process"):
@@ -44,8 +48,6 @@ def run(coordinators_release: str, call: bytes, bundles: list[bytes]) -> bytes:
 
 @cache
 def _pool_of(worker: Worker) -> WorkerPool:
-    # Dask puts its scratch folder on the path, where a `storage` would hide an editable install's.
-    sys.path[:] = [folder for folder in sys.path if folder != worker.local_directory]
     multiprocessing.current_process().daemon = False  # or it could have no children
     pool = WorkerPool(worker.state.nthreads)
     worker.loop.add_callback(worker.plugin_add, _Dismissal(pool))
@@ -63,6 +65,8 @@ class _Dismissal(WorkerPlugin):
 
 
 def _work(call: bytes, folders: list[Path]) -> bytes:
+    from arena.engine.workers.bundles import unpickled
+
     work, arguments = unpickled(call, folders)
     result: bytes = cloudpickle.dumps(work(*arguments))
     return result
