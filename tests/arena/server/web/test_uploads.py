@@ -115,7 +115,7 @@ def test_an_upload_may_be_a_repository_and_is_told_of_a_missing_package(server, 
     bot = course_bot("repo/bots/mine.py", top="import bots.helper")
     files = {str(path): path.read_bytes() for path in Path("repo").rglob("*.py")}
     assert server.submit(token, zipped(files), "repo.zip")["state"] == "accepted"
-    sent = cli("submit", bot, f"--server={server.url}", f"--token={token}")
+    sent = cli("submit", bot, f"--url={server.url}", f"--token={token}")
     assert "Coursework passes" in sent.stdout
     refused = server.submit(token, source(top="import cv2"))
     assert refused["report"]["problems"][0]["detail"] == (
