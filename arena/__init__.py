@@ -18,6 +18,7 @@ from arena.api import (
     solve,
     spot,
     train,
+    tune,
     write_report,
 )
 from arena.bot import Bot, Judgement, MatchInfo
@@ -91,5 +92,6 @@ __all__ = [
     "solve",
     "spot",
     "train",
+    "tune",
     "write_report",
 ]

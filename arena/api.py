@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from arena.lab.exploit.one_card import Exploitability
     from arena.lab.solve.strategy import Strategy
     from arena.lab.training.training import Trained
+    from arena.lab.tuning.tuning import Tuned
     from arena.options.events import CompareOptions, TournamentOptions
     from arena.options.hands import ExportOptions, Filters, SearchOptions
     from arena.options.lab import (
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
         TrainOptions,
     )
     from arena.options.shared import Ranking
+    from arena.options.tuning import TuneOptions
     from arena.plugins.given import BotLike, Bots
     from arena.tournaments.comparison import Comparison
 
@@ -82,11 +84,33 @@ def read_leaderboard(
 
 
 @hiding_passwords()
-def compare(a: BotLike, b: BotLike, **options: Unpack[CompareOptions]) -> Comparison:
-    """Do what `arena compare` does, with its options."""
-    from arena.tournaments import comparison
+def compare(
+    a: BotLike | None = None,
+    b: BotLike | None = None,
+    *more: BotLike,
+    resume: bool | int = False,
+    **options: Unpack[CompareOptions],
+) -> Comparison:
+    """Do what `arena compare` does, with its options. `resume` is True or a comparison's number."""
+    from arena.tournaments.comparison import play, prepared
 
-    return comparison.compare(a, b, options)
+    bots = [bot for bot in (a, b, *more) if bot is not None]
+    with prepared(bots, resume, options) as (event, workers):
+        return play(event, workers)
+
+
+@hiding_passwords()
+def tune(
+    bot: BotLike | None = None, *, resume: bool | int = False, **options: Unpack[TuneOptions]
+) -> Tuned:
+    """Do what `arena tune` does, with its options. `resume` is True or a run's number.
+
+    `param` maps each of the bot's options to a range as `(low, high)`, or a list of choices.
+    """
+    from arena.lab.tuning.tuning import prepared
+
+    with prepared(bot, resume, options) as tuning:
+        return tuning.tune()
 
 
 @hiding_passwords()

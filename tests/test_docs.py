@@ -40,7 +40,9 @@ def test_the_tutorial_goes_from_nothing_to_a_leaderboard(cli):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", ["guides/bots.md", "guides/notebooks.md", "reference/python.md"])
+@pytest.mark.parametrize(
+    "page", ["guides/bots.md", "guides/notebooks.md", "guides/tune.md", "reference/python.md"]
+)
 def test_python_examples_run_as_scripts(page):
     (example,) = blocks(page, "python")
     Path("example.py").write_text(example)

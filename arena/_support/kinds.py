@@ -22,9 +22,11 @@ class Kind:
     has_challenger: bool = False  # one bot sits at every table
     stacks_carry_over: bool = False  # from hand to hand, so that bots are ranked by place
     tables_share_deals: bool = True
+    compares_versions: bool = False  # so lineups stay as they are, and random numbers go with cards
     stops_at_verdict: bool = False  # and so stores a few hands that do not count
     is_open_ended: bool = False  # bots join as it plays, so it is never over
     has_learner: bool = False
+    has_candidates: bool = False  # settings of one bot, which come and go round by round
 
     # How it is read.
     read_instead_with: str | None = None  # the command to suggest, if it has no leaderboard
@@ -55,6 +57,7 @@ COMPARISON = Kind(
     family="comparison",
     title="Comparison",
     description="a comparison",
+    compares_versions=True,
     stops_at_verdict=True,
     winnings_note="Of a comparison, any hands played beyond its verdict count too.",
 )
@@ -67,6 +70,16 @@ TRAINING = Kind(
     has_learner=True,
     read_instead_with="arena report",
     winnings_note="Of a training run, only the hands that it stored count.",
+)
+TUNING = Kind(
+    "tuning",
+    family="tuning",
+    title="Tuning run",
+    description="a tuning run",
+    compares_versions=True,
+    has_candidates=True,
+    read_instead_with="arena report",
+    winnings_note="In a tuning run, candidates play different deals and so cannot be compared.",
 )
 IMPORT = Kind(
     "import",
@@ -89,10 +102,8 @@ SESSION = Kind(
     has_secrets=True,
 )
 
-KINDS = {
-    kind.name: kind
-    for kind in (TRAINING, COMPARISON, IMPORT, SESSION, ROUND_ROBIN, GAUNTLET, FREEZEOUT, LADDER)
-}
+_TOURNAMENTS = (ROUND_ROBIN, GAUNTLET, FREEZEOUT, LADDER)
+KINDS = {kind.name: kind for kind in (TRAINING, TUNING, COMPARISON, IMPORT, SESSION, *_TOURNAMENTS)}
 
 
 def kind_of(event: EventRecord) -> Kind:

@@ -27,6 +27,7 @@ from arena.cli.solving import solve
 from arena.cli.stats import stats
 from arena.cli.tournaments import leaderboard, tournament
 from arena.cli.training import train
+from arena.cli.tuning import tune
 from arena.errors import ArenaError
 from storage.locations import without_passwords
 
@@ -104,6 +105,7 @@ def _stop(message: str, error: BaseException, status: int) -> None:
         games,
         new,
         check,
+        tune,
         train,
         review,
         exploit,

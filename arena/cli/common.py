@@ -1,6 +1,9 @@
 """Options and output that commands share."""
 
 import json
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
 
 import click
 
@@ -10,6 +13,25 @@ from arena.options.shared import DatabaseOption
 
 db_option = flags(DatabaseOption)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def resume_options(noun: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command --resume and --tournament. It receives `resume`: False, True or a number."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @click.option("--resume", is_flag=True, help=f"Go on with the latest unfinished {noun}.")
+        @click.option(
+            "--tournament", "number", type=int, metavar="N", help="With --resume: which one."
+        )
+        @wraps(command)
+        def resuming(resume: bool, number: int | None, **others: Any) -> None:
+            if number is not None and not resume:
+                raise click.UsageError("--tournament goes with --resume.")
+            command(resume=resume if number is None else number, **others)
+
+        return resuming
+
+    return decorate
 
 
 def print_json(value: object) -> None:

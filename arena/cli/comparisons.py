@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from arena.analysis.leaderboards.verdicts import finding_in_words, lead_in_words, lead_with_interval
-from arena.cli.common import json_option, plain, print_json
+from arena.analysis.leaderboards.verdicts import comparison_in_words, lead_with_interval
+from arena.cli.common import json_option, plain, print_json, resume_options
 from arena.cli.flags import flags
 from arena.options.events import CompareOptions
 
@@ -14,25 +14,30 @@ if TYPE_CHECKING:
     from arena.tournaments.comparison import Comparison
 
 
-@click.command(short_help="Play two bots until it is clear which is better.")
-@click.argument("a")
-@click.argument("b")
+@click.command(short_help="Play bots until it is clear which is better.")
+@click.argument("bots", metavar="A B [C]...", nargs=-1)
 @flags(CompareOptions)
+@resume_options("comparison")
 @json_option
-def compare(a: str, b: str, as_json: bool, **options: Any) -> None:
+def compare(bots: tuple[str, ...], resume: bool | int, as_json: bool, **options: Any) -> None:
     """Play A and B on the same cards, and stop as soon as the answer is sure.
 
     Exits 0 if A is better or within the margin, and 1 if it is worse or the hands ran out.
+
+    More than two are ranked, each playing the same opponents. It then exits 0 if every pair has
+    a verdict, and 1 if the hands ran out.
     """
     from arena._support.database import db_flag
     from arena.cli.progress import Progress
     from arena.tournaments import comparison
 
     def show(so_far: "Comparison") -> None:
-        progress.advance(so_far.hands, lead_with_interval(so_far, so_far.game))
+        lead = lead_with_interval(so_far, so_far.game)
+        progress.advance(so_far.hands, f"{so_far.a} leads by {lead}" if so_far.pairs else lead)
 
-    with comparison.prepared(a, b, options) as (event, workers):
-        cap, live = (event.settings.hands or 0) * len(event.tables), options["isolation"] != "none"
+    with comparison.prepared(bots, resume, options) as (event, workers):
+        settings = event.settings
+        cap, live = (settings.hands or 0) * len(event.tables), settings.isolation != "none"
         with Progress(
             "hands", cap, live=live, tenths=False, may_stop_early=True, countdown=event.countdown
         ) as progress:
@@ -42,19 +47,24 @@ def compare(a: str, b: str, as_json: bool, **options: Any) -> None:
         print_json(result.as_json())
     else:
         click.echo(plain("\n".join(_explained(result, db_flag(options["db"])))))
-    if result.verdict in ("worse", "undecided"):
+    if result.verdict == "worse" or _is_undecided(result):
         raise SystemExit(1)
 
 
+def _is_undecided(result: "Comparison") -> bool:
+    return any(pair.verdict == "undecided" for pair in result.pairs or [result])
+
+
 def _explained(result: "Comparison", in_db: str) -> Iterator[str]:
-    yield finding_in_words(result, result.game)
-    if figures := list(lead_in_words(result, result.game)):
+    verdict, *figures = comparison_in_words(result.pairs or [result], result.game)
+    yield verdict
+    if figures:
         yield from ["", *figures]
     for bot, count in result.faults.items():
         listing = f"arena hands --tournament {result.tournament} --fault any{in_db}"
         yield f"Faults of {bot}: {count:,}. `{listing}` lists them."
     if result.forfeited:
         yield "`arena check BOT` explains a bot's faults."
-    elif result.verdict == "undecided":
+    elif _is_undecided(result):
         yield "Allow more --hands, or set a wider --margin."
     yield f"Stored as tournament {result.tournament}, with --seed {result.seed}"

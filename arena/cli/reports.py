@@ -13,7 +13,7 @@ from arena.cli.common import db_option, plain
     type=int,
     metavar="N",
     multiple=True,
-    help="Any tournament, comparison, import or training run. Repeat it to overlay runs.",
+    help="Any tournament, comparison, import, tuning or training run. Repeat it to overlay runs.",
 )
 @click.option("--training", is_flag=True, help="The latest runs, even if a tournament is newer.")
 @db_option

@@ -6,7 +6,7 @@ import click
 
 from arena._support.words import counted
 from arena.api import read_leaderboard
-from arena.cli.common import db_option, json_option, plain, print_json
+from arena.cli.common import db_option, json_option, plain, print_json, resume_options
 from arena.cli.flags import flags
 from arena.games import GAMES
 from arena.options.events import TournamentOptions
@@ -26,14 +26,12 @@ SANDBOX_HINT = (
 @click.argument("bots", metavar="[BOT]...", nargs=-1)
 @click.option("--config", metavar="FILE", help="The whole event, in TOML or PyPokerGUI's YAML.")
 @flags(TournamentOptions, without=("challenger", "levels"))
-@click.option("--resume", is_flag=True, help="Go on with the latest unfinished tournament.")
-@click.option("--tournament", "number", type=int, metavar="N", help="With --resume: which one.")
+@resume_options("tournament")
 @json_option
 def tournament(
     bots: tuple[str, ...],
     config: str | None,
-    resume: bool,
-    number: int | None,
+    resume: bool | int,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -48,9 +46,7 @@ def tournament(
     from arena.cli.progress import Progress
     from arena.tournaments.starting import prepared
 
-    if number is not None and not resume:
-        raise click.UsageError("--tournament goes with --resume.")
-    with prepared(bots, config, resume if number is None else number, options) as (event, workers):
+    with prepared(bots, config, resume, options) as (event, workers):
         _announce(event, options)
         if resume:
             played = f"{event.matches_played:,} of its {event.matches:,} matches"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from arena._support.words import counted
-from arena.cli.common import json_option, plain, print_json
+from arena.cli.common import json_option, plain, print_json, resume_options
 from arena.cli.flags import flags
 from arena.options.lab import TrainOptions
 
@@ -18,10 +18,9 @@ if TYPE_CHECKING:
 @click.command(short_help="Train a bot that can learn.")
 @click.argument("bot", required=False)
 @flags(TrainOptions, game={"usually": "the bot's"}, seats={"usually": "the bot's"})
-@click.option("--resume", is_flag=True, help="Go on with the latest unfinished run.")
-@click.option("--tournament", "number", type=int, metavar="N", help="With --resume: which one.")
+@resume_options("run")
 @json_option
-def train(bot: str | None, resume: bool, number: int | None, as_json: bool, **options: Any) -> None:
+def train(bot: str | None, resume: bool | int, as_json: bool, **options: Any) -> None:
     """Train BOT, and write weights that play as BOT,weights=FILE.
 
     The bot chooses the game and the number of seats, unless they are given. `arena report` then
@@ -33,9 +32,7 @@ def train(bot: str | None, resume: bool, number: int | None, as_json: bool, **op
     from arena.lab.training.training import prepared
     from arena.plugins.syntax import parse_bot
 
-    if number is not None and not resume:
-        raise click.UsageError("--tournament goes with --resume.")
-    with prepared(bot, resume if number is None else number, options) as training:
+    with prepared(bot, resume, options) as training:
         run = training.run
         click.echo(plain(f"Run {run.id}: {run.plan.command}"), err=True)
         game = GAMES[run.settings.game]

@@ -82,7 +82,7 @@ class TournamentOptions(ConfigOptions, total=False):
 class _ComparisonOptions(TypedDict, total=False):
     against: Annotated[
         Bots | None,
-        Option("BOT", "Both play it, not each other.", bots, (), repeats=True),
+        Option("BOT", "All play it, not each other.", bots, (), repeats=True),
     ]
     margin: Annotated[
         float | None,
@@ -97,6 +97,9 @@ class _ComparisonOptions(TypedDict, total=False):
             usually=_FROM_COSTS,
         ),
     ]
+
+
+class _AdaptingOptions(TypedDict, total=False):
     adapts: Annotated[
         bool | None,
         Option(help="Judge whole matches, not deals.", read=yes_or_no, usually="if a bot adapts"),
@@ -104,12 +107,13 @@ class _ComparisonOptions(TypedDict, total=False):
     match_deals: Annotated[int | None, Option("N", "For bots that adapt.", default=200)]
 
 
-class CompareOptions(
-    _ComparisonOptions,
-    shared.MatchOptions,
-    shared.AivatOption,
-    shared.ClusterOptions,
-    shared.InFlightOption,
-    shared.DatabaseOption,
-):
+class RunningOptions(shared.ClusterOptions, shared.InFlightOption, shared.DatabaseOption):
+    """Where matches are played and stored, which may change when they are resumed."""
+
+
+class VersionOptions(_AdaptingOptions, shared.MatchOptions, shared.AivatOption, RunningOptions):
+    """How versions of a bot are played on the same cards."""
+
+
+class CompareOptions(_ComparisonOptions, VersionOptions):
     """The options of `arena compare`."""

@@ -68,7 +68,7 @@ def _find(
         from arena.plugins.objects import spec_of_object
 
         spec = spec_of_object(bot, installed.values(), folder)
-        return [spec._replace(options=tuple((x, _absolute(y, folder)) for x, y in spec.options))]
+        return [spec._replace(options=tuple((x, absolute(y, folder)) for x, y in spec.options))]
     if len(bot) != 1:
         raise ArenaError(f"Give one bot here, as {{label: bot}}, not {len(bot)}.")
     ((label, unlabelled),) = bot.items()
@@ -100,7 +100,7 @@ def _find_typed(
         raise ArenaError(f"The label {label!r} cannot stand for all the bots in {what}.")
     if options and found[0].kind == "command":
         raise ArenaError(f"A command takes no options. If it has a comma, quote it: {text}")
-    options = tuple((name, _absolute(value, folder)) for name, value in options)
+    options = tuple((name, absolute(value, folder)) for name, value in options)
     return [
         spec._replace(label=label or spec.label, label_is_given=bool(label), options=options)
         for spec in found
@@ -154,18 +154,23 @@ def _command(line: str, folder: Path) -> BotSpec:
         raise ArenaError(f"acpc:{line} does not start with a program that can be run.")
     own_files = [word for word in words if os.path.isfile(folder / word)]
     scripts = [word for word in own_files if Path(word).suffix in (".py", ".js", ".jar", ".sh")]
-    outside = [str(_absolute(word, folder)) if word.startswith("../") else word for word in words]
+    outside = [str(absolute(word, folder)) if word.startswith("../") else word for word in words]
     return BotSpec(
         Path((scripts or words)[0]).stem, "command", shlex.join(outside), root=str(folder)
     )
 
 
-def _absolute(value: OptionValue, folder: Path) -> OptionValue:
+def absolute(value: OptionValue, folder: Path) -> OptionValue:
     """Make absolute an option that names a file, to find it from the bot's own folder too."""
     if isinstance(value, str) and ("." in value or "/" in value):
         path = os.path.normpath(folder / value)
         return path if os.path.isfile(path) else value
     return value
+
+
+def with_options(spec: BotSpec, options: Mapping[str, OptionValue]) -> BotSpec:
+    """Lay options over those that a bot has. It then needs its version again."""
+    return spec._replace(options=tuple(sorted((dict(spec.options) | dict(options)).items())))
 
 
 def with_distinct_labels(specs: list[BotSpec]) -> list[BotSpec]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from contextlib import suppress
 from math import isfinite
 from typing import NamedTuple
@@ -13,6 +14,7 @@ MAX_LABEL_LENGTH = 60
 
 # A quote opens only at the start of a word, so o'brien.py needs no escaping.
 _PART = re.compile(r"""(?:(?<![^\s=:,])(?:"[^"]*"|'[^']*')|[^,])+""")
+_CHOICE = re.compile(r"""(?:^|/)(\s*"[^"]*"\s*|\s*'[^']*'\s*|[^/]*)(?=/|$)""")
 _LABELLED = re.compile(r"([^=:/]*)=(.*)", re.DOTALL)
 _DATABASE_URL = re.compile(r"(?:[^=,]*=)?\s*postgres[\w+]*://", re.IGNORECASE)
 # Invisible, but a part of writing: the joiners in emoji and in Persian, and the tags in a flag.
@@ -44,7 +46,7 @@ def parse_bot(text: str) -> BotText:
             )
         if name in options:
             raise ArenaError(f"In {text!r}, the option {name!r} is given twice.")
-        options[name] = _value(value)
+        options[name] = option_value(value)
     return BotText(label, unquote(what), tuple(sorted(options.items())))
 
 
@@ -81,7 +83,27 @@ def unquote(text: str) -> str:
     return text[1:-1] if quoted else text
 
 
-def _value(text: str) -> OptionValue:
+def split_choices(text: str) -> list[str]:
+    """Split `a/b/c`. A choice that has a slash of its own is in quotes."""
+    return [part.strip() for part in _CHOICE.findall(text)]
+
+
+def written_with(text: str, options: Mapping[str, OptionValue]) -> str:
+    """Write a bot as it was typed, with these options in place of any that it had for them."""
+    what, *settings = (part.strip() for part in _PART.findall(text))
+    kept = [each for each in settings if each.partition("=")[0].strip() not in options]
+    return ",".join([what, *kept, *(f"{name}={_written(x)}" for name, x in options.items())])
+
+
+def _written(value: OptionValue) -> str:
+    if not isinstance(value, str):
+        return str(value).lower()
+    if option_value(value.strip()) == value and "," not in value:
+        return value
+    return f"'{value}'" if '"' in value else f'"{value}"'
+
+
+def option_value(text: str) -> OptionValue:
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
     with suppress(ValueError):

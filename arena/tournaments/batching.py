@@ -4,7 +4,6 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
-from arena._support.kinds import COMPARISON
 from arena.engine.matches.job import Player, can_batch
 from arena.plugins.interleaving import may_interleave
 from arena.tournaments.field import Field
@@ -17,7 +16,7 @@ LONGEST_BATCHED_RUN = 20_000  # deals. In batches, 1,000 take less time than loa
 
 def players_of(field: Field, settings: Settings) -> dict[str, Player]:
     """Say how each bot is to be asked, by its label. The players have no entry yet."""
-    judged_as_adapting = settings.kind is COMPARISON and settings.match_deals
+    judged_as_adapting = settings.kind.compares_versions and settings.match_deals
     wanted = not judged_as_adapting and any(each.profile.batches for each in field.entrants)
     players = {}
     for spec, profile, failure in field.entrants:

@@ -1,6 +1,8 @@
 """Going on with bots that were given as Python objects, whose code no database holds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from shlex import quote
 
 from arena.errors import ArenaError
 from arena.plugins.spec import BotSpec
@@ -28,3 +30,15 @@ def how_to_resume(command: str, flags: str, event: int, specs: Iterable[BotSpec]
     if any(spec.kind == "object" for spec in specs):
         return f"call it again with the same bots, the same db and resume={event}"
     return f"arena {command} {flags}"
+
+
+@contextmanager
+def resumable(command: str, db: str, event: int, specs: Iterable[BotSpec]) -> Iterator[None]:
+    """Add to whatever stops an event's matches how to go on with them."""
+    try:
+        yield
+    except BaseException as error:
+        flags = f"--resume --tournament {event} --db {quote(db)}"
+        how = how_to_resume(command, flags, event, specs)
+        error.add_note(f"Finished matches are stored. To play the rest: {how}")
+        raise

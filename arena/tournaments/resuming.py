@@ -8,7 +8,7 @@ from shlex import quote
 from typing import Any
 
 from arena._support.database import find_tournament
-from arena._support.kinds import LADDER, ROUND_ROBIN, kind_of
+from arena._support.kinds import LADDER, ROUND_ROBIN, Kind, kind_of
 from arena.errors import ArenaError, did_you_mean
 from arena.games import GAMES
 from arena.plugins.finding import with_distinct_labels
@@ -23,7 +23,7 @@ from storage.catalog import read_events, read_labels
 from storage.database import Database
 from storage.events import join_event, read_field
 from storage.jobs import read_jobs
-from storage.records import EventRecord
+from storage.records import EntryRecord, EventRecord
 
 log = logging.getLogger("arena")
 
@@ -50,6 +50,36 @@ def to_resume(
 
     unfinished = [event for event in fitting if not event.finished and has_them_all(event)]
     return (unfinished or fitting)[-1]
+
+
+def latest_unfinished(database: Database, kind: Kind, resume: bool | int) -> EventRecord:
+    """Find the event of this kind whose number is `resume`, or for True the latest unfinished."""
+    events = read_events(database, kind.family)
+    if fitting := [x for x in events if (not x.finished if resume is True else x.id == resume)]:
+        return fitting[-1]
+    noun = kind.description.partition(" ")[2]
+    missing = f"unfinished {noun}" if resume is True else f"{noun} {resume}"
+    raise ArenaError(f"There is no {missing} in {database.name}.")
+
+
+def unchanged_bots(
+    entries: Collection[EntryRecord],
+    event: EventRecord,
+    objects: Sequence[BotSpec],
+    secrets: Collection[Path],
+    function: str,
+) -> list[BotSpec]:
+    """Bring back bots that must be as they were. `function` is the one to give `objects` to."""
+    versions = {entry.label: entry.version for entry in entries}
+    name = f"{kind_of(event).title.lower()} {event.id}"
+    specs = [with_its_object(spec_of(entry), objects) for entry in entries]
+    check_objects_given(specs, name, f"{function}(..., resume={event.id})")
+    specs = [with_version(spec, secrets) for spec in specs]
+    if changed := [spec.label for spec in specs if spec.version != versions[spec.label]]:
+        raise ArenaError(
+            f"{changed[0]} has changed since {name} began. Put it back, or begin afresh."
+        )
+    return specs
 
 
 def _conflict(event: EventRecord, options: Mapping[str, Any]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from itertools import count
 from typing import Any
 
-from arena._support.kinds import COMPARISON, FREEZEOUT, KINDS, Kind
+from arena._support.kinds import FREEZEOUT, KINDS, Kind
 from arena.engine.seats.isolation import Isolation
 from arena.engine.seats.seat import Limits
 from arena.errors import ArenaError
@@ -50,6 +50,7 @@ class Settings:
     match_deals: int | None = None  # on a ladder, or in a comparison of bots that adapt
     short_run: int | None = None  # deals in a match, if cut short for a bot that waits
     longest_run: int | None = None  # deals in a match, if lengthened for batches
+    first_deal: int | None = None  # of one stage of a tuning run, which is never stored
     margin: float | None = None  # in a comparison
     game_origin: str | None = None  # the file or module of a game that is not bundled
     game_version: str | None = None  # and a hash of its code
@@ -114,15 +115,17 @@ class Settings:
         if self.games:
             starts = range(0, self.games // self.seats * self.hands, self.hands)
             return [range(start, start + self.hands) for start in starts]
-        return self.runs_for(self.hands // self.seats)
+        first, runs = self.first_deal or 0, self.runs_for(self.hands // self.seats)
+        return [range(first + run.start, first + run.stop) for run in runs]
 
     def runs_for(self, deals: int) -> list[range]:
         longest = self.match_deals or self.longest_run or MAX_RUN
-        if self.kind is not COMPARISON:
+        if not self.kind.compares_versions:
             return runs_of(deals, self.seats, self.short_run or longest)
         if self.short_run:
             return growing_runs(deals, self.short_run, longest, WAITING_MATCHES // self.seats)
-        return growing_runs(deals, self.match_deals or FIRST_LOOK, longest)
+        looks_early = self.kind.stops_at_verdict and not self.match_deals
+        return growing_runs(deals, FIRST_LOOK if looks_early else longest, longest)
 
     def blind_levels(self) -> tuple[Level, ...] | None:
         if not self.kind.stacks_carry_over:

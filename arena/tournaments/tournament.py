@@ -2,14 +2,12 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
 from itertools import islice
-from shlex import quote
 
 from arena._support.countdown import Countdown
 from arena._support.database import find_tournament
-from arena._support.kinds import COMPARISON
 from arena.analysis.leaderboards.leaderboard import keep_leaderboard
 from arena.analysis.leaderboards.standings import Leaderboard
 from arena.engine.matches.job import Job, Player
@@ -24,13 +22,13 @@ from arena.tournaments.batching import players_of
 from arena.tournaments.budget import Cost, seat_cost
 from arena.tournaments.field import Field
 from arena.tournaments.forecast import Forecast
-from arena.tournaments.objects import how_to_resume
+from arena.tournaments.objects import resumable
 from arena.tournaments.seating import rotated, seating
 from arena.tournaments.settings import Settings
 from storage.database import Database
 from storage.events import finish_event, read_field
-from storage.matches import forfeits, played_matches, save_match
-from storage.records import MatchKey, MatchRecord
+from storage.matches import forfeits, played_matches, read_totals, save_match
+from storage.records import MatchKey, MatchRecord, SeatTotals
 
 log = logging.getLogger("arena")
 
@@ -46,12 +44,16 @@ class Tournament:
         settings: Settings,
         field: Field,
         in_flight: int = IN_FLIGHT,
+        only: Collection[int] | None = None,  # the tables to play, if `field` is just theirs
     ) -> None:
         self.id = event_id
         self.settings = settings
         self._database, self._in_flight = database, in_flight
         self._isolation = field.isolation
         entries, self.tables = read_field(database, event_id)
+        if only is not None:
+            self.tables = {key: self.tables[key] for key in only}
+            entries = {key: entry for key, entry in entries.items() if entry.label in field.labels}
         players = players_of(field, settings)
         self.players = {key: players[x.label]._replace(entry=key) for key, x in entries.items()}
         waiting = field.waiting
@@ -77,17 +79,16 @@ class Tournament:
         return len(self._played)
 
     def play(self, workers: Workers | None, on_match: Callable[[int], object] = id) -> None:
-        try:
-            with self.matches_as_played(workers) as matches:
-                for _ in matches:
-                    on_match(self.matches_played)
-        except BaseException as error:
-            again = f"--resume --tournament {self.id} --db {quote(self._database.name)}"
-            how = how_to_resume(
-                "tournament", again, self.id, (x.spec for x in self.players.values())
-            )
-            error.add_note(f"Finished matches are stored. To play the rest: {how}")
-            raise
+        with self.resumable_by("tournament"), self.matches_as_played(workers) as matches:
+            for _ in matches:
+                on_match(self.matches_played)
+
+    def resumable_by(self, command: str) -> AbstractContextManager[None]:
+        specs = [player.spec for player in self.players.values()]
+        return resumable(command, self._database.name, self.id, specs)
+
+    def stored_totals(self) -> list[tuple[MatchKey, list[SeatTotals]]]:
+        return list(read_totals(self._database, self.id))
 
     @contextmanager
     def matches_as_played(self, workers: Workers | None) -> Iterator[Iterator[MatchRecord]]:
@@ -112,7 +113,7 @@ class Tournament:
     def missing_jobs(self) -> Iterator[Job]:
         """Run by run, so that a tournament that stops early has been fair to everyone."""
         settings = self.settings
-        comparing = settings.kind is COMPARISON
+        comparing = settings.kind.compares_versions
         conditions = (self._isolation, settings.blind_levels(), comparing)
         for run, deals in enumerate(self._runs):
             for table, members in self.tables.items():

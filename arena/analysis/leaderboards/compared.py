@@ -37,7 +37,7 @@ class _Replay:
             if self.trial.is_over or number != place or len(run) < len(self.tables):
                 break
             luck_of_the_lead = self.trial.add(list(run.values()))
-            if deals := luck_of_the_lead.shape[1]:
+            if deals := luck_of_the_lead.shape[-1]:
                 won = np.array([table.won() for table in run.values()])[..., :deals]
                 luck = _luck(runs, run, luck_of_the_lead) if runs.have_luck else 0
                 counted.append(np.array([won, won - luck]))
@@ -62,12 +62,11 @@ def _luck(runs: Runs, run: dict[int, TableRun], of_the_lead: Floats) -> Floats:
     tables = np.array([table.table for table in run.values()])
     first = of_the_lead  # of each table's first member
     if len(run) > 1:
-        own = np.array([runs.luck(key, run[key])[0, : first.shape[1]] for key in run])
-        common = (own[::2] + own[1::2]) / 2
-        first = np.stack([common + first / 2, common - first / 2], axis=1).reshape(own.shape)
+        own = np.array([runs.luck(key, run[key])[0, : first.shape[-1]] for key in run])
+        first = first + own.reshape(first.shape).mean(axis=1, keepdims=True)
     is_first = tables == tables[:, :1]
     shares = np.where(is_first, 1, -is_first[0].sum() / (~is_first[0]).sum())
-    luck: Floats = shares[:, :, None] * first[:, None]
+    luck: Floats = shares[:, :, None] * first.reshape(len(run), 1, -1)
     return luck
 
 
@@ -85,7 +84,7 @@ def _replay(database: Database, event: EventRecord) -> _Replay:
 def compared_leaderboard(database: Database, event: EventRecord, ranked_by: str) -> Leaderboard:
     """Build a comparison's leaderboard, with intervals that allow for stopping early."""
     replay = _replay(database, event)
-    finding, records, lead = replay.trial.finding(), replay.records, replay.trial.lead
+    findings, records, lead = replay.trial.findings(), replay.records, replay.trial.lead
     board = Leaderboard(
         tournament=event.id,
         format=COMPARISON.name,
@@ -93,9 +92,10 @@ def compared_leaderboard(database: Database, event: EventRecord, ranked_by: str)
         seats=replay.seats,
         finished=event.finished,
         ranked_by=ranked_by,
-        hands=finding.hands,
+        hands=findings[0].hands,
         deals=lead.deals,
-        comparison=finding,
+        comparison=findings[0],
+        pairs=findings if len(findings) > 1 else [],
     )
     if not any(record.matches for record in records.values()):
         return board
@@ -104,18 +104,18 @@ def compared_leaderboard(database: Database, event: EventRecord, ranked_by: str)
     real = {key: lead.estimate_of(rates[key][0]) for key in records}
     adjusted = {key: lead.estimate_of(rates[key][1]) for key in records}
     ranking = sorted(records, key=lambda key: (-round(adjusted[key].mean, 6), labels[key]))
-    compared = set(replay.trial.compared)
+    judged = {frozenset((each.a, each.b)): each for each in findings}
 
     def is_close(entry: int, other: int) -> bool:
-        if {entry, other} == compared:
+        if finding := judged.get(frozenset((labels[entry], labels[other]))):
             return finding.verdict not in ("better", "worse")
         return not lead.estimate_of(rates[entry][1] - rates[other][1]).excludes_zero
 
     def margin(entry: int, other: int) -> Margin:
-        won = lead.estimate_of(_winnings_from(replay, event.game, entry, other)).rounded()
-        if {entry, other} == compared:
-            return Margin(*won, is_close(entry, other))
-        return Margin(*won, not won.excludes_zero)
+        is_judged = frozenset((labels[entry], labels[other])) in judged
+        rates = _winnings_from(replay, event.game, entry, other)
+        won = lead.estimate_of(rates, among=len(judged) if is_judged else 1).rounded()
+        return Margin(*won, is_close(entry, other) if is_judged else not won.excludes_zero)
 
     def meet(entry: int, other: int) -> bool:
         return replay.seats == 1 or any({entry, other} <= set(x) for x in replay.tables.values())

@@ -13,14 +13,16 @@ class ConfidenceSequence:
 
     It is tightest from about `typical` samples on. Each end allows for one `swing` that has not
     happened yet, or a bot that wins a little often and loses a stack rarely would pass early.
+    If it is one `among` several, it is widened so that all of them hold together.
     """
 
-    def __init__(self, margin: float, swing: float, typical: int) -> None:
+    def __init__(self, margin: float, swing: float, typical: int, among: int = 1) -> None:
         self.verdict: Verdict = "undecided"
         self.estimate = Estimate(0, None)
         self.samples = 0
         self.narrowest_margin = np.inf  # that the interval has ever lain within
         self._margin, self._swing, self._typical = margin, swing, typical
+        self._error_rate = ERROR_RATE / among
         self._sum, self._squares = 0.0, swing**2
 
     def add(self, samples: Floats, stopping: bool = True) -> int:
@@ -39,6 +41,7 @@ class ConfidenceSequence:
         self.samples, self._sum, self._squares = int(counts[last]), sums[last], squares[last]
         interval = (float(low[last]), float(high[last])) if np.isfinite(radii[last]) else None
         self.estimate = Estimate(float(means[last]), interval)
+        self.verdict = "undecided"
         if decided[last]:
             self.verdict = (
                 "within margin" if within[last] else "better" if low[last] > 0 else "worse"
@@ -48,7 +51,7 @@ class ConfidenceSequence:
     def _width(self, counts: Floats) -> Floats:
         """Return the interval's width in standard deviations, which is infinite at first."""
         mixed = counts + self._typical
-        kept = mixed * (ERROR_RATE**2 * self._typical / mixed) ** (1 / counts)
+        kept = mixed * (self._error_rate**2 * self._typical / mixed) ** (1 / counts)
         with np.errstate(divide="ignore"):
             width: Floats = np.sqrt((mixed - kept) / np.maximum(kept - self._typical, 0))
         return width

@@ -102,10 +102,11 @@ class Leaderboard(Tabular):
     standings: list[Standing] = field(default_factory=list)  # best first
     run_off: list[str] = field(default_factory=list)
     crosstable: dict[str, dict[str, Margin]] = field(default_factory=dict)
-    comparison: Finding | None = None
+    comparison: Finding | None = None  # of several versions, that on the best two
+    pairs: list[Finding] = field(default_factory=list)  # of several versions, the best's first
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return {name: value for name, value in asdict(self).items() if name != "pairs" or value}
 
     def _data(self) -> Table:
         rows = []

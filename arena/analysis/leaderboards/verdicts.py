@@ -1,11 +1,13 @@
 """What a leaderboard comes to, in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from arena.analysis.leaderboards.standings import (
     FEW_DEALS,
     FEW_FREEZEOUTS,
     Finding,
+    Interval,
     Leaderboard,
     ranking_in_words,
 )
@@ -24,8 +26,7 @@ _FINDINGS = {
 def verdicts(board: Leaderboard, with_flags: bool = False) -> Iterator[str]:
     """Say what a leaderboard with standings comes to. Only a terminal's reader can use flags."""
     if board.comparison:
-        yield finding_in_words(board.comparison, board.game)
-        yield from lead_in_words(board.comparison, board.game)
+        yield from comparison_in_words(board.pairs or [board.comparison], board.game)
         yield "Only the hands behind the verdict count, and the intervals allow for stopping early."
         return
     first, freezeout = board.standings[0], board.ranked_by == "place"
@@ -68,7 +69,40 @@ def verdicts(board: Leaderboard, with_flags: bool = False) -> Iterator[str]:
         yield f"With so few {'games' if freezeout else 'deals'}, the intervals may be too narrow."
 
 
-def finding_in_words(finding: Finding, game: str) -> str:
+def comparison_in_words(pairs: Sequence[Finding], game: str) -> list[str]:
+    """Put a comparison into words: its verdict, and then its figures, a line each."""
+    if len(pairs) > 1 and not pairs[0].forfeited:
+        return list(_ranking_in_words(pairs, game))
+    return [_finding_in_words(pairs[0], game), *_lead_in_words(pairs[0], game)]
+
+
+def versions_in(pairs: Sequence[Finding]) -> list[str]:
+    """List the versions in the order of their pairs, which for more than two is best first."""
+    return list(dict.fromkeys(label for pair in pairs for label in (pair.a, pair.b)))
+
+
+def _ranking_in_words(pairs: Sequence[Finding], game: str) -> Iterator[str]:
+    first, versions, unit = pairs[0], versions_in(pairs), GAMES[game].rate_unit
+    of_the_best = pairs[: len(versions) - 1]
+    if rivals := [pair.b for pair in of_the_best if pair.verdict == "undecided"]:
+        yield f"First place is too close to call between {_listed(first.a, *rivals)}."
+    elif level := [pair.b for pair in of_the_best if pair.verdict == "within margin"]:
+        yield f"{first.a} comes first, but is within {first.margin:g} {unit} of {_listed(*level)}."
+    else:
+        yield f"{first.a} is the best of the {len(versions)} versions."
+    by_labels = {(pair.a, pair.b): pair for pair in pairs}
+    for rank, (a, b) in enumerate(pairwise(versions), 1):
+        pair = by_labels[a, b]
+        yield f"{rank}. {a} leads {b} by {lead_with_interval(pair, game)}: {pair.verdict}"
+    yield f"{len(versions)}. {versions[-1]}"
+    where = f"against {', '.join(first.against)}" if first.against else "on the same cards"
+    luck = ", with the luck taken out" * GAMES[game].has_luck_terms
+    yield f"Leads are {where}, in {first.hands:,} hands{luck}."
+    yield f"The intervals are widened, so that those of all {len(pairs)} pairs hold together."
+    yield from _whole_matches(first)
+
+
+def _finding_in_words(finding: Finding, game: str) -> str:
     """Put a comparison's verdict into words."""
     if finding.forfeited:
         return (
@@ -77,7 +111,7 @@ def finding_in_words(finding: Finding, game: str) -> str:
     return _FINDINGS[finding.verdict].format(**vars(finding), unit=GAMES[game].rate_unit)
 
 
-def lead_in_words(finding: Finding, game: str) -> Iterator[str]:
+def _lead_in_words(finding: Finding, game: str) -> Iterator[str]:
     """The figures behind a comparison's verdict, a line each. A forfeit leaves none."""
     if finding.forfeited:
         return
@@ -88,14 +122,21 @@ def lead_in_words(finding: Finding, game: str) -> Iterator[str]:
         yield f"Real lead: {finding.bb_per_100:+z,.1f} {GAMES[game].rate_unit} in {hands}"
     else:
         yield f"Lead on the same cards: {lead} in {hands}"
+    yield from _whole_matches(finding)
+
+
+def _whole_matches(finding: Finding) -> Iterator[str]:
     if finding.match_deals:
         yield f"Judged on whole matches of {finding.match_deals:,} deals, as for bots that adapt."
 
 
 def lead_with_interval(finding: Finding, game: str) -> str:
-    ci95 = finding.adjusted_ci95
+    return rate_with_interval(finding.adjusted_bb_per_100, finding.adjusted_ci95, game)
+
+
+def rate_with_interval(rate: float, ci95: Interval, game: str) -> str:
     interval = "95%: {:+z,.1f} to {:+z,.1f}".format(*ci95) if ci95 else "no interval yet"
-    return f"{finding.adjusted_bb_per_100:+z,.1f} {GAMES[game].rate_unit} ({interval})"
+    return f"{rate:+z,.1f} {GAMES[game].rate_unit} ({interval})"
 
 
 def crosstable_caption(board: Leaderboard) -> str:

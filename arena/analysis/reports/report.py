@@ -39,6 +39,12 @@ def _page(database: Database, events: list[EventRecord]) -> str:
         from arena.analysis.reports.learning import learning_of
 
         return render("learning.html", **learning_of(database, events))
+    if kind_of(event := events[0]).has_candidates:
+        from arena.analysis.reports.privacy import public_faults
+        from arena.analysis.reports.tuning import tuning_of
+
+        tuning, faults = tuning_of(database, event), public_faults(database, event.id)
+        return render("tuning.html", event=event, tuning=tuning, faults=faults)
     from arena.analysis.reports.contents import contents_of
 
     return render("report.html", **contents_of(database, events[0]))
@@ -63,7 +69,7 @@ def _chosen(database: Database, asked: object, training: bool) -> list[EventReco
 
 
 def _latest(database: Database, training: bool) -> list[EventRecord]:
-    """Choose the latest tournament or the training runs, whichever is newer, or else any event."""
+    """Choose the newest of a tournament, a tuning run and the training runs, or else any event."""
     events = read_events(database)
     runs = [event for event in events if kind_of(event).has_learner][-LATEST_RUNS:]
     if training and not runs:
@@ -71,8 +77,8 @@ def _latest(database: Database, training: bool) -> list[EventRecord]:
     latest = max(
         events or [find_event(database, None)],
         key=lambda event: (
-            kind_of(event).is_tournament or kind_of(event).has_learner,
-            kind_of(event).has_report,
+            (kind := kind_of(event)).is_tournament or kind.has_learner or kind.has_candidates,
+            kind.has_report,
             event.id,
         ),
     )

@@ -37,9 +37,9 @@ from arena.tournaments.field import entry_of, spec_of
 from arena.tournaments.objects import check_objects_given, how_to_resume, with_its_object
 from arena.tournaments.opponents import check_opponents
 from arena.tournaments.renewing import NEW_RELEASE, changed_by_release, enter_again
+from arena.tournaments.resuming import latest_unfinished
 from arena.tournaments.tournament import check_workers
 from arena.weights import Weights, pack_arrays, pack_weights
-from storage.catalog import read_events
 from storage.database import Database
 from storage.events import create_event, finish_event, read_field
 from storage.training import FROZEN, Point, read_checkpoint, read_points
@@ -180,7 +180,8 @@ def prepared(
                 [[plan.bot]],
             )
         else:
-            event_id, stored, finished = _to_resume(database, None if resume is True else resume)
+            event = latest_unfinished(database, TRAINING, resume)
+            event_id, stored, finished = event.id, event.settings, event.finished
             if finished and not out:
                 raise ArenaError(f"Run {event_id} has finished. To write its weights, give --out.")
             plan, settings = stored_plan(stored)
@@ -193,15 +194,6 @@ def prepared(
             if renewed and not finished:
                 _renew(database, event_id, renewed, specs)
         yield Training(TrainingRun(database, event_id, plan, settings, specs, pool), learner)
-
-
-def _to_resume(database: Database, event_id: int | None) -> tuple[int, dict[str, Any], bool]:
-    runs = read_events(database, TRAINING.family)
-    fitting = [run for run in runs if run.id == event_id or not (event_id or run.finished)]
-    if not fitting:
-        missing = f"training run {event_id}" if event_id else "unfinished training run"
-        raise ArenaError(f"There is no {missing} in {database.name}.")
-    return fitting[-1].id, fitting[-1].settings, bool(fitting[-1].finished)
 
 
 def _stored_bots(

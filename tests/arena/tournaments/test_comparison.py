@@ -1,9 +1,13 @@
 import json
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import pytest
 
 from arena import ArenaError, compare, read_leaderboard
+from arena.tournaments import comparison
+from benchmarks.players import tunable
+from benchmarks.tuning import threshold_value
+from tests.arena.analysis.reports.reading import sections, words
 from tests.support.bots import native, stock, write
 from tests.support.commands import sql
 
@@ -81,6 +85,84 @@ def test_bots_that_adapt_are_judged_on_whole_matches():
     assert sql(query, result.tournament) == [(50,)]
 
 
+def thresholds(*totals):
+    return [f"t{total}={tunable.__file__}:Threshold,stand={total}" for total in totals]
+
+
+ALONE = ["--game=blackjack", "--seats=1", "--isolation=none"]
+
+
+@pytest.mark.slow
+def test_several_versions_are_ranked_with_intervals_that_hold_their_exact_leads(cli):
+    result = verdict(cli, *thresholds(19, 15, 20), *ALONE, status=0)
+    assert result["ranking"] == ["t15", "t19", "t20"]
+    assert [pair["a"] + pair["b"] for pair in result["pairs"]] == ["t15t19", "t15t20", "t19t20"]
+    for pair in result["pairs"]:
+        exact = threshold_value(int(pair["a"][1:])) - threshold_value(int(pair["b"][1:]))
+        assert 0 < pair["adjusted_ci95"][0] < exact < pair["adjusted_ci95"][1]
+        assert pair["verdict"] == "better"
+    assert read_leaderboard().as_json()["pairs"][1]["hands"] == result["hands"]
+    assert "t15 is the best of the 3 versions." in words(sections()["leaderboard"])
+
+
+def test_each_further_version_widens_the_intervals(cli):
+    def width(*bots):
+        result = verdict(cli, *bots, *ALONE, f"--hands={100 * len(bots)}", status=1)
+        (pair,) = [x for x in result.get("pairs", [result]) if {x["a"], x["b"]} == {"t15", "t16"}]
+        return pair["adjusted_ci95"][1] - pair["adjusted_bb_per_100"]
+
+    assert width(*thresholds(15, 16)) < 0.9 * width(*thresholds(15, 16, 14))
+    assert width(*thresholds(15, 16, 14)) < 0.95 * width(*thresholds(15, 16, 14, 13, 17))
+    assert "pairs" not in read_leaderboard(tournament=1).as_json()
+    assert "First place is too close to call between" in cli("leaderboard").stdout
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("adapting", [{}, {"match_deals": 10}])
+def test_versions_share_one_fit_of_the_luck_and_read_as_they_were_judged(adapting):
+    options = {"against": ["caller", "other=random"], "game": "leduc", "hands": 1200, "seed": 1}
+    result = compare("a=random", "bluffer", "twin=random", workers=1, **options, **adapting)
+    board = read_leaderboard()
+    assert board.pairs == result.pairs
+    assert asdict(board.comparison).items() <= result.as_json().items()
+    rows = {row.bot: row for row in board.standings}
+    for pair in result.pairs:
+        a, b = rows[pair.a], rows[pair.b]
+        lead = a.adjusted_bb_per_100 - b.adjusted_bb_per_100
+        assert pair.adjusted_bb_per_100 == pytest.approx(lead, abs=1e-6)
+        assert pair.bb_per_100 == pytest.approx(a.bb_per_100 - b.bb_per_100)
+        are_twins = "bluffer" not in (pair.a, pair.b)
+        assert (abs(lead) < 1e-6) == (abs(lead - pair.bb_per_100) < 1e-6) == are_twins
+    assert len(result.to_csv().splitlines()) == 4
+
+
+@pytest.mark.parametrize("totals", [(17, 20), (15, 20, 19)])
+def test_an_interrupted_comparison_resumes_to_the_unbroken_result(cli, totals):
+    options = {"game": "blackjack", "seats": 1, "isolation": "none", "seed": 1, "margin": 1}
+
+    def interrupt(so_far):
+        raise KeyboardInterrupt
+
+    stored = comparison.prepared(thresholds(*totals), False, options)
+    with pytest.raises(KeyboardInterrupt) as stop, stored as (event, workers):
+        comparison.play(event, workers, interrupt)
+    assert "arena compare --resume --tournament 1" in stop.value.__notes__[0]
+    assert "from the database" in cli("compare", "--resume", "--hands=9", status=2).stderr
+    result = compare(resume=True)
+    assert result.hands > 50 * len(totals)
+    assert replace(compare(*thresholds(*totals), **options), tournament=1) == result
+    assert "no unfinished comparison" in cli("compare", "--resume", status=2).stderr
+    assert "has finished" in cli("compare", "--resume", "--tournament=1", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("bots", "message"), [(1, "2 to 20"), (21, "2 to 20"), (3, "Add --against")]
+)
+def test_the_number_of_versions_is_checked(bots, message):
+    with pytest.raises(ArenaError, match=message):
+        compare(*["caller"] * bots)
+
+
 def test_faults_are_part_of_the_answer(cli):
     bot = native("shaky.py", "return None if view.street == 'river' else CALL")
     printed = cli("compare", bot, "caller", "--hands=20", "--workers=1", status=1).stdout
@@ -107,7 +189,7 @@ def test_a_forfeit_is_no_verdict(cli):
         ({"hands": 100, "adapts": True}, "at least 400"),
         ({"match_deals": 5, "adapts": False}, "only for bots that adapt"),
         ({"against": ["randon"]}, "Did you mean 'random'"),
-        ({"against": 5}, "no bot"),
+        ({"against": 5}, "5 is not a bot"),
         ({"marjin": 1}, "Did you mean 'margin'"),
     ],
 )

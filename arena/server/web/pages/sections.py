@@ -4,6 +4,7 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
 from arena.analysis.reports.learning import learning_of
+from arena.analysis.reports.tuning import tuning_of
 from arena.analysis.reports.wording import terms_of
 from arena.server.season import figures
 from arena.server.season.refusals import NotFoundError
@@ -61,3 +62,10 @@ def learning_section(site: Site, overview: Event) -> str:
     if not overview.kind.has_learner:
         raise NotFoundError(f"{overview.title} is not a training run.")
     return section("learning", games=learning_of(site.database, [overview.event])["games"])
+
+
+@router.get("/tuning")
+async def tuning_section(site: Site, overview: Event) -> str:
+    if not overview.kind.has_candidates:
+        raise NotFoundError(f"{overview.title} is not a tuning run.")
+    return section("tuning", run=await ready(site.reader.totals.of(tuning_of, overview)))

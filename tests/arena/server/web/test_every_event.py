@@ -57,6 +57,7 @@ GAME_OF = {  # in the order in which they are played, so that the first has the 
     "comparison": "holdem",
     "leduc comparison": "leduc",
     "blackjack comparison": "blackjack",
+    "blackjack tuning": "blackjack",
     "training": "holdem",
     "leduc training": "leduc",
     "blackjack training": "blackjack",
@@ -110,6 +111,7 @@ def play_every_event():
         arena.run_tournament(["mine.py", RIVAL_IN[game]], game=game, seats=seats, hands=20, **quick)
     for game, rival in RIVAL_IN.items():
         arena.compare("mine.py", rival, game=game, hands=20, **quick)
+    arena.tune("mine.py", param="weights=a/b", game="blackjack", hands=600, **quick)
     for game, rival in RIVAL_IN.items():
         arena.train("mine.py", game=game, against=[rival], test_hands=4, out=f"{game}.npz", **quick)
     for game in RIVAL_IN:

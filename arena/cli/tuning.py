@@ -1,0 +1,61 @@
+"""`arena tune`."""
+
+import shlex
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from arena._support.words import counted
+from arena.cli.common import json_option, plain, print_json, resume_options
+from arena.cli.flags import flags
+from arena.options.tuning import TuneOptions
+
+if TYPE_CHECKING:
+    from arena.lab.tuning.tuning import Tuned
+
+
+@click.command(short_help="Search for the best values of a bot's options.")
+@click.argument("bot", required=False)
+@flags(TuneOptions)
+@resume_options("run")
+@json_option
+def tune(bot: str | None, resume: bool | int, as_json: bool, **options: Any) -> None:
+    """Search BOT's options, and measure the best setting against the untuned BOT on fresh deals.
+
+    \b
+    arena tune equity --param value=0:0.6 --param size=0.5/1/2 --against bluffer
+
+    A range is of whole numbers if both its ends are, except for 0:1. `arena report` then draws the
+    search and each option's effect. Exits 1 if a forfeit leaves the lead unknown.
+    """
+    from arena._support.database import db_flag
+    from arena.cli.progress import Progress
+    from arena.lab.tuning.tuning import prepared
+
+    with prepared(bot, resume, options) as run:
+        ranges = ", ".join(f"{each.name} ({each.in_words})" for each in run.plan.parameters)
+        click.echo(plain(f"Tuning {run.plan.bot} in {run.hands:,} hands: {ranges}"), err=True)
+        live = run.settings.isolation != "none"
+        with Progress("hands", run.hands, run.hands_played, live=live, tenths=False) as progress:
+            tuned = run.tune(progress.advance)
+    if as_json:
+        print_json(tuned.as_json())
+    else:
+        click.echo(plain("\n".join(_explained(tuned, db_flag(options["db"])))))
+    if tuned.ci95 is None:
+        raise SystemExit(1)
+
+
+def _explained(tuned: "Tuned", in_db: str) -> Iterator[str]:
+    verdict, *figures = tuned.summary
+    this_run = f"--tournament {tuned.tournament}{in_db}"
+    yield from [verdict, "", *figures]
+    if tuned.faults:
+        faults, listing = counted(sum(tuned.faults.values()), "fault"), "--fault any"
+        yield f"There were {faults}. `arena hands {this_run} {listing}` lists them."
+    if tuned.forfeited:
+        yield f"Forfeited a match: {', '.join(tuned.forfeited)}"
+    yield f"Stored as tournament {tuned.tournament}, with --seed {tuned.seed}"
+    yield f"Charts: arena report {this_run}"
+    yield from ["", f"Play it as {shlex.quote(tuned.play_as or str(tuned.best))}"]

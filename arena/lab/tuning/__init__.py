@@ -1,0 +1,1 @@
+"""`arena tune`: searching for the best values of a bot's options."""
