@@ -271,6 +271,19 @@ def test_a_team_cannot_learn_a_rivals_cards_by_searching_for_holdings(season):
     assert not hands_found(season, "Alpha", FINAL, version=version, holding="weak hand")
 
 
+def test_an_upload_is_replayed_from_the_ladder_and_only_in_the_sandbox(season):
+    hand = hands_found(season, "organiser", LADDER, bot="Alpha", opponent="Beta")[25]["id"]
+    options = {"db": database_in(season.folder), "seat": "Alpha", "isolation": "none"}
+    replay = arena.replay(hand, **options)
+    assert (replay.same, replay.earlier_differences) == (True, 0)
+    assert replay.earlier_decisions > 5
+    assert replay.seats[0].is_same_version
+    crash = hands_found(season, "organiser", LADDER, bot="Alpha", fault="crash")[0]["id"]
+    assert '"/bot/' in arena.replay(crash, **options).seats[0].faults[0]["detail"]
+    with pytest.raises(arena.ArenaError, match="stays in the sandbox"):
+        arena.replay(hand, pdb=True, **options)
+
+
 def test_publishing_shows_cards_and_output_but_no_code_and_can_be_undone(season):
     hand = hands_found(season, "public", PUBLISHED, bot="Alpha", fault="crash")[0]["id"]
     text = season.ask("public", f"/api/hands/{hand}").text
