@@ -80,6 +80,7 @@ def _seats(origin: Origin, bot: BotSpec | None, named: str | None) -> list[int]:
         lambda seat: bot and specs[seat].label == bot.label,
         lambda seat: bot and seat in origin.missing,
         lambda seat: seat not in origin.missing and specs[seat].kind != "bundled",
+        lambda seat: specs[seat].kind == "object",
         lambda seat: seat not in origin.missing,
     ]
     return next(filter(None, (list(filter(test, known)) for test in tests)), known)

@@ -210,6 +210,17 @@ def test_another_bot_takes_the_users_seat_or_else_every_seat():
     assert {x.now for x in arena.replay(1, lambda _: arena.CALL).decisions} <= {"call", "check"}
 
 
+def test_an_object_must_be_given_again():
+    class Coin(arena.Bot):
+        def act(self, view):
+            return self.rng.choice([arena.CALL, arena.FOLD])
+
+    arena.run_tournament([Coin, "caller"], hands=40, **HERE)
+    assert_same([20], Coin)
+    with pytest.raises(ArenaError, match="Coin was an object in Python"):
+        arena.replay(20)
+
+
 def test_an_imported_hand_is_replayed_where_its_cards_are_known():
     arena.import_hands(write_hands("one.phhs", edited(("7c2d", "????"))))
     replay = arena.replay(1, stock("old.py"), isolation="none")
