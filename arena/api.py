@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from arena.lab.authoring.check import Report
     from arena.lab.exploit.holdem import LowerBound
     from arena.lab.exploit.one_card import Exploitability
+    from arena.lab.replay.results import Replay
     from arena.lab.solve.strategy import Strategy
     from arena.lab.training.training import Trained
     from arena.lab.tuning.tuning import Tuned
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
         SpotOptions,
         TrainOptions,
     )
+    from arena.options.replaying import ReplayOptions
     from arena.options.shared import Ranking
     from arena.options.tuning import TuneOptions
     from arena.plugins.given import BotLike, Bots
@@ -185,6 +187,16 @@ def show_hand(hand_id: int, *, db: str | Path | None = None) -> str:
     from arena.hands.search import showing
 
     return showing.show_hand(hand_id, db=db)
+
+
+@hiding_passwords()
+def replay(hand_id: int, bot: BotLike | None = None, **options: Unpack[ReplayOptions]) -> Replay:
+    """Do what `arena replay` does, with its options."""
+    from arena.lab.replay.replay import prepared
+    from arena.server.season.unpacked import unpacked
+
+    with prepared(hand_id, bot, options, unpacked) as replayer:
+        return replayer.run()
 
 
 @hiding_passwords()

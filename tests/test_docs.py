@@ -66,6 +66,14 @@ def test_a_users_learner_trains_and_wins(cli):
     assert "better" in result.stdout
 
 
+def test_the_replays_work(cli):
+    cli("new", "mine")
+    arena.run_tournament(["mine.py", "equity"], hands=8, seed=1, isolation="none")
+    for line in blocks("guides/replay.md", "sh")[0].splitlines():
+        assert "same" in cli(*shlex.split(line, comments=True)[1:]).stdout
+    exec(blocks("guides/replay.md", "python")[0], {})
+
+
 def test_the_blackjack_bot_plays():
     Path("careful.py").write_text(blocks("reference/blackjack.md", "python")[0])
     assert not arena.check_bot("careful.py", isolation="none").problems

@@ -20,6 +20,7 @@ from arena.cli.gui import gui
 from arena.cli.histories import export, import_, verify
 from arena.cli.playing import play
 from arena.cli.queries import hands, show, sql
+from arena.cli.replaying import replay
 from arena.cli.reports import report
 from arena.cli.reviewing import review
 from arena.cli.serving import serve, submit
@@ -107,6 +108,7 @@ def _stop(message: str, error: BaseException, status: int) -> None:
         check,
         tune,
         train,
+        replay,
         review,
         exploit,
         solve,

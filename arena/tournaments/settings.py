@@ -127,6 +127,10 @@ class Settings:
         looks_early = self.kind.stops_at_verdict and not self.match_deals
         return growing_runs(deals, FIRST_LOOK if looks_early else longest, longest)
 
+    def seed_of(self, table: int, versions: list[str]) -> str:
+        """Choose a table's seed. On a ladder no deal comes twice, even if its number is reused."""
+        return self.seed if self.kind.tables_share_deals else f"{self.seed} {table} {versions}"
+
     def blind_levels(self) -> tuple[Level, ...] | None:
         if not self.kind.stacks_carry_over:
             return None

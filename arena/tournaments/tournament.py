@@ -119,7 +119,7 @@ class Tournament:
             for table, members in self.tables.items():
                 # A comparison's lineups are fair as they are, and must be the same in every run.
                 order = members if comparing else seating(members, run)
-                seed = self._seed_of(table)
+                seed = settings.seed_of(table, [self.players[x].spec.version for x in members])
                 for rotation in range(settings.seats):
                     key = MatchKey(table, deals.start, rotation)
                     if key not in self._played:
@@ -156,13 +156,6 @@ class Tournament:
         overlap = min(self._in_flight, self.matches or 1) if player.entry in self._waiting else 1
         cost = seat_cost(player.spec, decision / overlap, self._isolation)
         return Cost(0) if player.benched else cost
-
-    def _seed_of(self, table: int) -> str:
-        """Choose a table's seed. On a ladder no deal comes twice, even if its number is reused."""
-        if self.settings.kind.tables_share_deals:
-            return self.settings.seed
-        versions = [self.players[entry].spec.version for entry in self.tables[table]]
-        return f"{self.settings.seed} {table} {versions}"
 
     def _count_hang(self, entry: int) -> None:
         self._hangs[entry] += 1

@@ -17,6 +17,7 @@ DEATHS_IN_A_MATCH = 10
 
 SECONDS_LIKE_A_HANG = 10  # failures that took this long cost a tournament as timeouts do
 FULL_TRACEBACKS = 20  # in one match; later faults keep only their last line
+FORFEITS = "\n(forfeits the rest of the match)"  # ends the detail of such a fault
 
 
 class Referee:
@@ -127,7 +128,7 @@ class Referee:
             self._fail(fault, fault.detail)
 
     def give_up(self, kind: str, detail: str, reason: str = "") -> None:
-        self._charge(kind, f"{detail}\n(forfeits the rest of the match)")
+        self._charge(kind, detail + FORFEITS)
         self.forfeit = reason or kind
         self._stop()
 

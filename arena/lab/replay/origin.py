@@ -5,8 +5,9 @@ from dataclasses import fields, replace
 from typing import NamedTuple
 
 from arena._support.database import find_event
-from arena._support.kinds import COMPARISON, FREEZEOUT, SESSION, kind_of
+from arena._support.kinds import FREEZEOUT, SESSION, kind_of
 from arena.engine.matches.job import Job, Player
+from arena.engine.matches.referee import FORFEITS
 from arena.hands.search.showing import stored_hand
 from arena.lab.training.plan import stored_plan
 from arena.options.playing import MAX_SESSION_HANDS
@@ -17,8 +18,6 @@ from storage.database import Database
 from storage.hands import HandNotes, hands_by_id, read_notes
 from storage.origins import Faults, read_match
 from storage.records import EventRecord, MatchKey, StoredHand
-
-FORFEITS = "\n(forfeits the rest of the match)"  # ends the detail of such a fault
 
 
 class Origin(NamedTuple):
@@ -68,11 +67,9 @@ def origin_of(database: Database, hand_id: int, alone: bool) -> Origin:
         Player(0, spec, batches=seat in match.batched, interleaves=True)
         for seat, spec in enumerate(specs)
     )
-    seed = settings.seed
-    if not kind.tables_share_deals:
-        seed = f"{seed} {match.key.table} {[versions[entry] for entry in match.lineup]}"
+    seed = settings.seed_of(match.key.table, [versions.get(entry, "") for entry in match.lineup])
     deals = range(match.key.first_deal, match.key.first_deal + count)
-    conditions = (settings.isolation_policy(), settings.blind_levels(), kind is COMPARISON)
+    conditions = (settings.isolation_policy(), settings.blind_levels(), kind.compares_versions)
     job = Job(match.key, settings.rules, tuple(players), deals, seed, *conditions)
     ids = [each for each in match.hands if each <= hand.id or job.batched_seats]
     hands = [hand] if alone else list(hands_by_id(database, ids))

@@ -44,6 +44,10 @@ class Moody(Bot):
     def end_hand(self, outcome):
         self.mood += outcome.won[outcome.position]
 """
+STEP = """
+    def __init__(self, step=0):
+        self.step = step
+"""
 
 
 def moody(edit="", path="moody.py"):
@@ -96,6 +100,16 @@ def test_every_game_is_replayed_among_bots_that_shared_the_global_generators(opt
 def test_a_comparison_has_its_random_numbers_for_each_hand():
     arena.compare(moody(), "caller", against="bluffer", hands=800, **HERE)
     assert_same(hands_of("moody")[10:12])
+
+
+@pytest.mark.slow
+def test_a_tuned_candidate_keeps_the_options_that_it_had():
+    write("tuned.py", MOODY.replace("# edit", "self.mood += self.step") + STEP)
+    table = {"game": "blackjack", "seats": 1}
+    arena.tune("tuned.py", param="step=1/2", hands=1000, match_deals=10, **table, **HERE)
+    (hand,) = arena.find_hands(reverse=True, limit=1)
+    assert_same([hand.id])
+    assert_same([hand.id], "tuned.py")
 
 
 def test_a_training_run_replays_its_opponents_and_cannot_restore_its_learner():
