@@ -120,7 +120,7 @@ class DirectSeat:
             )
             return checked_opinion(worth, mix, answer.ranges, view, action, len(holes))
         except BaseException as error:
-            raise _fault(error) from None
+            raise _fault(error, self.spec) from None
 
     def reseed(self, seed: int) -> None:
         self._rng.seed(seed)
