@@ -3,6 +3,8 @@
 from pathlib import Path
 from textwrap import dedent, indent
 
+IS_A_FORK = "sys.modules['__main__'].__spec__.name.endswith('fork_server')"
+
 
 def write(path, text) -> str:
     path = Path(path)

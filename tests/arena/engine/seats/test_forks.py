@@ -15,14 +15,13 @@ from arena.engine.seats.preloads import preloads_for
 from arena.games.rules import Rules
 from arena.plugins.finding import find_bot
 from arena.plugins.versions import with_version
-from tests.support.bots import native, write
+from tests.support.bots import IS_A_FORK, native, write
 from tests.support.commands import hands_of, has_ended, wait_until
 from tests.support.programs import needs_bubblewrap
 
 pytestmark = pytest.mark.skipif(not forks.CAN_FORK, reason="only Linux forks")
 
 ISOLATED = ["process", pytest.param("sandbox", marks=needs_bubblewrap)]
-IS_A_FORK = "sys.modules['__main__'].__spec__.name.endswith('fork_server')"
 
 
 @pytest.fixture(autouse=True)

@@ -8,7 +8,7 @@ import pytest
 import arena
 from arena import ArenaError, run_tournament, train
 from arena.engine.workers.pool import pool_of
-from tests.support.bots import native, stock, write
+from tests.support.bots import IS_A_FORK, native, stock, write
 from tests.support.cluster import cluster_of, free_port, kill
 from tests.support.commands import (
     by_label,
@@ -56,7 +56,9 @@ def test_a_bot_travels_with_what_it_uses_of_its_repository(cluster, isolation):
 
 @pytest.mark.parametrize("isolation", ["auto", "sandbox"])
 def test_bots_travel_with_their_files_and_play_the_same_hands(cluster, isolation):
-    write("team/habits.py", "FOLDS = int(open('folds.txt').read())")
+    write(
+        "team/habits.py", f"import sys\nassert {IS_A_FORK}\nFOLDS = int(open('folds.txt').read())"
+    )
     write("team/folds.txt", "2")
     native(
         "team/bot.py", "return CALL if self.rng.randrange(FOLDS) else FOLD", "from habits import *"
@@ -67,7 +69,7 @@ def test_bots_travel_with_their_files_and_play_the_same_hands(cluster, isolation
     bots.append(f"qlambda,weights={Path('q.npz').absolute()}")
     options = {"format": "gauntlet", "hands": 10, "seed": 1, "isolation": isolation}
     there = run_tournament(bots, scheduler=cluster.address, **options)
-    run_tournament(bots, db="here.db", workers=1, **options)
+    run_tournament(bots, db="here.db", workers=2, **options)
     assert [row.faults for row in there.standings] == [0] * 4
     assert len(hands_of()) == 3 * 10 * 2
     assert hands_of() == hands_of("here.db")

@@ -10,7 +10,7 @@ import pytest
 from arena.server.season.archives import MAX_UPLOAD, zipped
 from arena.server.season.uploads import UPLOADS_AN_HOUR
 from storage.events import now
-from tests.support.bots import native, stock, write
+from tests.support.bots import IS_A_FORK, native, stock, write
 from tests.support.commands import sql, wait_until
 from tests.support.databases import database_in, working_in
 from tests.support.layouts import ENGINE, course_bot
@@ -42,8 +42,10 @@ def withdraw(server, submission):
 
 def test_a_new_version_plays_only_its_own_tables_on_deals_that_nobody_has_had(server, cli):
     one, two = server.team("One"), server.team("Two")
-    first, other = server.submit(one, source()), server.submit(two, source("return FOLD"))
-    assert server.finished(1, "One", "Two")["hands"] == 3 * 20
+    forked = source("return FOLD", top=f"assert {IS_A_FORK}")
+    first, other = server.submit(one, source()), server.submit(two, forked)
+    board = server.finished(1, "One", "Two")
+    assert (board["hands"], {row["faults"] for row in board["standings"]}) == (3 * 20, {0})
     before = sql("SELECT * FROM matches", db=server.db)
 
     refused = server.submit(one, source("return 1 / 0"))
