@@ -5,6 +5,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from importlib.machinery import PathFinder
 from itertools import takewhile
 from os.path import isfile, normpath
@@ -72,12 +73,18 @@ def layout_of(reach: Reach) -> Layout:
     return Layout(own, tuple(imports_from), runs_in)
 
 
+@lru_cache(maxsize=16)
+def resolved(paths: tuple[Path | str, ...], folder: Path) -> tuple[Path, ...]:
+    """Resolve an event's paths once, or each seat would start more slowly as the field grows."""
+    return tuple((folder / path).resolve() for path in paths)
+
+
 def withheld_from(spec: BotSpec, hidden: Iterable[Path | str]) -> list[str]:
     """List the files that a bot names and no sandbox gives it: a rival's, or the organiser's."""
     root = Path(spec.root).resolve()
     own = root / spec.layout.subfolder
     its_own = {own, *own.parents, root / spec.target, Path(spec.home or own).resolve()}
-    others = {Path(path).resolve() for path in hidden} - its_own
+    others = set(resolved(tuple(hidden), Path.cwd())) - its_own
     if spec.layout.subfolder:  # it can reach a rival's helpers, so whole folders are the rival's
         others |= {x for path in others for x in path.parents if not x.is_relative_to(own)}
         others -= its_own

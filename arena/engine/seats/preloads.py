@@ -11,6 +11,7 @@ from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from arena.engine.seats.rehearsal import LIBRARIES
 from arena.plugins.files import MAX_SOURCE_BYTES, OUR_FOLDER
 from arena.plugins.spec import BotSpec
 
@@ -21,11 +22,12 @@ _SLOW_MODULES = {
     "arena.odds": (*_NUMPY, "arena.odds"),
     "solvers.kernels": (*_NUMPY, "arena.odds"),
     "scipy.stats": (*_NUMPY, "scipy.stats"),
-    "sklearn": (*_NUMPY, "scipy.stats", "sklearn"),
+    "sklearn": (*_NUMPY, "scipy.stats", *(x for x in LIBRARIES if x.startswith("sklearn"))),
     "pandas": (*_NUMPY, "pandas"),
     "jax": (*_NUMPY, "jax"),
     "keras": (*_NUMPY, "jax", "keras"),
     "torch": (*_NUMPY, "torch"),
+    "torch.optim": (*_NUMPY, "torch", "torch._dynamo"),  # which the first optimiser imports
 }
 
 _IMPORT = re.compile(

@@ -9,7 +9,6 @@ import sys
 import tarfile
 from collections.abc import Collection, Iterable
 from contextlib import ExitStack
-from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from subprocess import CompletedProcess
@@ -20,7 +19,7 @@ from arena.engine.seats.process import CHILD_ENVIRONMENT, ProcessSeat
 from arena.engine.seats.seat import HostError, Limits, last_line, on_the_host
 from arena.games.registry import Plugin
 from arena.plugins.files import OUR_PACKAGES, named_files
-from arena.plugins.repositories import withheld_from
+from arena.plugins.repositories import resolved, withheld_from
 from arena.plugins.spec import BotSpec
 
 SCRATCH_BYTES = 64 * 2**20  # for each of /tmp, /dev/shm and what a bot adds to its own files
@@ -57,7 +56,7 @@ class SandboxSeat(ProcessSeat):
         self, spec: BotSpec, limits: Limits, hidden: Collection[str], game: Plugin | None = None
     ) -> None:
         super().__init__(spec, limits, game)
-        self._hidden = _resolved(tuple(hidden), Path.cwd())
+        self._hidden = resolved(tuple(hidden), Path.cwd())
 
     def open(self, seed: int) -> None:
         spec, game_package = self.spec, self.game.source.package if self.game else None
@@ -202,12 +201,6 @@ def _shared_mounts(hidden: Collection[Path], game_package: Path | None = None) -
                 empty_folder = ["--tmpfs", inside, "--remount-ro"]
                 mounts += [*(empty_folder if path.is_dir() else ["--ro-bind", "/dev/null"]), inside]
     return mounts
-
-
-@lru_cache(maxsize=16)
-def _resolved(paths: tuple[str, ...], folder: Path) -> tuple[Path, ...]:
-    """Resolve an event's paths once, or each seat would start more slowly as the field grows."""
-    return tuple((folder / path).resolve() for path in paths)
 
 
 def _shared_paths() -> list[Path]:

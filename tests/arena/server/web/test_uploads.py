@@ -44,8 +44,8 @@ def test_a_new_version_plays_only_its_own_tables_on_deals_that_nobody_has_had(se
     one, two = server.team("One"), server.team("Two")
     forked = source("return FOLD", top=f"assert {IS_A_FORK}")
     first, other = server.submit(one, source()), server.submit(two, forked)
-    board = server.finished(1, "One", "Two")
-    assert (board["hands"], {row["faults"] for row in board["standings"]}) == (3 * 20, {0})
+    assert server.finished(1, "One", "Two")["hands"] == 3 * 20
+    assert not sql("SELECT * FROM faults", db=server.db)
     before = sql("SELECT * FROM matches", db=server.db)
 
     refused = server.submit(one, source("return 1 / 0"))
