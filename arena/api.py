@@ -149,7 +149,7 @@ def review(
 
 
 @hiding_passwords()
-def solve(board: str | Sequence[str], **options: Unpack[SolveOptions]) -> Strategy:
+def solve(board: str | Sequence[str] = (), **options: Unpack[SolveOptions]) -> Strategy:
     """Do what `arena solve` does, with its options."""
     from arena.lab.solve.problem import read_problem
     from arena.lab.solve.strategy import solved

@@ -25,7 +25,7 @@ _COLOURS = {"f": "blue", "x": "green", "c": "green", "!": "magenta", "1": "yello
 
 
 @click.command(short_help="Solve a turn or river spot in heads-up no-limit hold'em.")
-@click.argument("board", nargs=-1, required=True)
+@click.argument("board", nargs=-1)
 @flags(SolveOptions)
 @json_option
 def solve(board: tuple[str, ...], as_json: bool, **options: Any) -> None:
@@ -33,6 +33,7 @@ def solve(board: tuple[str, ...], as_json: bool, **options: Any) -> None:
 
     \b
     arena solve Ks9d7d2c3h --oop '77+, AK, T8s:0.5' --ip 'KQ, KJ, AdQd' --after check
+    arena solve --hand 1234 --street turn
     """
     from arena.lab.solve.problem import read_problem
 

@@ -7,7 +7,7 @@ from arena.options import shared
 from arena.options.events import MAX_HANDS
 from arena.options.hands import HandFilters
 from arena.options.option import Option
-from arena.options.values import bots, within, yes_or_no
+from arena.options.values import bots, from_one, within, yes_or_no
 from arena.plugins.given import BotLike, Bots
 
 SAMPLED_HANDS = 100_000  # of a bot that does not publish its strategy
@@ -133,7 +133,21 @@ class ReviewOptions(
     """The options of `arena review`."""
 
 
-class SolveOptions(TypedDict, total=False):
+class _HandOptions(TypedDict, total=False):
+    hand: Annotated[
+        int | None, Option("ID", "Start from a stored hand, with the judge's ranges.", from_one)
+    ]
+    street: Annotated[
+        Literal["turn", "river"] | None,
+        Option("NAME", "Of that hand: turn or river.", usually="the last with a move"),
+    ]
+
+
+class StoredSpotOptions(_HandOptions, JudgeOption, shared.DatabaseOption):
+    """The options that take a spot to solve from a stored hand."""
+
+
+class _ProblemOptions(TypedDict, total=False):
     oop: Annotated[Listed | None, Option("RANGE", "Of the player who acts first.", default="any")]
     ip: Annotated[Listed | None, Option("RANGE", "Of the other player.", default="any")]
     pot: Annotated[
@@ -161,6 +175,10 @@ class SolveOptions(TypedDict, total=False):
     iterations: Annotated[
         int | str | None, Option("N", "The most to run.", within(1, 100_000), 1000)
     ]
+
+
+class SolveOptions(_ProblemOptions, StoredSpotOptions):
+    """The options of `arena solve`."""
 
 
 class SpotOptions(shared.RuleOptions, total=False):

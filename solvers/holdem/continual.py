@@ -30,6 +30,7 @@ from solvers.holdem.nets import Valuer
 from solvers.holdem.preflop import Preflop
 
 MIN_CHANCE = 0.03  # any smaller is mostly left over from a short solve's first iterations
+DRIFT = 0.05  # of a range's weight
 KEPT_BEFORE_THE_FLOP, KEPT_AFTER = 24, 12  # plans: enough to review the hand just played
 
 Cards = tuple[int, ...]
@@ -59,7 +60,7 @@ class Carried(NamedTuple):
 class Plan:
     lookahead: Lookahead
     start: Carried
-    spot: Spot  # where the player is to act
+    spot: Spot  # whose choices these are
     min_chance: float = MIN_CHANCE
 
     @cached_property
@@ -74,6 +75,12 @@ class Plan:
         """The part of the player's range that makes this bet."""
         held = self.lookahead.ranges(self.spot)[self.spot.actor]
         return float((held * self.choices.get(self.spot.after(bet), 0)).sum() / held.sum())
+
+    def keeps_to_its_solve(self, bet: int) -> bool:
+        """Say whether dropping small chances leaves the range behind this bet much as it was."""
+        player, spot = self.spot.actor, self.spot.after(bet)
+        played = self.lookahead.ranges(self.spot)[player] * self.choices[spot]
+        return bool(abs(played - self.lookahead.ranges(spot)[player]).sum() < DRIFT * played.sum())
 
     def carried_to(self, own: Spot, spot: Spot) -> Carried:
         """Hand on the ranges and values at `spot`, which is `own` or follows from it."""
@@ -110,16 +117,25 @@ class Resolver:
             plans[key] = self._plan(opening, events, forced)
         return plans[key]
 
-    def follow(self, opening: Opening, events: tuple[Event, ...]) -> Plan:
-        """Plan from somebody else's seat, whose bets need not be any that it would make."""
-        forced: tuple[int, ...] = ()
-        for turn, bet in _turns_in(opening, events)[0].items():
-            earlier = self.plan(opening, events[:turn], forced)
-            if earlier and earlier.chance_of(bet) < TREMBLE:
+    def opponents_turn(self, opening: Opening, events: tuple[Event, ...], bet: int) -> Plan:
+        """Solve the turn after `events`, at which the opponent made `bet`. It is the plan's spot.
+
+        The player's own bets may be somebody else's, so any that it would hardly make are forced.
+        Where it can, this takes a solve that the player makes anyway: the next, or else the last.
+        """
+        turns, forced = _turns_in(opening, events)[0], tuple[int, ...]()
+        for turn, own in turns.items():
+            last = self.plan(opening, events[:turn], forced)
+            if last and last.chance_of(own) < TREMBLE:
                 forced += (turn,)
+        if bet >= 0 and reduce(_after, (*events, bet), opening.spot).actor != OVER:
+            events = (*events, bet)
+        elif len(events) - 1 in turns.keys() - forced and last and last.keeps_to_its_solve(own):
+            spot = last.spot.after(own)
+            return Plan(last.lookahead, last.carried_to(spot, spot), spot)
         plan = self.plan(opening, events, forced)
         assert plan, "each of its bets is planned or forced"
-        return plan
+        return Plan(plan.lookahead, plan.start, plan.start.root)
 
     def _plan(
         self, opening: Opening, events: tuple[Event, ...], forced: tuple[int, ...]
@@ -190,11 +206,14 @@ def _turns_in(
     seen: tuple[int, ...] = ()
     for index, event in enumerate(events):
         if isinstance(event, tuple):
-            spot, seen = spot.next_round(), ()
-            continue
-        if spot.actor == opening.player:
+            seen = ()
+        elif spot.actor == opening.player:
             turns[index], seen = event, ()
         else:
             seen = (event,)
-        spot = spot.after(event)
+        spot = _after(spot, event)
     return turns, seen
+
+
+def _after(spot: Spot, event: Event) -> Spot:
+    return spot.next_round() if isinstance(event, tuple) else spot.after(event)

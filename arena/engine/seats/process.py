@@ -17,7 +17,14 @@ from arena.engine.seats.preloads import preloads_for
 from arena.engine.seats.rehearsal import rehearse
 from arena.engine.seats.requests import ONLY_COUNTS, packed, packed_outcome, packed_view
 from arena.engine.seats.seat import Answer, BankSpentError, FaultError, HostError, Limits, last_line
-from arena.engine.seats.strategies import Strategy, Values, checked, checked_values
+from arena.engine.seats.strategies import (
+    Opinion,
+    Strategy,
+    Values,
+    checked,
+    checked_opinion,
+    checked_values,
+)
 from arena.errors import ArenaError
 from arena.games.actions import CALL, FOLD, Action, IllegalActionError
 from arena.games.cards import Cards
@@ -112,6 +119,16 @@ class ProcessSeat:
             return None
         try:
             return checked_values(((_action_from(key), row) for key, row in reply), len(holes))
+        except (IllegalActionError, TypeError, ValueError):
+            raise _garbled() from None
+
+    def judge(self, view: View, action: Action, holes: Sequence[Cards]) -> Opinion:
+        if isinstance(reply := self._ask("judge", view, action, holes), str):
+            return reply
+        try:
+            *by_action, ranges = reply
+            worth, mix = ([(_action_from(key), each) for key, each in rows] for rows in by_action)
+            return checked_opinion(worth, mix, ranges, view, action, len(holes))
         except (IllegalActionError, TypeError, ValueError):
             raise _garbled() from None
 

@@ -1,4 +1,4 @@
-"""A spot as people type it. Reading one loads no solver, so mistakes are reported at once."""
+"""A spot as people type it. Reading a board loads no solver, so mistakes are reported at once."""
 
 import re
 from collections.abc import Mapping
@@ -8,7 +8,7 @@ from arena.errors import ArenaError
 from arena.games.cards import CARD_NUMBERS, Cards, split_cards
 from arena.games.ranges import Combo, parse_weights
 from arena.options import values
-from arena.options.lab import SOLVER_TARGETS, SolveOptions
+from arena.options.lab import SOLVER_TARGETS, SolveOptions, StoredSpotOptions
 from arena.options.option import Given
 
 PLAYERS = ("oop", "ip")  # out of position, who acts first, and in position
@@ -32,6 +32,15 @@ class SolverProblem(NamedTuple):
 
 def read_problem(board: object, given: Mapping[str, Any]) -> SolverProblem:
     options = Given(SolveOptions, given, "solve has no option")
+    if "hand" in options:
+        from arena.lab.solve.from_hand import spot_in_hand
+
+        if board:
+            raise ArenaError("Give a board or --hand, not both.")
+        board, settled = spot_in_hand(options)
+        options = Given(SolveOptions, settled | options)
+    elif stray := options.among(StoredSpotOptions):
+        raise ArenaError(f"--{min(stray)} goes with --hand.")
     cards = _board(board)
     oop, ip = (_range(player, options[player], cards) for player in PLAYERS)
     if not any({*ours}.isdisjoint(theirs) for ours in oop for theirs in ip):
@@ -51,6 +60,8 @@ def _joined(value: object) -> str:
 def _board(value: object) -> Cards:
     text = re.sub(r"[\s,]", "", _joined(value)).replace("10", "T")
     cards = tuple(card.capitalize() for card in split_cards(text))
+    if not cards:
+        raise ArenaError("Give a board of 4 or 5 cards, like 'Ks 9d 7d 2c', or a stored --hand.")
     for card in cards:
         if card not in CARD_NUMBERS:
             raise ArenaError(f"{card!r} is not a card. Write the board like 'Ks 9d 7d 2c'.")

@@ -7,7 +7,7 @@ import numpy as np
 from arena import Action, Move, View
 from bots.deepstack.holdem.crowd import ranges_after
 from bots.deepstack.holdem.table import TableView
-from solvers.holdem.betting import OVER, Spot
+from solvers.holdem.betting import Spot
 from solvers.holdem.continual import Event, Opening, Plan, Resolver
 
 
@@ -23,31 +23,20 @@ def plan_for(resolver: Resolver, view: View, tables: Sequence[TableView]) -> Pla
     raise AssertionError("the last table is its own turn, with nothing to carry")
 
 
-def answer_to(
+def solve_opposite(
     resolver: Resolver, view: View, tables: Sequence[TableView], action: Action
 ) -> tuple[Plan, int]:
-    """Plan from the other seat of a heads-up hand. Return the plan, and the action as a bet.
-
-    Its root is the view's turn. If the action passes the turn on, it is the plan made in play.
-    """
+    """Solve a heads-up turn from the other seat. Return that, and the action as a bet."""
     opening, events = _opening(tables[:1], (), 1 - view.position), _events(tables, view.history)
-    bet = min(max(action.amount, *view.bets), _most(tables[-1]))
-    if action.kind == "fold":
-        return resolver.follow(opening, events), -1
-    ends_the_round = _spot_at(tables[-1]).after(bet).actor == OVER
-    return resolver.follow(opening, events if ends_the_round else (*events, bet)), bet
+    bet = -1 if action.kind == "fold" else min(max(action.amount, *view.bets), _most(tables[-1]))
+    return resolver.opponents_turn(opening, events, bet), bet
 
 
 def _opening(tables: Sequence[TableView], moves: Sequence[Move], own: int) -> Opening:
     table = tables[-1]
-    ranges = ranges_after(tables, moves, own)[[*table.live]].astype(np.float32)
-    return Opening(table.live.index(own), table.cards, _spot_at(table), ranges.tobytes())
-
-
-def _spot_at(table: TableView) -> Spot:
     first, second = table.live
     stack, actor = _most(table), table.live.index(table.position)
-    return Spot(
+    spot = Spot(
         pot=table.pot - table.bets[first] - table.bets[second],
         stack=stack,
         big_blind=table.big_blind,
@@ -57,6 +46,8 @@ def _spot_at(table: TableView) -> Spot:
         last_raise=table.last_raise,
         raises=table.raises,
     )
+    ranges = ranges_after(tables, moves, own)[[first, second]]
+    return Opening(table.live.index(own), table.cards, spot, ranges.astype(np.float32).tobytes())
 
 
 def _events(tables: Sequence[TableView], moves: Sequence[Move]) -> tuple[Event, ...]:

@@ -7,13 +7,13 @@ import numpy as np
 from arena import CALL, FOLD, Action, Judgement, View, raise_to
 from bots.cards import Cards, numbers
 from bots.deepstack.holdem import crowd
-from bots.deepstack.holdem.heads_up import answer_to, plan_for
+from bots.deepstack.holdem.heads_up import plan_for, solve_opposite
 from bots.deepstack.holdem.settings import STRENGTHS
 from bots.deepstack.holdem.table import tables_of
 from bots.deepstack.holdem.threads import one_thread
 from bots.deepstack.holdem.value_nets import ValueNets
 from solvers.holdem.betting import Spot
-from solvers.holdem.continual import Opening, Plan, Resolver
+from solvers.holdem.continual import Opening, Resolver
 from solvers.holdem.hands import HANDS
 from solvers.holdem.multiway import equities_of
 
@@ -66,12 +66,12 @@ class HoldemStrategy:
         """Value each action by the best that can follow it, against its own play opposite."""
         if len(view.stacks) > 2:
             return "deepstack judges only heads-up hands"
-        plan, bet = answer_to(self._resolver, view, tables_of(view), action)
-        solved, root, own = plan.lookahead, plan.start.root, view.position
+        plan, bet = solve_opposite(self._resolver, view, tables_of(view), action)
+        solved, root, own = plan.lookahead, plan.spot, view.position
         widened, held, (hand,) = solved.board.widened, _numbers_of(holes), _numbers_of([view.hole])
         folding = -root.pot / 2 - root.bets[own]
         worth, mix = dict[Action, float](), dict[Action, np.ndarray]()
-        for spot, chances in Plan(solved, plan.start, root).choices.items():
+        for spot, chances in plan.choices.items():
             each = action if spot.line[-1] == bet else _action(view, spot)
             chips = 0.0 if each == FOLD else widened(solved.worth(spot, own))[hand] - folding
             worth[each] = max(float(chips), worth.get(each, -np.inf))

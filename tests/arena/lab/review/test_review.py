@@ -153,6 +153,22 @@ def the_manuals_judge():
 
 
 @pytest.mark.slow
+def test_a_users_judge_works_in_its_own_process_on_several_workers(cli):
+    result = cli(*shlex.split(the_manuals_judge()), "--seed=1", "--workers=2", "--json")
+    review = json.loads(result.stdout)
+    assert (review["judge"], review["hands"], review["floor_bb_per_100"]) == ("pot_odds", 100, None)
+    assert review["ci95"][0] > 0
+    assert review["leaks"][0]["description"].startswith(("bets", "raises", "3-bets"))
+
+
+@pytest.mark.slow
+def test_a_judge_in_a_child_process_gives_the_same_review():
+    options = {"game": "kuhn", "hands": 40, "seed": 1, "workers": 1}
+    here = arena.review("random", db="here.db", **options)
+    assert arena.review("random", db="apart.db", isolation="process", **options) == here
+
+
+@pytest.mark.slow
 def test_a_pypokerengine_bot_is_reviewed_and_its_faults_are_told():
     the_manuals_judge()
     clumsy = stock(
