@@ -1,5 +1,6 @@
 """`arena tournament` and `arena leaderboard`."""
 
+import gc
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -46,6 +47,7 @@ def tournament(
     from arena.cli.progress import Progress
     from arena.tournaments.starting import prepared
 
+    gc.freeze()  # searching the libraries for garbage, mostly at exit, takes a fifth of a second
     with prepared(bots, config, resume, options) as (event, workers):
         _announce(event, options)
         if resume:
