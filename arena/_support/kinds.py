@@ -40,6 +40,11 @@ class Kind:
         return self.family == "tournament"
 
     @property
+    def noun(self) -> str:
+        """Its description without the article."""
+        return self.description.partition(" ")[2]
+
+    @property
     def is_ranked(self) -> bool:
         return self.read_instead_with is None
 
@@ -74,7 +79,7 @@ TRAINING = Kind(
 TUNING = Kind(
     "tuning",
     family="tuning",
-    title="Tuning run",
+    title="Tuning",
     description="a tuning run",
     compares_versions=True,
     has_candidates=True,

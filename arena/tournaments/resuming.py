@@ -57,8 +57,7 @@ def latest_unfinished(database: Database, kind: Kind, resume: bool | int) -> Eve
     events = read_events(database, kind.family)
     if fitting := [x for x in events if (not x.finished if resume is True else x.id == resume)]:
         return fitting[-1]
-    noun = kind.description.partition(" ")[2]
-    missing = f"unfinished {noun}" if resume is True else f"{noun} {resume}"
+    missing = f"unfinished {kind.noun}" if resume is True else f"{kind.noun} {resume}"
     raise ArenaError(f"There is no {missing} in {database.name}.")
 
 
@@ -71,7 +70,7 @@ def unchanged_bots(
 ) -> list[BotSpec]:
     """Bring back bots that must be as they were. `function` is the one to give `objects` to."""
     versions = {entry.label: entry.version for entry in entries}
-    name = f"{kind_of(event).title.lower()} {event.id}"
+    name = f"{kind_of(event).noun} {event.id}"
     specs = [with_its_object(spec_of(entry), objects) for entry in entries]
     check_objects_given(specs, name, f"{function}(..., resume={event.id})")
     specs = [with_version(spec, secrets) for spec in specs]

@@ -20,7 +20,9 @@ router = APIRouter(prefix="/tournaments", tags=["Tournaments"])
 
 class Tournament(BaseModel):
     id: int
-    kind: str = Field(description="ladder, final, tournament, comparison, import, training or play")
+    kind: str = Field(
+        description="ladder, final, tournament, comparison, tuning, import, training or play"
+    )
     title: str
     game: str | None
     state: State = Field(description="A ladder is finished whenever it has no match left to play.")
