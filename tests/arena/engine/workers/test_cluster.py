@@ -8,6 +8,7 @@ import pytest
 import arena
 from arena import ArenaError, run_tournament, train
 from arena.engine.workers.pool import pool_of
+from benchmarks.players import tunable
 from tests.support.bots import IS_A_FORK, native, stock, write
 from tests.support.cluster import cluster_of, free_port, kill
 from tests.support.commands import (
@@ -72,6 +73,14 @@ def test_bots_travel_with_their_files_and_play_the_same_hands(cluster, isolation
     run_tournament(bots, db="here.db", workers=2, **options)
     assert [row.faults for row in there.standings] == [0] * 4
     assert len(hands_of()) == 3 * 10 * 2
+    assert hands_of() == hands_of("here.db")
+
+
+def test_tuning_comes_to_the_same_answer(cluster):
+    options = {"param": "stand=12/16", "game": "blackjack", "seats": 1, "hands": 300, "seed": 1}
+    bot = f"{shutil.copy(tunable.__file__, 'tunable.py')}:Threshold"
+    there = arena.tune(bot, scheduler=cluster.address, **options)
+    assert there == arena.tune(bot, db="here.db", isolation="none", **options)
     assert hands_of() == hands_of("here.db")
 
 
