@@ -42,6 +42,13 @@ class ReviewedSeat(NamedTuple):
     moves: list[Any]
 
 
+class ReviewedPlayer(NamedTuple):
+    event: int
+    label: str
+    game: str
+    reviews: int
+
+
 @retried
 def save_reviews(database: Database, records: Sequence[ReviewRecord]) -> None:
     """Store reviews, except any that are stored already, as when two commands run at once."""
@@ -81,6 +88,21 @@ def judges_of(database: Database, where: HandFilter) -> dict[str, str]:
     )
     with database.browsing() as browser:
         return dict(browser.fetch(query, **sql.values))
+
+
+def count_reviewed(database: Database, where: HandFilter) -> list[ReviewedPlayer]:
+    """List the players that have reviews: the latest event first, and then those with most."""
+    if not database.has_reached(SINCE):
+        return []
+    sql, join = _conditions(database, where), database.dialect.join
+    query = f"""
+        SELECT matches.event_id, entries.label, matches.game, count(*)
+        {_REVIEWED.format(join=join)} {join} matches ON matches.id = hands.match_id
+        {join} entries ON entries.id = seats.entry_id
+        WHERE {sql.on_seats()} GROUP BY 1, 2, 3 ORDER BY 1 DESC, 4 DESC, 2, 3
+    """
+    with database.browsing() as browser:
+        return [*map(ReviewedPlayer._make, browser.fetch(query, **sql.values))]
 
 
 def reviewed_seats(database: Database, where: HandFilter, version: str) -> Iterator[ReviewedSeat]:

@@ -73,6 +73,7 @@ def serve(
     """
     from arena.engine.workers.local import all_cores
     from arena.server.season.reading import Reader
+    from arena.server.season.reviews import ReviewQueue
     from arena.server.season.runner import running
     from arena.server.season.season import open_season
     from arena.server.season.teams import organiser_token
@@ -101,8 +102,12 @@ def serve(
                 click.echo(plain(f"This is a new season, stored in {season.database.name}"))
             behind = f" for {address.url}" if url else ""
             click.echo(f"Serving at {address.local_url}{behind} (Ctrl-C stops it)")
-            with running(season, pool, flight_size, countdowns), suppress(KeyboardInterrupt):
-                run(Server(season, reader, address, play, max_tables), listener)
+            reviews = ReviewQueue(season)
+            with (
+                running(season, pool, flight_size, countdowns, reviews),
+                suppress(KeyboardInterrupt),
+            ):
+                run(Server(season, reader, address, play, max_tables, reviews), listener)
 
 
 @click.command(short_help="Upload a bot to a tournament server.")

@@ -28,6 +28,7 @@ from storage.database import Database
 from storage.events import create_event, finish_event, read_field
 from storage.matches import save_match
 from storage.records import MatchKey
+from storage.reviews import first_hand_of
 
 
 class Person(Protocol):
@@ -81,6 +82,7 @@ class Session:
         self.labels = [spec.label for spec in specs]  # by seat
         self.score = [0] * len(specs)  # chips, by seat
         self.hands_played = 0
+        self.last_hand: int | None = None  # its id
         self.places: Sequence[float] = ()  # by seat, once a freezeout has ended
         stored = {**settings.as_json(), **(also_stored or {}), "format": SESSION.name}
         stored["session_hands"] = hands  # which its bots are told, and so a replay needs
@@ -145,6 +147,7 @@ class Session:
                 self.places = freezeout.places()
         save_match(self._database, self.id, match := recorder.finish(places=self.places))
         self.hands_played += 1
+        self.last_hand = first_hand_of(self._database, match.key)
         for seat, won in zip(setup.seats, result.won, strict=True):
             self.score[seat] += won
         faults = ((self.labels[setup.seats[fault.position]], fault.kind) for fault in match.faults)

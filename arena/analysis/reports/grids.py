@@ -7,15 +7,14 @@ import numpy as np
 from arena.analysis.reports.charts import LOSS_TO_GAIN, NONE_TO_ALL, Figure
 from arena.analysis.tracker.style import GRID, Rate, StartingHand, Style
 from arena.games import GAMES
+from arena.games.game import Game
 
 
 def grid_charts(style: Style) -> dict[str, Figure]:
     """Draw the heat maps, by title. A player whose cards are never known has none."""
     if not (hands := style.starting_hands()):
         return {}
-    ranks = {card[0] for card in GAMES[style.game].deck}
-    rows = [[name for name in row if {*name[:2]} <= ranks] for row in GRID]
-    names = [row for row in rows if row]
+    names = grid_of(GAMES[style.game])
     won = {name: round(hand.won_bb / hand.dealt, 1) for name, hand in hands.items()}
     # Aces would set a scale on which most other hands are blank.
     reach = float(np.quantile(np.abs(list(won.values())), 0.95)) or 1
@@ -42,6 +41,13 @@ def grid_charts(style: Style) -> dict[str, Figure]:
             {"colorscale": LOSS_TO_GAIN, "zmin": -reach, "zmax": reach},
         ),
     }
+
+
+def grid_of(game: Game) -> list[list[str]]:
+    """Lay out the classes of two cards, without the ranks that a game's deck lacks."""
+    ranks = {card[0] for card in game.deck}
+    rows = [[name for name in row if {*name[:2]} <= ranks] for row in GRID]
+    return [row for row in rows if row]
 
 
 def _grid(

@@ -3,8 +3,10 @@
 import json
 import zlib
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
+from arena.games.cards import CARD_NUMBERS, Cards
 from storage.database import Database
 from storage.reviews import ReviewRecord, reviews_of_hand
 
@@ -93,3 +95,12 @@ def moves_from(stored: Sequence[Any]) -> list[JudgedMove]:
         JudgedMove(number, Spot(*spot), taken, [*map(Candidate._make, candidates)])
         for number, spot, taken, candidates in stored
     ]
+
+
+@lru_cache(maxsize=2048)
+def cell_of(hole: Cards) -> str:
+    """Name the cell of a chart in which these cards lie."""
+    if not {*hole} <= CARD_NUMBERS.keys():  # a plugin's own cards
+        return "".join(hole)
+    ranks = "".join(card[0] for card in sorted(hole, key=CARD_NUMBERS.__getitem__, reverse=True))
+    return ranks if len({*ranks}) == 1 else ranks + ("s" if hole[0][1] == hole[1][1] else "o")

@@ -21,7 +21,8 @@ from arena.games.cards import split_cards
 from arena.hands.search.filters import hand_filter
 from arena.options.option import without_nones
 from storage.database import Database
-from storage.reviews import ReviewedSeat, judges_of, reviewed_seats
+from storage.records import EventRecord
+from storage.reviews import ReviewedSeat, count_reviewed, judges_of, reviewed_seats
 
 SMALLEST_LEAK = 0.05  # bb/100, which still prints as more than nothing
 
@@ -36,6 +37,7 @@ class Leak:
     times: int  # that it made such a move, at whatever cost
     holding: str | None  # with which that cost most, if the game has classes of holding
     example: int  # the id of the hand with the costliest such move
+    example_number: int  # of that move among all the moves of the hand, from 0
     example_cards: str  # such as "Ks Kd on 9h 7c 2s 2d"
     example_move: str
     better_move: str
@@ -125,6 +127,14 @@ def review_of(
     )
 
 
+def reviews_in(database: Database, event: EventRecord) -> list[Review]:
+    """Sum up each reviewed player of an event, in the hands that still count."""
+    counting = {"tournament": event.id, "still_counting": True}
+    players = count_reviewed(database, hand_filter(database, counting))
+    reviews = (review_of(database, counting | {"game": x.game, "bot": x.label}) for x in players)
+    return [review for review in reviews if review]
+
+
 def loss_in_words(review: Review) -> str:
     loss = rate_in_words(review.loss_bb_per_100, review.ci95, review.game)
     return f"{review.bot} gives up {loss} in {counted(review.hands, 'hand')}."
@@ -132,11 +142,10 @@ def loss_in_words(review: Review) -> str:
 
 def caveats_of(review: Review) -> Iterator[str]:
     """Yield the sentences that must go with a review's figures, wherever they are shown."""
-    judge = review.judge
-    yield f"That is {judge}'s opinion, against an opponent who plays like {judge}."
+    floor = ""
     if review.floor_bb_per_100 is not None:
         floor = rate_in_words(review.floor_bb_per_100, review.floor_ci95, review.game)
-        yield f"The floor is {floor}, which {judge}'s own play scores at the same turns."
+    yield from opinion_in_words(review.judge, floor)
     for reason, hands in review.skipped.items():
         yield f"Skipped {counted(hands, 'hand')}: {reason}."
     if review.faults:
@@ -144,6 +153,12 @@ def caveats_of(review: Review) -> Iterator[str]:
             f"It had a fault in {counted(review.faults, 'hand')}, "
             "and the moves that were played for it count as its own."
         )
+
+
+def opinion_in_words(judge: str, floor: str) -> Iterator[str]:
+    yield f"That is {judge}'s opinion, against an opponent who plays like {judge}."
+    if floor:
+        yield f"The floor is {floor}, which {judge}'s own play scores at the same turns."
 
 
 def example_in_words(leak: Leak, game: str) -> str:
@@ -186,6 +201,7 @@ def _leak(
         times=len(moves),
         holding=max(by_holding, key=by_holding.__getitem__),
         example=seat.hand_id,
+        example_number=worst.number,
         example_cards=cards,
         example_move=worst.made.words,
         better_move=worst.best.words,

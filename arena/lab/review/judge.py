@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.analysis.reviews.judged import Candidate, Chart, JudgedHand, JudgedMove, Spot
+from arena.analysis.reviews.judged import Candidate, Chart, JudgedHand, JudgedMove, Spot, cell_of
 from arena.bot import MatchInfo
 from arena.engine.seats.direct import DirectSeat
 from arena.engine.seats.isolation import Isolation
@@ -19,7 +19,7 @@ from arena.engine.seats.strategies import Opinion
 from arena.errors import ArenaError
 from arena.games import GAMES
 from arena.games.actions import BETS, Action
-from arena.games.cards import CARD_NUMBERS, UNKNOWN, Cards, split_cards
+from arena.games.cards import UNKNOWN, Cards, split_cards
 from arena.games.rules import Rules
 from arena.games.views import View
 from arena.hands.narration.decisions import decisions_of
@@ -168,14 +168,6 @@ def _chart(holes: Sequence[Cards], shares: np.ndarray) -> Chart:
     """Average shares [actions, holes] over each cell of the usual grid."""
     if len(holes) == 1:
         return {}
-    names, cells, sizes = np.unique([*map(_cell, holes)], return_inverse=True, return_counts=True)
+    names, cells, sizes = np.unique([*map(cell_of, holes)], return_inverse=True, return_counts=True)
     means = (np.array([np.bincount(cells, row) for row in shares]) / sizes).T.round(3)
     return {name: row for name, row in zip(names.tolist(), means.tolist(), strict=True) if any(row)}
-
-
-@lru_cache(maxsize=2048)
-def _cell(hole: Cards) -> str:
-    if not {*hole} <= CARD_NUMBERS.keys():  # a plugin's own cards
-        return "".join(hole)
-    ranks = "".join(card[0] for card in sorted(hole, key=CARD_NUMBERS.__getitem__, reverse=True))
-    return ranks if len({*ranks}) == 1 else ranks + ("s" if hole[0][1] == hole[1][1] else "o")

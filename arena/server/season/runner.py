@@ -1,11 +1,11 @@
-"""The thread that does a server's jobs: it checks uploads and plays missing matches.
+"""The thread that does a server's jobs: it checks uploads, plays matches and has hands reviewed.
 
-It remembers nothing that the database does not, so after a crash it simply starts again.
+It remembers no match or upload that the database does not, so after a crash it simply starts again.
 """
 
 import logging
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -20,6 +20,7 @@ from arena.errors import ArenaError
 from arena.server.season import contests
 from arena.server.season.checking import UploadCheck, examine
 from arena.server.season.ladder import latest_ladder
+from arena.server.season.reviews import ReviewQueue
 from arena.server.season.season import Season
 from arena.tournaments.tournament import Tournament
 from storage import StorageError, submissions
@@ -38,11 +39,16 @@ DEATHS_IN_A_ROW = 3  # of workers, before a tournament is given up
 
 @contextmanager
 def running(
-    season: Season, workers: Workers, in_flight: int, countdowns: dict[int, Countdown]
+    season: Season,
+    workers: Workers,
+    in_flight: int,
+    countdowns: dict[int, Countdown],
+    reviews: ReviewQueue,
 ) -> Iterator[None]:
     """Do the season's jobs meanwhile, and keep each tournament's time left in `countdowns`."""
     retry_failed_jobs(season.database)
-    stop, lanes = Event(), (_Checks(season), _Matches(season, workers, in_flight, countdowns))
+    stop = Event()
+    lanes = (_Checks(season), _Matches(season, workers, in_flight, countdowns, reviews))
     threads = [Thread(target=_keep_going, args=(lane, stop), daemon=True) for lane in lanes]
     for thread in threads:
         thread.start()
@@ -62,8 +68,7 @@ def _keep_going(lane: "_Checks | _Matches", stop: Event) -> None:
             expected = isinstance(error, ArenaError | StorageError | OSError)
             log.warning("%s Trying again shortly.", error, exc_info=not expected)
             stop.wait(RETRY_SECONDS)
-        futures: list[Future[Any]] = list(lane.running)
-        if futures:
+        if futures := lane.futures():
             wait(futures, POLL_SECONDS, FIRST_COMPLETED)
         else:
             stop.wait(POLL_SECONDS)
@@ -74,6 +79,9 @@ class _Checks:
     def __init__(self, season: Season) -> None:
         self._season, self.pool = season, worker_pool(CHECKS_AT_ONCE)
         self.running: dict[Future[UploadCheck], SubmissionRecord] = {}
+
+    def futures(self) -> list[Future[Any]]:
+        return [*self.running]
 
     def step(self) -> None:
         season = self._season
@@ -112,10 +120,18 @@ class _Loaded(NamedTuple):
 
 
 class _Matches:
-    """The matches being played. Tournaments take turns at the workers, a flight at a time."""
+    """The matches being played. Tournaments take turns at the workers, a flight at a time.
+
+    A review takes every other turn, so that neither people nor tournaments shut the others out.
+    """
 
     def __init__(
-        self, season: Season, workers: Workers, in_flight: int, countdowns: dict[int, Countdown]
+        self,
+        season: Season,
+        workers: Workers,
+        in_flight: int,
+        countdowns: dict[int, Countdown],
+        reviews: ReviewQueue,
     ) -> None:
         self._season, self.pool = season, worker_pool(workers)
         self._in_flight, self._countdowns = in_flight, countdowns
@@ -123,8 +139,14 @@ class _Matches:
         self._loaded: dict[int, _Loaded] = {}  # by event; the next to get a worker comes first
         self._uploads: list[int] = []  # the current ones, when the tournaments were loaded
         self._deaths: Counter[int] = Counter()
+        self._reviews = reviews
+        self._turns: list[Callable[[], bool]] = [self._start_review, self._start_flight]
+
+    def futures(self) -> list[Future[Any]]:
+        return [*self.running, *self._reviews.running]
 
     def step(self) -> None:
+        self._reviews.collect()
         jobs = self._refresh()
         for future in [future for future in self.running if future.done()]:
             event, keys = self.running.pop(future)
@@ -136,7 +158,7 @@ class _Matches:
         for event, (tournament, _) in self._loaded.items():
             if tournament.matches_played == tournament.matches and not jobs[event].finished:
                 finish_event(self._season.database, event)
-        while len(self.running) < self.pool.size and self._start_one():
+        while len(self.futures()) < self.pool.size and self._start_one():
             pass
 
     def _refresh(self) -> dict[int, JobRecord]:
@@ -161,6 +183,16 @@ class _Matches:
         return jobs
 
     def _start_one(self) -> bool:
+        first, second = self._turns
+        if first():
+            self._turns.reverse()
+            return True
+        return second()
+
+    def _start_review(self) -> bool:
+        return self._reviews.start_one(self.pool)
+
+    def _start_flight(self) -> bool:
         begun = {(event, key) for event, keys in self.running.values() for key in keys}
         for event, (_, flights) in list(self._loaded.items()):
             for flight in flights:

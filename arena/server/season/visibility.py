@@ -1,9 +1,10 @@
 """Who may see which hands, and how much of each. Every route to a hand goes through here."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from arena.analysis.reviews.judged import JudgedHand
 from arena.games.cards import UNKNOWN, split_cards
 from arena.hands.search.filters import hand_filter
 from arena.server.season.overview import Overview
@@ -57,6 +58,13 @@ def allowed_filter(
     if where.bot not in (None, viewer.name):
         raise NotAllowedError("You can search from your own seat only. Name others as opponent.")
     return where._replace(bot=viewer.name, matches=own_matches(database, viewer, overview))
+
+
+def own_reviews(
+    stored: StoredHand, judged: Iterable[JudgedHand], name: str | None
+) -> list[JudgedHand]:
+    """Keep the reviews of one's own seat. Any other's costs and mix would tell its cards."""
+    return [each for each in judged if stored.labels[each.position] == name]
 
 
 def from_own_seat(stored: StoredHand, notes: HandNotes, name: str) -> tuple[StoredHand, HandNotes]:

@@ -14,6 +14,7 @@ from arena._support.listening import Address
 from arena.server.season.overview import Overview
 from arena.server.season.reading import Reader
 from arena.server.season.refusals import NotAllowedError, UnknownTokenError, WithdrawnError
+from arena.server.season.reviews import ReviewQueue
 from arena.server.season.season import Season
 from arena.server.season.teams import Viewer, viewer_of
 from storage.database import Database
@@ -33,6 +34,7 @@ class Server:
     address: Address
     play: Literal["anyone", "teams", "off"]
     max_tables: int
+    reviews: ReviewQueue
     searching: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     @property

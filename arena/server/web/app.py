@@ -11,6 +11,7 @@ from arena.server.web.api import (
     bots,
     frames,
     hands,
+    reviews,
     season,
     submissions,
     tables,
@@ -50,7 +51,7 @@ def app_for(server: Server) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.server = server
-    for api in (season, tournaments, hands, frames, tables, bots, teams, submissions):
+    for api in (season, tournaments, hands, frames, reviews, tables, bots, teams, submissions):
         app.include_router(api.router, prefix="/api")
     watching = (home, tournament, sections, search, replay, bot)
     for pages in (*watching, play, team, organiser, reference):

@@ -116,6 +116,7 @@ class TableState(BaseModel):
     hands_url: str = Field(description="A page of those hands, for anyone who has this link.")
     game: str
     hand: int = Field(description="The number of the hand in `frames`, counted from 1.")
+    hand_id: int | None = Field(description="Under which it is stored, once it is over.")
     frames: list[Frame] = Field(description="That hand so far. They are only ever added to.")
     turn: Turn | None = Field(description="Null unless it is your turn.")
     scores: list[Score]

@@ -40,6 +40,7 @@ class LiveTable:
             hands_url="",
             game="",
             hand=0,
+            hand_id=None,
             frames=[],
             turn=None,
             scores=[],
@@ -140,11 +141,11 @@ class _Visitor:
         self._frames: list[Frame] = []
 
     def act(self, view: AnyView) -> Action:
-        return self._ask(view, status="your_turn", turn=Turn.of(view), faults=[])
+        return self._ask(view, status="your_turn", turn=Turn.of(view), faults=[], hand_id=None)
 
     def end_hand(self, outcome: Outcome, faults: Sequence[tuple[str, str]]) -> None:
         told = [TableFault(name=name, kind=kind) for name, kind in faults]
-        self._ask(outcome, status="hand_over", faults=told)
+        self._ask(outcome, status="hand_over", faults=told, hand_id=self._session.last_hand)
 
     def _ask(self, seen: AnyView | Outcome, **question: Any) -> Action:
         session = self._session

@@ -57,9 +57,19 @@ async def _lifespan(_: FastAPI) -> AsyncIterator[dict[str, Any]]:
     await tables.close_all()
 
 
-async def _tables(request: Request, site: Site, viewer: Who) -> LiveTables:
+async def _client(request: Request, site: Site, viewer: Who) -> str:
+    """Name someone who may play, as the limits count them."""
     if refusal := refusal_to_play(site, viewer):
         raise refusal
+    # A class may share one address, so whoever has a token is counted by that.
+    address = request.client.host if request.client else ""
+    return address if viewer.role == "public" else f"{viewer.role} {viewer.team}"
+
+
+Client = Annotated[str, Depends(_client)]
+
+
+async def _tables(request: Request, _: Client) -> LiveTables:
     tables: LiveTables = request.state.tables
     return tables
 
@@ -81,13 +91,8 @@ router = APIRouter(prefix="/tables", tags=["Play"], lifespan=_lifespan)
 
 
 @router.post("", status_code=201)
-async def open_table(
-    request: Request, site: Site, viewer: Who, tables: Tables, terms: TableTerms
-) -> OpenedTable:
+async def open_table(site: Site, client: Client, tables: Tables, terms: TableTerms) -> OpenedTable:
     """Take the first seat at a new table. The first hand is dealt at once."""
-    # A class may share one address, so whoever has a token is counted by that.
-    address = request.client.host if request.client else ""
-    client = address if viewer.role == "public" else f"{viewer.role} {viewer.team}"
     seating = partial(seat_bots, site.season, terms.opponents, terms.settings())
     token = await tables.open(client, site.max_tables, seating)
     return OpenedTable(token=token, table=tables.find(token).state)

@@ -7,6 +7,7 @@ from arena.games import GAMES
 from arena.human.person import YOU
 from arena.server.web.access import Site, Who
 from arena.server.web.api.frames import VisibleHand
+from arena.server.web.api.tables import refusal_to_play
 from arena.server.web.live_links import hands_url
 from arena.server.web.rendering import page
 
@@ -30,6 +31,7 @@ def replay_page(
         notes=notes,
         game=GAMES[stored.game],
         key=key,
+        may_ask=key and GAMES[stored.game].usual_judge and not refusal_to_play(site, viewer),
         own_label=YOU.label if key else viewer.name,
         source=source,
         source_url=source_url,

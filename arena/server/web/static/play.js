@@ -3,6 +3,7 @@
 import { Controls } from "./play-controls.js";
 import { watchForm } from "./play-form.js";
 import { claimToken, earlierSessions, keepSession, keepToken } from "./play-memory.js";
+import { ReviewPanel } from "./review.js";
 import { onKeys } from "./table-keys.js";
 import { captionOf, logLine, scrollLog } from "./table-log.js";
 import { amount, element, signed, spoken } from "./table-parts.js";
@@ -17,6 +18,7 @@ const byId = (id) => document.getElementById(id);
 const table = new Table(byId("table"));
 const controls = new Controls((kind, amount) => answer("actions", { kind, amount }));
 const log = byId("log");
+const review = new ReviewPanel(byId("review"));
 
 let token = claimToken();
 let state = null; // the latest from the server
@@ -147,6 +149,7 @@ function offer(status) {
   const own = state?.frames.at(-1).seats[0];
   controls.offer(status === "your_turn" ? state.turn : null, own && own.stack + own.bet);
   byId("next").hidden = status !== "hand_over";
+  byId("ask-review").hidden = status !== "hand_over" || !gameOf(state).judge;
   byId("retry").hidden = status !== "failed";
   byId("prompt").textContent = status === "your_turn" ? `Your turn. You hold ${spoken(own.cards)}.` : "";
   if (log.lastChild) scrollLog(log, log.lastChild);
@@ -157,7 +160,7 @@ function write(line) {
   if (log.children.length > LOG_LINES) log.firstChild.remove();
 }
 
-/** The `title`, `unit` and `betting` of a table's game. */
+/** The `title`, `unit`, `betting` and `judge` of a table's game. */
 function gameOf({ game }) {
   return document.querySelector(`[name=game][value=${CSS.escape(game)}]`).dataset;
 }
@@ -201,6 +204,7 @@ function showForm(notice, last = null) {
   keepToken(null);
   [token, state, drawn] = [null, null, { hand: 0, frames: 0 }];
   for (const id of ["log", "table", "forfeits"]) byId(id).replaceChildren();
+  review.close();
   byId("stage").hidden = true;
   byId("lobby").hidden = false;
   byId("farewell").hidden = !notice;
@@ -230,7 +234,13 @@ async function leave() {
   showForm("You have left the table.", await leaving);
 }
 
+function askForReview() {
+  const key = new URL(state.hands_url, location).searchParams.get("key");
+  review.ask(state.hand_id, key, `Review of hand ${state.hand}`);
+}
+
 watchForm(open);
+byId("ask-review").addEventListener("click", askForReview);
 byId("next").addEventListener("click", () => answer("hands"));
 byId("retry").addEventListener("click", () => follow(read, true));
 byId("leave").addEventListener("click", leave);

@@ -20,6 +20,14 @@ export function logLine(frame) {
   return line;
 }
 
+/** Small cards, as the site's lists have them. */
+export function cardRow(codes) {
+  const row = element("span", "cards");
+  const signOf = (suit) => Object.keys(SUITS).find((sign) => SUITS[sign] === suit) ?? suit;
+  row.append(...codes.map(([rank, suit]) => element("b", `suit-${suit}`, asOnCards(rank + signOf(suit)))));
+  return row;
+}
+
 /** Unlike `scrollIntoView`, this leaves the page itself where it is. */
 export function scrollLog(log, line) {
   log.scrollTop = line.offsetTop + line.offsetHeight - log.clientHeight * 0.8;

@@ -13,6 +13,7 @@ from arena._support.listening import LOOPBACK, Address, listen
 from arena.engine.seats.seat import HostError
 from arena.games.cards import split_cards
 from arena.server.season.reading import Reader
+from arena.server.season.reviews import ReviewQueue
 from arena.server.season.season import open_season
 from arena.server.season.teams import create_team, issue_token
 from arena.server.web import live_seating, live_table
@@ -51,7 +52,7 @@ def site(folder):
         open_season(database_in(folder), bots) as season,
         closing(Reader(season.database)) as reader,
     ):
-        yield Server(season, reader, Address(listener, LOOPBACK), "anyone", 20)
+        yield Server(season, reader, Address(listener, LOOPBACK), "anyone", 20, ReviewQueue(season))
 
 
 @pytest.fixture(scope="module")
