@@ -16,6 +16,7 @@ from arena.analysis.reports.privacy import public_faults
 from arena.analysis.reports.standings import cut_short, figures_of
 from arena.analysis.reports.winnings import points_for, winnings_of
 from arena.analysis.reports.wording import terms_of
+from arena.analysis.reviews.leaks import reviews_in
 from arena.analysis.tracker.reading import styles_of
 from arena.analysis.tracker.style import Style
 from storage.database import Database
@@ -53,6 +54,7 @@ def contents_of(database: Database, event: EventRecord) -> dict[str, Any]:
         "winnings": winnings_of(curves, bots, terms.unit),
         "map": style_map(rates) if rates else None,
         "profiles": profiles,
+        "reviews": [review for review in reviews_in(database, event) if review.bot in bots],
         "faults": public_faults(database, event.id),
         "hands": [] if terms.banked else biggest_hands(database, event.id),
     }

@@ -11,6 +11,7 @@ from arena._support.kinds import KINDS
 from arena.analysis.reports.charts import COLOURS, SYMBOLS
 from arena.analysis.reports.privacy import public_text
 from arena.analysis.reports.wording import terms_of
+from arena.analysis.reviews.leaks import caveats_of, loss_in_words, rate_in_words
 from arena.games.cards import split_cards
 from arena.hands.search.links import command_for
 
@@ -42,4 +43,6 @@ def environment() -> Environment:
     made.filters.update(capitalize=_capitalize)
     made.globals.update(colours=COLOURS, symbols=SYMBOLS, plotly=lambda: Markup(get_plotlyjs()))
     made.globals.update(terms_of=terms_of, KINDS=KINDS, command_for=command_for)
+    made.globals.update(caveats_of=caveats_of, loss_in_words=loss_in_words)
+    made.globals.update(rate_in_words=rate_in_words)
     return made

@@ -47,26 +47,30 @@ class FigureCache:
         self._passes: LRUCache[tuple[object, int], tuple[_Pass, _Pass]] = LRUCache(KEPT)
         self._lock = Lock()
 
-    def of(self, compute: Computation[T], overview: Overview) -> Future[T]:
-        """Get an event's figures. Once it has ended, nothing older than its last ones is given."""
-        key, now = (compute, overview.id), monotonic()
+    def of(self, compute: Computation[T], overview: Overview, also: object = None) -> Future[T]:
+        """Get an event's figures. Once it has ended, nothing older than its last ones is given.
+
+        If they depend on more than its hands, `also` is a value that changes whenever that does.
+        """
+        key, now, stamp = (compute, overview.id), monotonic(), (overview.stamp, also)
+
+        def begin() -> _Pass:
+            result = self._pool.submit(_work_out, compute, self._location, overview.event)
+            return _Pass(stamp, result)
+
         with self._lock:
-            shown, latest = self._passes.get(key) or (self._begin(compute, overview),) * 2
+            shown, latest = self._passes.get(key) or (begin(),) * 2
             if latest.result.done():
                 shown = latest
                 if latest.result.exception():
-                    shown = latest = self._begin(compute, overview)
-            if latest.stamp != overview.stamp and (overview.has_ended or now >= latest.next_due):
-                latest = self._begin(compute, overview)
+                    shown = latest = begin()
+            if latest.stamp != stamp and (overview.has_ended or now >= latest.next_due):
+                latest = begin()
             self._passes[key] = (shown, latest)
             return (latest if overview.has_ended or now >= shown.expires else shown).result
 
     def close(self) -> None:
         self._pool.close()
-
-    def _begin(self, compute: Computation[Any], overview: Overview) -> _Pass:
-        result = self._pool.submit(_work_out, compute, self._location, overview.event)
-        return _Pass(overview.stamp, result)
 
 
 def _work_out(compute: Computation[T], location: str, event: EventRecord) -> T:

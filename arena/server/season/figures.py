@@ -1,5 +1,6 @@
 """Figures that only the pages show. Each is given as far as the viewer may see it."""
 
+from collections.abc import Iterable
 from concurrent.futures import Future
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ from arena.analysis.leaderboards.standings import Curve
 from arena.analysis.reports.hands import BigHand, biggest_hands
 from arena.analysis.reports.privacy import public_faults
 from arena.analysis.reports.winnings import points_for
+from arena.analysis.reviews.leaks import Review, reviews_in
 from arena.server.season.overview import Overview
 from arena.server.season.reading import Reader
 from arena.server.season.refusals import NotAllowedError
@@ -16,7 +18,9 @@ from arena.server.season.visibility import sees_everything
 from storage.database import Database
 from storage.events import read_field
 from storage.faults import FaultGroup
+from storage.filters import HandFilter
 from storage.records import EventRecord
+from storage.reviews import count_reviewed
 
 OUTWARD_POINTS = 25  # on a curve; a finer one would tell how single deals went in other rotations
 
@@ -34,6 +38,23 @@ def faults_for(reader: Reader, viewer: Viewer, overview: Overview) -> Future[lis
 def biggest_hands_for(reader: Reader, viewer: Viewer, overview: Overview) -> Future[list[BigHand]]:
     _check_sight(viewer, overview)
     return reader.hands.of(_biggest_hands, overview)
+
+
+def reviews_for(
+    database: Database, reader: Reader, viewer: Viewer, overview: Overview
+) -> Future[list[Review]]:
+    """Sum up an event's reviews, whose leaks tell of cards that were never shown."""
+    _check_sight(viewer, overview)
+    reviewed = count_reviewed(database, HandFilter(event=overview.id))  # even after it has ended
+    return reader.hands.of(reviews_in, overview, also=reviewed)
+
+
+def reviewed_among(
+    database: Database, viewer: Viewer, events: Iterable[Overview], bot: str
+) -> Overview | None:
+    """Find the first of these events in which the viewer may see a review of this bot."""
+    reviewed = {x.event for x in count_reviewed(database, HandFilter(bot=bot, still_counting=True))}
+    return next((x for x in events if x.id in reviewed and sees_everything(viewer, x)), None)
 
 
 def _check_sight(viewer: Viewer, overview: Overview) -> None:

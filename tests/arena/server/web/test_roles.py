@@ -96,6 +96,8 @@ ROUTES = [
     ("GET /api/tournaments/5/curves", None, (404, 404, 404, 200)),
     ("GET /api/hands/{hand}", None, (404, 200, 404, 200)),
     ("GET /api/hands/{hand}/frames", None, (404, 200, 404, 200)),
+    ("GET /api/hands/{hand}/reviews", None, (404, 200, 404, 200)),
+    ("POST /api/hands/{hand}/reviews?key=guess", None, (404, 404, 404, 404)),
     ("GET /api/bots", None, ANYONE),
     ("GET /api/bots/Alpha/versions", None, ANYONE),
     ("GET /api/bots/Logger/versions", None, (404, 404, 404, 200)),
