@@ -6,6 +6,7 @@ from fastapi.responses import HTMLResponse
 from arena._support.kinds import LADDER, kind_of
 from arena.analysis.reports.learning import learning_of
 from arena.analysis.reports.report import LATEST_RUNS
+from arena.server.season.figures import reviewed_among
 from arena.server.season.reading import BotInEvent
 from arena.server.season.refusals import NotFoundError
 from arena.server.web.access import Site, Who
@@ -45,6 +46,7 @@ def bot_page(
     }
     ladders = (overview for overview in played.values() if overview.kind is LADDER)
     chosen = played.get(tournament) or next(ladders, None) or next(iter(played.values()), None)
+    candidates = [chosen, *played.values()] if chosen else []
     return page(
         request,
         "bot.html",
@@ -53,6 +55,7 @@ def bot_page(
         versions=versions,
         played=played,
         chosen=chosen,
+        reviewed=reviewed_among(site.database, viewer, candidates, name),
         has_trained=bool(_runs_of(name, versions)),
     )
 

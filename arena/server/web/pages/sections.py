@@ -1,6 +1,7 @@
 """The slow sections of an event, which pages fetch once they are on the screen."""
 
 from fastapi import APIRouter
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 
 from arena.analysis.reports.learning import learning_of
@@ -41,6 +42,13 @@ async def styles_section(site: Site, viewer: Who, overview: Event) -> str:
 async def profile_section(site: Site, viewer: Who, overview: Event, bot: str) -> str:
     styles = site.reader.styles(viewer, overview)
     return await drawn(drawing.profile, styles, bot, sees_everything(viewer, overview))
+
+
+@router.get("/leaks")
+async def leaks_section(site: Site, viewer: Who, overview: Event, bot: str) -> str:
+    asking = (site.database, site.reader, viewer, overview)
+    reviews = await ready(await run_in_threadpool(figures.reviews_for, *asking))
+    return section("leaks", reviews=[review for review in reviews if review.bot == bot])
 
 
 @router.get("/faults")

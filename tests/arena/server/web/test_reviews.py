@@ -19,9 +19,19 @@ from arena.server.season.teams import create_team, issue_token
 from arena.server.web.access import Server
 from storage.hands import hands_by_id
 from tests.arena.server.web.test_tables import Seat, client_of
-from tests.support.bots import native
+from tests.support.bots import write
 from tests.support.commands import sql
 from tests.support.databases import database_in
+
+STATION = """
+    from arena import CALL, Bot
+
+    class Station(Bot):
+        games = ("leduc",)
+
+        def act(self, view):
+            return CALL
+"""
 
 
 class HeldPool:
@@ -80,6 +90,7 @@ def played(seat, hands=1, liked=("check", "call", "stand")):
     return paths
 
 
+@pytest.mark.slow
 def test_a_person_gets_the_review_of_their_own_seat_from_a_judge_that_sees_no_other(site, client):
     seat = Seat(client, game="leduc", opponents=["cfr"])
     lane = lane_of(site, pool := HeldPool())
@@ -90,7 +101,12 @@ def test_a_person_gets_the_review_of_their_own_seat_from_a_judge_that_sees_no_ot
             break
     own, before = stored.labels.index("you"), seat.request("GET").json()
     assert client.get(path).json() == []
-    assert client.post(path).json() == {"status": "waiting", "ahead": 0, "reason": "", "reviews": []}
+    assert client.post(path).json() == {
+        "status": "waiting",
+        "ahead": 0,
+        "reason": "",
+        "reviews": [],
+    }
     lane.step()
     assert client.post(path).json()["status"] == "judging"
     ((_, _, (_, [(given, position)])),) = pool.jobs
@@ -126,9 +142,10 @@ def test_a_person_gets_the_review_of_their_own_seat_from_a_judge_that_sees_no_ot
         assert ask(f"{keyless}?key=guess").status_code == 404
 
 
+@pytest.mark.slow
 def test_reviews_run_one_at_a_time_and_take_turns_with_matches(site, client):
     paths = played(Seat(client, game="kuhn", opponents=["cfr"]), 3)
-    contests.start(site.season, "tournament", ["caller", "random", "bluffer"], {"hands": 2})
+    contests.start(site.season, "tournament", "", ["caller", "random", "bluffer"], {"hands": 2})
     lane = lane_of(site, pool := HeldPool())
     lane.step()
     assert [client.post(path).json()["ahead"] for path in paths] == [0, 1, 2]
@@ -165,7 +182,7 @@ def test_a_game_with_no_judge_says_so_and_a_judge_that_fails_tells_only_the_log(
     site, client, caplog
 ):
     (path,) = played(Seat(client, game="limit"))
-    assert client.post(path).json() == {"detail": "There is no judge for limit hold'em."}
+    assert client.post(path).json()["detail"] == "There is no judge for fixed-limit hold'em."
     assert "ask-review" not in client.get(path.replace("/api", "").replace("/reviews", "")).text
 
     failing, following = played(Seat(client, game="kuhn", opponents=["cfr"]), 2)
@@ -187,7 +204,7 @@ def test_the_leaks_are_on_the_bots_page_and_in_the_report_once_its_hands_may_be_
     site, client, tmp_path
 ):
     db, organiser = site.database.location, bearer(site)
-    bot = native(tmp_path / "station.py", games=("leduc",))
+    bot = write(tmp_path / "station.py", STATION)
     arena.run_tournament([bot, "cfr"], game="leduc", hands=80, db=db, workers=1, isolation="none")
     (label,) = {x for (x,) in sql("SELECT label FROM entries", db=db)} - {"cfr"}
     page, section = f"/bots/{label}", f"/sections/tournaments/1/leaks?bot={label}"

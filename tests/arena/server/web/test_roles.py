@@ -11,7 +11,10 @@ from zipfile import ZipFile
 import pytest
 
 import arena
+from arena._support.database import open_database
+from arena.analysis.reviews.judged import JudgedHand
 from arena.games.cards import split_cards
+from storage.reviews import save_reviews
 from tests.arena.analysis.reports.learner import train
 from tests.arena.server.web.telltale import TELLTALE
 from tests.support.commands import sql
@@ -149,6 +152,22 @@ def test_no_route_is_left_out_above(season):
         for method in methods:
             pattern = f"{method.upper()} {re.sub(r'{.*?}', '[^/]+', path)}"
             assert any(re.fullmatch(pattern, route) for route in asked), pattern
+
+
+def test_a_team_sees_the_review_of_its_own_seat_alone_until_the_hand_is_published(season):
+    def reviewed_bots(role, hand):
+        return {x["bot"] for x in season.ask(role, f"/api/hands/{hand}/reviews").json()}
+
+    hidden, shown = (
+        hands_found(season, "Alpha", event, bot="Alpha", opponent="Beta", showdown=True)[0]["id"]
+        for event in (LADDER, PUBLISHED)
+    )
+    judged = [JudgedHand(hand, at, "v", "judge", []) for hand in (hidden, shown) for at in (0, 1)]
+    with open_database(database_in(season.folder)) as database:
+        save_reviews(database, [each.as_record() for each in judged])
+    assert reviewed_bots("Alpha", hidden) == {"Alpha"}
+    assert reviewed_bots("organiser", hidden) == reviewed_bots("public", shown) == {"Alpha", "Beta"}
+    assert season.ask("Alpha", f"/sections/tournaments/{LADDER}/leaks?bot=Alpha").status_code == 403
 
 
 @pytest.mark.parametrize("event", [LADDER, FINAL])

@@ -404,3 +404,49 @@ def test_the_table_and_the_replayer_fit_a_phone_either_way_up_and_with_large_tex
     page.click(".hand-rows a")
     page.click("#last")
     check_fit()
+
+
+def test_a_hand_is_reviewed_beside_the_table_and_then_in_the_replayer(team_page, server):
+    page = team_page
+    page.set_viewport_size(UPRIGHT)
+    event = sit(page, "leduc", opponents=["cfr"])
+    assert status(page) == "your_turn"
+    expect(page.locator("#ask-review")).to_be_hidden()
+    finish(page, "c")
+    assert not misfits(page, "#next, #ask-review", ".play-actions")
+    waiting = {"status": "waiting", "ahead": 2, "reason": "", "reviews": []}
+    page.route("**/reviews?*", lambda route: route.fulfill(json=waiting))
+    page.keyboard.press("v")
+    expect(page.locator(".review-notice")).to_contain_text("Waiting for its turn on the server")
+    press(page, "Space")  # play goes on meanwhile
+    page.unroute("**/reviews?*")
+    expect(page.locator("#review")).to_contain_text("That is cfr's opinion")
+    expect(page.locator("#review h2")).to_have_text("Review of hand 1")
+    assert status(page) == "your_turn"
+    hand, card, _ = stored(server, event)[0]
+    expect(page.locator(".range-grid span")).to_have_text(["J", "Q", "K"])
+    expect(page.locator(".range-grid .held")).to_have_text(card[0])
+    page.locator("#review").scroll_into_view_if_needed()
+    assert not misfits(page, "#review button", "#review")
+    page.get_by_role("button", name="Close").click()
+    expect(page.locator("#review")).to_be_hidden()
+
+    (review,) = server.get(f"/api/hands/{hand}/reviews", server.organiser)
+    first, *_, last = review["moves"]
+    page.click("#leave")
+    key = page.get_by_role("link", name="See your hands").get_attribute("href").partition("?")[2]
+    page.goto(f"/hands/{hand}?{key}&move={last['number']}")
+    chosen, current = page.locator(".review-moves [aria-pressed=true]"), "#log [aria-current]"
+    expect(chosen).to_contain_text(last["street"])
+    expect(page.locator(current)).to_contain_text(last["candidates"][last["taken"]]["kind"])
+    assert page.locator("#log .review-cost").count() == len(review["moves"])
+    assert page.locator(f"{current} .review-cost").count() == 1
+    page.keyboard.press("Home")
+    expect(chosen).to_contain_text(first["street"])
+    mix = [f"{each['chance']:.0%}" for each in first["candidates"]]
+    expect(page.locator(".review-mix")).to_have_text(mix)
+    page.locator(".range-grid").focus()
+    for arrow, name in (("ArrowLeft", "J"), ("ArrowRight", "K")):
+        page.keyboard.press(arrow), page.keyboard.press(arrow)
+        expect(page.locator(".range-words b")).to_have_text(name)
+    expect(page.locator("#progress")).to_contain_text("1 /")
