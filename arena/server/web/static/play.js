@@ -18,7 +18,7 @@ const byId = (id) => document.getElementById(id);
 const table = new Table(byId("table"));
 const controls = new Controls((kind, amount) => answer("actions", { kind, amount }));
 const log = byId("log");
-const review = new ReviewPanel(byId("review"));
+const review = new ReviewPanel(byId("review"), { onClose: closeReview });
 
 let token = claimToken();
 let state = null; // the latest from the server
@@ -239,9 +239,19 @@ function askForReview() {
   review.ask(state.hand_id, key, `Review of hand ${state.hand}`);
 }
 
+function closeReview() {
+  review.close();
+  byId("floor").scrollIntoView({ block: "nearest" });
+}
+
+function dealNext() {
+  if (!byId("review").hidden) byId("floor").scrollIntoView({ block: "nearest" });
+  answer("hands");
+}
+
 watchForm(open);
 byId("ask-review").addEventListener("click", askForReview);
-byId("next").addEventListener("click", () => answer("hands"));
+byId("next").addEventListener("click", dealNext);
 byId("retry").addEventListener("click", () => follow(read, true));
 byId("leave").addEventListener("click", leave);
 byId("table").addEventListener("click", hurry);

@@ -34,7 +34,7 @@ export function rangeGrid({ range, candidates }, colours, judge) {
 
   const figure = element("figure", "range");
   const caption = element("figcaption", "", `${judge}'s range in this seat`);
-  caption.append(element("small", "", "A fuller cell gets here more often. The one held is framed."));
+  caption.append(element("small", "", "A fuller cell gets here more often."));
   figure.append(caption, grid, words);
   return figure;
 }
@@ -46,7 +46,8 @@ function drawn(cell, colours, fullest) {
   let reached = 0;
   const stripes = cell.shares.map((share, index) => `${colours[index]} 0 ${(100 * (reached += share)) / weight}%`);
   made.style.backgroundImage = `linear-gradient(to right, ${stripes})`;
-  made.style.backgroundSize = `100% max(2px, ${(100 * weight) / fullest}%)`;
+  // By the turn a few cells hold most of a range, and the rest would be too thin to read.
+  made.style.backgroundSize = `100% max(2px, ${100 * Math.sqrt(weight / fullest)}%)`;
   return made;
 }
 

@@ -14,13 +14,13 @@ const BETS = ["#f8d9a0", "#e2782c"]; // the smallest and the largest
 const OTHERS = ["#7fd0b5", "#e3aecb", "#c9b8ec", "#e8e08a"]; // moves that are no bets
 
 export class ReviewPanel {
-  #root; #onMove; #onReview; #review = null; #move = null; #tabs = []; #title = "Review"; #asked = 0;
+  #root; #onMove; #onReview; #onClose; #review = null; #move = null; #tabs = []; #title = "Review"; #asked = 0;
   #detail = element("div");
   #notice = Object.assign(element("p", "review-notice"), { role: "status" });
 
   /** With `onMove`, the page goes to a move that is picked, and then calls `follow`. */
-  constructor(root, { onMove, onReview } = {}) {
-    [this.#root, this.#onMove, this.#onReview] = [root, onMove, onReview];
+  constructor(root, { onMove, onReview, onClose }) {
+    [this.#root, this.#onMove, this.#onReview, this.#onClose] = [root, onMove, onReview, onClose];
   }
 
   /** Asks for a review of a person's own hand, waits for it, and tells whether it came. */
@@ -34,11 +34,7 @@ export class ReviewPanel {
       const { status, ahead, reason, reviews } = await call("POST", `/api/hands/${hand}/reviews?${new URLSearchParams({ key })}`)
         .catch(({ message }) => ({ status: "refused", reason: message }));
       if (turn !== this.#asked) return false;
-      if (status === "done") {
-        const isWatched = this.#root.getBoundingClientRect().top < innerHeight;
-        this.show(reviews, reviews[0]);
-        if (isWatched) this.#root.scrollIntoView({ block: "nearest" });
-      }
+      if (status === "done") this.show(reviews, reviews[0]);
       if (status === "refused") this.#say(reason);
       if (status === "done" || status === "refused") return status === "done";
       const place = ahead ? `, behind ${ahead} other ${ahead === 1 ? "review" : "reviews"}` : "";
@@ -81,14 +77,9 @@ export class ReviewPanel {
   #fill(...parts) {
     const heading = element("div", "review-heading");
     heading.append(element("h2", "", this.#title));
-    if (!this.#onMove) heading.append(button("Close", () => this.#backToTheTable()));
+    if (this.#onClose) heading.append(button("Close", this.#onClose));
     this.#root.replaceChildren(heading, this.#notice, ...parts);
     this.#root.hidden = false;
-  }
-
-  #backToTheTable() {
-    this.close();
-    document.getElementById("floor").scrollIntoView({ block: "nearest" });
   }
 
   #say(words, isWaiting = false) {
