@@ -237,6 +237,7 @@ async function leave() {
 function askForReview() {
   const key = new URL(state.hands_url, location).searchParams.get("key");
   review.ask(state.hand_id, key, `Review of hand ${state.hand}`);
+  scrollLog(log, log.lastChild); // which has moved, to make room
 }
 
 function closeReview() {

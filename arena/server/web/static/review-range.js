@@ -20,7 +20,8 @@ export function rangeGrid({ range, candidates }, colours, judge) {
     grid.children[(chosen = index)].classList.add("chosen");
     words.replaceChildren(element("b", "", cells[index].name), `: ${mixInWords(cells[index], candidates)}`);
   }
-  grid.onpointerover = ({ target }) => target !== grid && choose([...grid.children].indexOf(target));
+  grid.onpointermove = grid.onpointerdown = ({ target }) =>
+    target.matches("span:not(.chosen)") && choose([...grid.children].indexOf(target));
   grid.onpointerleave = ({ pointerType }) => pointerType === "mouse" && choose(held);
   grid.onmousedown = (event) => event.preventDefault(); // a click leaves the arrow keys to the page
   grid.onkeydown = (event) => {
