@@ -143,7 +143,7 @@ def test_no_answer_holds_a_card_that_is_hidden(site, client, game, opponents):
     stored = hands_at(site, seat)
     for (*during, last), (*_, labels, hand, _) in zip(heard, stored, strict=True):
         holes, board = list(map(split_cards, hand.cards)), split_cards(hand.board)
-        own, moves = holes[labels.index("you")], described("holdem").unpack(hand.moves)
+        own, moves = holes[labels.index("you")], described(game).unpack(hand.moves)
         folded = {position for _, position, kind, _ in moves if kind == "fold"}
         shown = [hole for at, hole in enumerate(holes) if hand.showdown and at not in folded]
         open_cards = [board[0], *(hole[0] for hole in holes)] if game == "blackjack" else board
