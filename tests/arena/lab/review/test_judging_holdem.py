@@ -1,14 +1,19 @@
 """`deepstack` as a judge, and `arena solve` from its ranges."""
 
+from random import Random
+
 import pytest
 
 import arena
 from arena import CALL, FOLD, MatchInfo, raise_to
+from arena.engine.seats.strategies import checked_opinion
 from arena.games.rules import Rules
 from arena.lab.review.judge import holes_beside
+from bots.deepstack.holdem.settings import STRENGTHS
 from bots.deepstack.player import DeepStack
 from solvers.holdem.continual import Resolver
 from tests.support.databases import sql
+from tests.support.hands import awkward_hand, play_out
 from tests.support.histories import SPLIT_POT, heads_up, write_hands
 
 pytestmark = pytest.mark.slow
@@ -50,6 +55,23 @@ def test_the_action_taken_is_valued_whatever_it_is(judge):
     covering = arena.spot("AsAd", stacks=(40, 1000))
     assert 15 < judge(covering, raise_to(1000)).worth[raise_to(1000)] < 45  # 15 if all fold
     assert judge(arena.spot("AsAd", seats=3), CALL) == "deepstack judges only heads-up hands"
+
+
+def test_any_stacks_antes_and_bets_get_a_sound_judgement(judge, monkeypatch):
+    for cards, effort in STRENGTHS["fast"].items():
+        monkeypatch.setitem(STRENGTHS["fast"], cards, effort._replace(iterations=2))
+    rng, hands, last_calls = Random(1), 25, 0
+    while hands:
+        if len((hand := awkward_hand(rng, "holdem")).setup.seats) > 2:
+            continue
+        hands -= 1
+        for view, action in play_out(rng, hand):
+            worth, mix, ranges = judge(view, action)
+            checked_opinion(worth.items(), [*mix.items()], ranges, view, action, len(ranges[0]))
+            if view.to_call and not view.can_raise:
+                assert -view.to_call - 0.1 <= worth[CALL] <= view.pot + 0.1
+                last_calls += 1
+    assert last_calls
 
 
 def test_a_review_reuses_the_solves_that_the_judge_played_by(monkeypatch):
