@@ -68,7 +68,8 @@ def _explained(result: "Review", in_db: str) -> Iterator[str]:
     for rank, leak in enumerate(result.leaks[:LEAKS_SHOWN], 1):
         loss = rate_in_words(leak.loss_bb_per_100, leak.ci95, result.game)
         holding = f", most of all with {leak.holding}" if leak.holding else ""
-        yield f"\n{rank}. It {leak.description}: {loss} in {counted(leak.times, 'move')}{holding}."
+        deed = leak.description[0].upper() + leak.description[1:]
+        yield f"\n{rank}. {deed}: {loss} in {counted(leak.times, 'move')}{holding}."
         yield f"   In {example_in_words(leak, result.game)}."
         yield f"   {command_for(leak.filters)}{in_db}"
     if smaller := result.leaks[LEAKS_SHOWN:]:

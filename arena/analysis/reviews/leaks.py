@@ -137,7 +137,7 @@ def reviews_in(database: Database, event: EventRecord) -> list[Review]:
 
 def loss_in_words(review: Review) -> str:
     loss = rate_in_words(review.loss_bb_per_100, review.ci95, review.game)
-    return f"{review.bot} gives up {loss} in {counted(review.hands, 'hand')}."
+    return f"{review.bot}: a loss of {loss} in {counted(review.hands, 'hand')}."
 
 
 def caveats_of(review: Review) -> Iterator[str]:

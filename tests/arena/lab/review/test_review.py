@@ -87,7 +87,7 @@ def test_a_leak_has_its_example_and_the_command_that_lists_its_hands(cli):
     text = cli("review", "--bot", "folds_to_any_bet").stdout
     assert "That is cfr's opinion, against an opponent who plays like cfr." in text
     assert "The floor is 0.0 ±0.0 chips/100, which cfr's own play scores" in text
-    assert "1. It folds to a bet preflop: " in text
+    assert "1. Folds to a bet preflop: " in text
     assert "Ks: call 1 was worth 3.00 chips more than fold." in text  # a king wins the pot of 3
 
     worst = json.loads(cli("review", "--bot", "folds_to_any_bet", "--json").stdout)["leaks"][0]
