@@ -25,18 +25,22 @@ def blocks(page, language):
 
 
 @pytest.mark.slow
-def test_the_tutorial_goes_from_nothing_to_a_leaderboard(cli):
-    Path("bully.py").write_text(blocks("guides/tutorial.md", "python")[0])
-    # A check or a comparison would start the bot dozens of times. The tournaments do isolate it.
-    quicker = {"check": "--isolation=none", "compare": "--isolation=none"}
-    quicker["tournament"] = "--workers=1"
+def test_the_tutorial_goes_from_nothing_to_a_bot_that_wins(cli):
+    for name, source in zip(("bully", "wary"), blocks("guides/tutorial.md", "python"), strict=True):
+        Path(f"{name}.py").write_text(source)
+    # With one worker, the hands are stored in the order that the page's numbers come from.
+    one_worker = ("tournament", "review", "compare", "tune")
+    printed = {}
     for line in "".join(blocks("guides/tutorial.md", "sh")).splitlines():
         _, command, *arguments = shlex.split(line)
-        cli(command, *arguments, *quicker.get(command, "").split())
-    board = by_label(arena.read_leaderboard(tournament=1))
-    assert set(board) == {"mine", "bully", "equity", "bluffer"}
+        printed[command] = cli(command, *arguments, *["--workers=1"] * (command in one_worker))
+    assert set(by_label(arena.read_leaderboard(tournament=1))) == {"mine", "bully", "equity"}
+    assert Path("hands.phhs").read_text().count("variant") == 2000
+    assert "It calls a bet on the" in printed["review"].stdout
+    assert "wary is better than mine" in printed["compare"].stdout
+    assert "better than the untuned wary" in printed["tune"].stdout
+    assert "wary comes first, by more than luck" in printed["tournament"].stdout
     assert sql("SELECT count(*) FROM faults") == [(0,)]
-    assert Path("hands.phhs").read_text().count("variant") == 6 * 2000
 
 
 @pytest.mark.slow
