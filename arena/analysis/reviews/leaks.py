@@ -19,6 +19,7 @@ from arena.games import GAMES
 from arena.games.actions import BETTING_MOVES
 from arena.games.cards import split_cards
 from arena.hands.search.filters import hand_filter
+from arena.hands.search.meanings import exact_position
 from arena.options.option import without_nones
 from storage.database import Database
 from storage.records import EventRecord
@@ -193,8 +194,8 @@ def _leak(
         "street": street,
         "facing": facing if kind in BETTING_MOVES else None,
         "action": kind,
+        "position": exact_position(position) if position else filters.get("position"),
     }
-    finding["position"] = position or filters.get("position")
     return Leak(
         spot_in_words(street, position, facing, None, kind),
         *_per_100(moves, "cost_bb", deals),

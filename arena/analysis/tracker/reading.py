@@ -14,9 +14,9 @@ from arena.analysis.tracker.simple import simple_styles
 from arena.analysis.tracker.style import CostlySpot, Style, header_of, rate_in_words
 from arena.games import GAMES
 from arena.games.abilities import load_ability
-from arena.games.positions import POSITIONS, SECOND_NAMES
+from arena.games.positions import POSITIONS
 from arena.hands.search.filters import hand_filter
-from arena.hands.search.meanings import ONLY
+from arena.hands.search.meanings import exact_position
 from arena.hands.search.situations import Situation
 from arena.options.hands import Filters
 from arena.options.option import without_nones
@@ -81,7 +81,7 @@ def _with_filters(spot: CostlySpot, given: dict[str, Any], own: dict[str, Any]) 
     if spot.position in POSITIONS:
         if given.get("position", spot.position).upper().split()[0] != spot.position:
             return spot  # it was asked for by its second name
-        place = {"position": spot.position + ONLY * (spot.position in SECOND_NAMES)}
+        place = {"position": exact_position(spot.position)}
     decision = {name: getattr(spot, name) for name in ("street", "action", "facing", "holding")}
     seat = {"tournament": given.get("tournament")} | given | without_nones(own)
     return spot._replace(filters=without_nones(seat | decision | place))

@@ -7,7 +7,13 @@ from typing import Any
 from arena.errors import ArenaError
 from arena.games import GAMES
 from arena.games.game import FLOP_STREETS
-from arena.games.positions import POSITIONS, TABLE_SIZES, places_called, position_names
+from arena.games.positions import (
+    POSITIONS,
+    SECOND_NAMES,
+    TABLE_SIZES,
+    places_called,
+    position_names,
+)
 from arena.hands.search.situations import Situation
 from arena.hands.search.typed_cards import holdem_cards, holdings_in
 from arena.options.values import choice
@@ -57,6 +63,11 @@ def positions_of(game: GameRecord) -> tuple[str, ...]:
     if _has_poker_positions(game):
         return POSITIONS
     return tuple(dict.fromkeys(name for names in game.positions.values() for name in names))
+
+
+def exact_position(name: str) -> str:
+    """Write the filter for the seats that have this name, and not just as their second."""
+    return name + ONLY if name in SECOND_NAMES else name
 
 
 def _meaning(

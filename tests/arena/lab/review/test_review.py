@@ -282,3 +282,13 @@ def test_an_object_judges_any_poker_game(game):
         f"SELECT count(*) {MOVES} WHERE bot = 'random' AND kind NOT IN ('check', 'call')"
     )
     assert (review.loss_bb_per_100, review.floor_bb_per_100) == (10 * others, 0)
+
+
+def test_a_leaks_filters_find_just_its_moves_at_tables_of_any_size():
+    for seats in (2, 3):  # heads-up, the button has SB as its second name
+        bots = ["random", "caller", "bluffer"][:seats]
+        arena.run_tournament(bots, game="limit", seats=seats, hands=30, **HERE)
+    review = arena.review(bot="random", judge=Strict(), workers=1, isolation="none")
+    assert any(leak.description.endswith("from the SB") for leak in review.leaks)
+    for leak in review.leaks:
+        assert len(arena.find_hands(**leak.filters)) == leak.times, leak.description
