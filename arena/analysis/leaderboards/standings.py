@@ -106,7 +106,7 @@ class Leaderboard(Tabular):
     pairs: list[Finding] = field(default_factory=list)  # of several versions, the best's first
 
     def as_json(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if name != "pairs" or value}
+        return asdict(self)
 
     def _data(self) -> Table:
         rows = []

@@ -113,7 +113,7 @@ def test_each_further_version_widens_the_intervals(cli):
 
     assert width(*thresholds(15, 16)) < 0.9 * width(*thresholds(15, 16, 14))
     assert width(*thresholds(15, 16, 14)) < 0.95 * width(*thresholds(15, 16, 14, 13, 17))
-    assert "pairs" not in read_leaderboard(tournament=1).as_json()
+    assert read_leaderboard(tournament=1).as_json()["pairs"] == []
     assert "First place is too close to call between" in cli("leaderboard").stdout
 
 
