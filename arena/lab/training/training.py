@@ -71,7 +71,12 @@ class Trained(Tabular):
         return asdict(self)
 
     def _data(self) -> Table:
-        run = {name: getattr(self, name) for name in ("tournament", "bot", "hands", "weights")}
+        run = {
+            "tournament": self.tournament,
+            "bot": self.bot,
+            "hands": self.hands,
+            "weights": self.weights,
+        }
         rows = [
             flat({**run, "against": label, **asdict(test), "faults": self.faults.get(label, 0)})
             for label, test in self.tests.items()

@@ -18,7 +18,7 @@ from arena.cli.flags import flags
 from arena.options.events import ServerSettings
 from arena.options.option import Given, Option, declared
 from arena.options.shared import MatchLimitOptions
-from arena.options.values import several, within
+from arena.options.values import bots, within
 from arena.server.web.models import Asked, with_options
 
 ROOT = Path(__file__).parents[3]
@@ -28,7 +28,7 @@ HERE = {"seed": 1, "isolation": "none", "workers": 1}
 class Toy(TypedDict, total=False):
     hot_seats: Annotated[int | None, Option("N", "How many.", within(1, 9), 3)]
     mood: Annotated[Literal["calm", "wild"] | None, Option("WORD", usually="the bot's")]
-    rivals: Annotated[str | list[str] | None, Option("BOT", "", several, (), repeats=True)]
+    rivals: Annotated[str | list[str] | None, Option("BOT", "", bots, (), repeats=True)]
     loud: Annotated[bool | None, Option(default=False)]
     fair: Annotated[bool | None, Option(default=True)]
 
@@ -100,12 +100,13 @@ def test_no_other_file_declares_a_shared_option_or_retypes_its_default():
 
 def test_every_command_shows_the_one_default():
     shown = {
-        option.get_help_record(click.Context(command))
-        for command in main.commands.values()
+        name: option.get_help_record(click.Context(command))
+        for name, command in main.commands.items()
         for option in command.params
         if option.name == "time_limit"
     }
-    assert shown == {("--time-limit SECONDS", "For a decision.  [default: 2]")}
+    assert shown.pop("replay")[1] == "For a decision.  [default: as it was played]"
+    assert {*shown.values()} == {("--time-limit SECONDS", "For a decision.  [default: 2]")}
 
 
 def test_a_bot_does_not_wait_for_the_options_to_load():
