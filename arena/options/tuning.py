@@ -1,7 +1,7 @@
 """The options of `arena tune`, and those of a bot that it searches, with their values."""
 
 from collections.abc import Mapping, Sequence
-from math import floor, inf, isfinite, log10
+from math import floor, inf, isclose, isfinite, log10
 from numbers import Integral, Real
 from typing import Annotated, Any, NamedTuple, TypedDict
 
@@ -141,6 +141,8 @@ def _range(name: str, ends: Sequence[Any]) -> Parameter:
     # 0:1 nearly always means a chance, and 0/1 is there for the rest.
     if all(isinstance(end, Integral) for end in ends) and (low, high) != (0, 1):
         return Parameter(name, int(low), int(high))
+    if isclose(low, high, abs_tol=1 / LARGEST):  # it might not hold a round's distinct values
+        raise ArenaError(f"The range of {name} is too narrow to search.")
     return Parameter(name, float(low), float(high))
 
 

@@ -233,6 +233,7 @@ def test_if_every_setting_crashes_it_stops_after_one_round():
         ("equity", {"param": {"value": (3, 1)}}, "range of value is empty"),
         ("equity", {"param": {"value": range(0)}}, "range of value is empty"),
         ("equity", {"param": {"value": (0, float("nan"))}}, "must be two numbers"),
+        ("equity", {"param": "value=1:1.0000000000000002"}, "too narrow"),
         ("equity", {"param": "value=0:1:2"}, "must be two numbers"),
         ("equity", {"param": "value=0:"}, "must be two numbers"),
         ("equity", {"param": "value=1"}, "from 2 to 20 choices"),
