@@ -15,7 +15,6 @@ from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from threading import Lock
-from time import monotonic
 from typing import NamedTuple
 
 import psutil
@@ -34,7 +33,6 @@ from arena.engine.seats.seat import on_the_host
 
 CAN_FORK = sys.platform == "linux"  # macOS's own libraries do not survive a fork
 MAX_SERVERS = 6  # in one process, however many bots it seats
-IDLE_SECONDS = 60  # after which a server gives up its place to one that is wanted
 FORK_SECONDS = 10  # a server that takes longer has been stopped
 
 
@@ -49,14 +47,10 @@ class _Recipe(NamedTuple):
     environment: tuple[tuple[str, str], ...]
     modules: frozenset[str]
 
-    def can_stand_in_for(self, wanted: "_Recipe") -> bool:
-        return self.modules <= wanted.modules and self._replace(modules=wanted.modules) == wanted
-
 
 class _Server:
     def __init__(self, recipe: _Recipe, kernels: Mapping[str, bytes]) -> None:
         self.kernels = frozenset(kernels)
-        self.last_used = monotonic()
         self._lock = Lock()
         self._is_safe: bool | None = None  # known once it has imported everything
         self._preloads = pickle.dumps((sorted(recipe.modules), kernels))
@@ -82,7 +76,6 @@ class _Server:
         return bool(self._is_safe) and self._process.poll() is not None
 
     def fork(self, launch: Launch, pipes: Pipes) -> "_Fork":
-        self.last_used = monotonic()
         passed = (pipes.requests, pipes.replies, pipes.prints, *launch.descriptors)
         order = Order(launch.folder or str(Path.cwd()), launch.sandbox, passed)
         with ExitStack() as undo:
@@ -164,7 +157,7 @@ class _Fork:
         return int(NUMBER.unpack(data)[0])
 
 
-_servers: dict[_Recipe, _Server] = {}
+_servers: dict[_Recipe, _Server] = {}  # the last is the one that was used last
 _choosing = Lock()
 
 
@@ -191,21 +184,17 @@ def end_servers() -> None:
 
 
 def _server_for(wanted: _Recipe, kernels: Mapping[str, bytes]) -> _Server:
-    """Find or start the server. With no room for it, take the nearest that has fewer modules."""
+    """Find the server, or start it in place of the one that has gone unused for longest."""
     with _choosing:
         for recipe, server in list(_servers.items()):
-            is_idle = wanted not in _servers and monotonic() - server.last_used > IDLE_SECONDS
             is_outdated = (
                 recipe.command == wanted.command and recipe.environment != wanted.environment
             )
-            if server.was_killed or is_idle or is_outdated:
+            if server.was_killed or is_outdated:
                 _servers.pop(recipe).end()
         if wanted not in _servers and len(_servers) >= MAX_SERVERS:
-            if stand_ins := [each for each in _servers if each.can_stand_in_for(wanted)]:
-                return _servers[max(stand_ins, key=lambda each: len(each.modules))]
-            _servers.pop(min(_servers, key=lambda each: _servers[each].last_used)).end()
-        if wanted not in _servers:
-            _servers[wanted] = _Server(wanted, kernels)
+            _servers.pop(next(iter(_servers))).end()
+        _servers[wanted] = _servers.pop(wanted, None) or _Server(wanted, kernels)
         return _servers[wanted]
 
 

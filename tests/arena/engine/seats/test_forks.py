@@ -185,12 +185,19 @@ def test_a_library_that_would_not_survive_a_fork_is_imported_afresh(code, is_for
 
 
 @pytest.mark.slow
-def test_differing_imports_share_a_few_servers(monkeypatch):
-    monkeypatch.setattr(forks, "MAX_SERVERS", 1)
-    for number, module in enumerate(["json", "numpy", "arena.odds"]):
-        bot = native(f"bot{number}.py", top=f"print({IS_A_FORK})\nimport {module}")
-        assert printed_by(bot) == "True\n"
-    assert len(servers()) == 1
+def test_a_bot_that_finds_no_room_for_its_server_replaces_the_one_longest_unused(monkeypatch):
+    monkeypatch.setattr(forks, "MAX_SERVERS", 2)
+
+    def server_for(module):
+        top = f"print({module!r} in sys.modules)\nimport psutil, {module}\n"
+        top += "print(psutil.Process().parent().ppid())"
+        was_preloaded, server = printed_by(native(f"uses_{len(module)}.py", top=top)).split()
+        assert was_preloaded == "True"
+        return int(server)
+
+    kept, _replaced, again, newest = map(server_for, ["json", "numpy", "json", "arena.odds"])
+    assert again == kept
+    assert {each.pid for each in servers()} == {kept, newest}
 
 
 @pytest.mark.slow
