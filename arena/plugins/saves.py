@@ -7,6 +7,7 @@ the bot's folder what that file was, and versions go by the note.
 import hashlib
 import json
 import os
+import sqlite3
 import sys
 import weakref
 from collections.abc import Callable
@@ -18,7 +19,9 @@ from typing import Any
 
 NOTES = ".arena-saves"  # lines of JSON: a file's name, and its hash, or "" if the bot made it
 
-_open, _rename, _replace = open, os.rename, os.replace
+_open, _rename, _replace, _connect = open, os.rename, os.replace, sqlite3.connect
+# To make or drop a table is also to write to the table of tables.
+_SQL_WRITES = (sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE)
 
 
 def hashes_before_saving(root: str) -> dict[str, str]:
@@ -33,12 +36,13 @@ def hashes_before_saving(root: str) -> dict[str, str]:
 
 
 class Saves:
-    """What a bot gets in place of `open`, `os.rename` and `os.replace`."""
+    """What a bot gets in place of `open`, `os.rename`, `os.replace` and `sqlite3.connect`."""
 
     def __init__(self, root: str) -> None:
         self._root = os.path.realpath(root)
         self._noted: set[str] = set()
         self._opened: set[str] = set()
+        self._databases: dict[str, str] = {}  # each one's hash when it was first connected to
 
     def open(self, file: Any, mode: str = "r", *arguments: Any, **options: Any) -> Any:
         """Open a file. One that is being rewritten changes only when it is closed."""
@@ -55,13 +59,33 @@ class Saves:
             return _draft_of(path, mode, *arguments, **options)
         return _open(file, mode, *arguments, **options)
 
-    def rename(self, source: Any, target: Any, **options: Any) -> None:
-        self._note(self._own(target))
-        _rename(source, target, **options)
+    def rename(self, src: Any, dst: Any, **options: Any) -> None:
+        self._note(self._own(dst))
+        _rename(src, dst, **options)
 
-    def replace(self, source: Any, target: Any, **options: Any) -> None:
-        self._note(self._own(target))
-        _replace(source, target, **options)
+    def replace(self, src: Any, dst: Any, **options: Any) -> None:
+        self._note(self._own(dst))
+        _replace(src, dst, **options)
+
+    def connect(self, database: Any, *arguments: Any, **options: Any) -> Any:
+        """Connect to a database, and note it before a statement first writes to it."""
+        is_a_path = database not in ("", ":memory:") and not options.get("uri")
+        if not (is_a_path and (path := self._own(database))):
+            return _connect(database, *arguments, **options)
+        if path not in self._databases:  # now, since closing a file drops SQLite's locks on it
+            with suppress(OSError):
+                self._databases[path] = _hash_of(path)
+
+        def allow(action: int, *_: object) -> int:
+            if action in _SQL_WRITES and path in self._databases:
+                self._note(path, self._databases[path])
+                for ending in ("-journal", "-wal", "-shm"):
+                    self._note(path + ending, "")
+            return sqlite3.SQLITE_OK
+
+        connection = _connect(database, *arguments, **options)
+        connection.set_authorizer(allow)
+        return connection
 
     def _own(self, file: object) -> str:
         """Give a file's full path if it is in the bot's folder, and no part of a hidden one."""
@@ -72,19 +96,23 @@ class Saves:
         is_own = inside != path and inside.startswith("/")
         return path if is_own and "/." not in inside and "/__pycache__/" not in inside else ""
 
-    def _note(self, path: str) -> None:
+    def _note(self, path: str, digest: str | None = None) -> None:
         if not path or path in self._noted:
             return
         self._noted.add(path)
         if (name := os.path.relpath(path, self._root)) in hashes_before_saving(self._root):
             return
         with suppress(OSError):  # the bot's own attempt will say what is wrong
-            digest = ""
-            if os.path.isfile(path):
-                with _open(path, "rb") as file:
-                    digest = hashlib.file_digest(file, "sha256").hexdigest()
+            digest = _hash_of(path) if digest is None else digest
             with _open(Path(self._root, NOTES), "a") as notes:
                 notes.write(json.dumps([name, digest]) + "\n")
+
+
+def _hash_of(path: str) -> str:
+    if not os.path.isfile(path):
+        return ""
+    with _open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def watch_compiled_writers() -> None:

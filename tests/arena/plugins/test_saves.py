@@ -1,4 +1,6 @@
 import json
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -9,15 +11,16 @@ from arena.plugins.saves import Saves
 from tests.support.bots import native, write
 from tests.support.layouts import faults_of
 
-TOP = "import h5py, json, pickle, numpy, pathlib\nHERE = os.path.dirname(__file__)"
+TOP = "import h5py, json, pickle, numpy, pathlib, sqlite3\nHERE = os.path.dirname(__file__)"
 LEARNS = """
     json.dump(json.load(open("table.json")) + 1, open("table.json", "w"))
     with open(os.path.join(HERE, "new.tmp"), "wb") as file:
         pickle.dump(view.hole, file)
-    os.replace(file.name, os.path.join(HERE, "new.pkl"))
+    os.replace(file.name, dst=os.path.join(HERE, "new.pkl"))
     numpy.save("out/values.npy", [view.pot])
     h5py.File("net.weights.h5", "w").close()
     pathlib.Path(f"pot-{view.pot}.txt").write_text("seen")
+    sqlite3.connect("q.sqlite").execute("create table if not exists q (value)")
     return CALL
 """
 
@@ -58,6 +61,22 @@ def test_another_match_never_reads_half_a_table():
         assert table.read_text() == "old"
     assert table.read_text() == "new"
     assert [path.name for path in Path().glob(".table*")] == []
+
+
+@pytest.mark.parametrize("journal", ["delete", "persist", "wal"])
+def test_a_database_counts_as_it_was_before_the_bot_wrote_to_it(journal):
+    def run(connect, script):
+        with closing(connect("ann/q.sqlite")) as connection:
+            connection.executescript(script)
+            return find_bot("ann").version
+
+    native("ann/bot.py")
+    first = run(sqlite3.connect, "create table q (value)")
+    assert run(Saves("ann").connect, "select * from q") == first
+    edited = run(sqlite3.connect, "insert into q values (1)")
+    assert edited != first
+    learning = f"pragma journal_mode = {journal}; update q set value = 2"
+    assert run(Saves("ann").connect, learning) == edited == find_bot("ann").version
 
 
 def test_a_bot_that_rewrites_its_code_has_a_new_version():
