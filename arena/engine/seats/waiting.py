@@ -6,39 +6,26 @@ from contextlib import ExitStack
 from threading import Lock
 from typing import Any, TypeVar
 
-from arena.bot import MatchInfo
 from arena.engine.seats.process import PAUSE_OTHERS_AFTER, ProcessSeat
 from arena.engine.seats.seat import Answer, Seat
 from arena.engine.seats.strategies import Strategy, Values
+from arena.engine.seats.wrapped import WrappedSeat
 from arena.games.actions import Action
 from arena.games.cards import Cards
 from arena.games.game import AnyView
 from arena.games.views import Outcome, View
-from arena.plugins.spec import Profile
 
 Reply = TypeVar("Reply")
 
 
-class WaitingSeat:
+class WaitingSeat(WrappedSeat):
     """Wraps a seat at a `table` whose match holds the lock `core` whenever it runs."""
 
-    listens = False
-
     def __init__(self, seat: Seat, table: Sequence[Seat], core: Lock) -> None:
-        self.spec, self.isolation = seat.spec, seat.isolation
-        self._seat, self._core = seat, core
+        super().__init__(seat)
+        self._core = core
         self._rivals = [x for x in table if x is not seat and isinstance(x, ProcessSeat)]
         self._asker = ThreadPoolExecutor(1)
-
-    def open(self, seed: int) -> None:
-        self._seat.open(seed)
-
-    def profile(self) -> Profile:
-        return self._seat.profile()
-
-    def start(self, match: MatchInfo) -> None:
-        self._seat.start(match)
-        self.listens = self._seat.listens
 
     def act(self, view: AnyView) -> Action:
         return self._awaited(self._seat.act, view)
@@ -52,17 +39,8 @@ class WaitingSeat:
     def values(self, view: View, holes: Sequence[Cards]) -> Values | None:
         return self._awaited(self._seat.values, view, holes)
 
-    def reseed(self, seed: int) -> None:
-        self._seat.reseed(seed)
-
-    def turn_to(self, deal: int, seed: int, ended: Sequence[int]) -> None:
-        self._seat.turn_to(deal, seed, ended)
-
     def end_hand(self, outcome: Outcome) -> None:
         self._awaited(self._seat.end_hand, outcome)
-
-    def take_output(self) -> str:
-        return self._seat.take_output()
 
     def close(self) -> None:
         self._seat.close()
