@@ -13,7 +13,10 @@ from storage.schema import season, submissions, teams
 
 State = Literal["waiting", "accepted", "refused"]
 
-PLAYS = "plays"
+# What a report keeps beside its check's findings.
+PLAYS = "plays"  # the games that the bot declares
+BATCHES = "batches"  # whether it has `act_many`
+INTERLEAVES = "interleaves"  # whether it may have many hands in play
 
 
 class SubmissionRecord(NamedTuple):
@@ -24,7 +27,7 @@ class SubmissionRecord(NamedTuple):
     main: str  # file.py[:Class] inside the archive; it may be empty until the check has found it
     state: State
     version: str | None
-    report: dict[str, Any] | None  # its check's, and under PLAYS the games that the bot declares
+    report: dict[str, Any] | None  # its check's
     created_at: datetime
 
     @property

@@ -11,6 +11,7 @@ from arena.errors import ArenaError
 from arena.games.sources import MAX_NAME_LENGTH
 from arena.lab.authoring.check import Problem, Report, check_spec
 from arena.plugins.folders import main_files
+from arena.plugins.interleaving import may_interleave
 from arena.plugins.spec import BotSpec, Profile
 from arena.plugins.versions import with_version
 from arena.server.season.archives import path_inside, unpack
@@ -24,6 +25,8 @@ class UploadCheck(NamedTuple):
     main: str = ""
     version: str | None = None
     plays: Sequence[str] = ()  # every game that it declares, though only one is checked
+    batches: bool = False
+    interleaves: bool = False
 
     @classmethod
     def refusing(cls, submission: SubmissionRecord, reason: str) -> "UploadCheck":
@@ -43,8 +46,11 @@ def examine(
             main = _located(submission.main, folder) if submission.main else _main_of(folder)
             spec = uploaded_bot(submission._replace(main=main), folder)
             report = check_spec(spec, isolation, game, seats)
-            (plays,) = [[]] if report.problems else declared_games([spec], isolation)
-            return UploadCheck(report, main, spec.version, plays)
+            (profile,) = [None] if report.problems else isolation.profiles([spec])
+            if not isinstance(profile, Profile):
+                return UploadCheck(report, main, spec.version)
+            declared = _games_in(profile), profile.batches, may_interleave(spec, profile)
+            return UploadCheck(report, main, spec.version, *declared)
         except HostError:
             raise
         except ArenaError as error:
@@ -56,12 +62,11 @@ def declared_games(specs: Sequence[BotSpec], isolation: Isolation) -> list[list[
 
     Names that mean nothing here are kept too, since the organiser may yet add such a game.
     """
-    return [
-        [game[:MAX_NAME_LENGTH] for game in profile.games[:MAX_GAMES] if game.isprintable()]
-        if isinstance(profile, Profile)
-        else []
-        for profile in isolation.profiles(specs)
-    ]
+    return [_games_in(x) if isinstance(x, Profile) else [] for x in isolation.profiles(specs)]
+
+
+def _games_in(profile: Profile) -> list[str]:
+    return [game[:MAX_NAME_LENGTH] for game in profile.games[:MAX_GAMES] if game.isprintable()]
 
 
 def uploaded_bot(submission: SubmissionRecord, folder: Path) -> BotSpec:

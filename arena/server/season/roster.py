@@ -18,7 +18,15 @@ from arena.server.season.ladder import ladder_settings
 from arena.server.season.unpacked import UnpackedUploads
 from arena.tournaments.field import Entrant
 from storage.database import Database
-from storage.submissions import PLAYS, SubmissionRecord, current_submissions, record_report
+from storage.submissions import (
+    BATCHES,
+    INTERLEAVES,
+    PLAYS,
+    SubmissionRecord,
+    current_submissions,
+    read_submission,
+    record_report,
+)
 from storage.teams import read_teams
 
 
@@ -99,9 +107,14 @@ class Roster:
         self.copies.close()
 
     def entrant(self, spec: BotSpec) -> Entrant:
-        """Pair a house bot with what it declares. An upload is taken to adapt, and not to wait."""
-        profile = None if spec.upload else self._house_profiles.get(spec.label)
-        return Entrant(spec, profile or Profile((), {}, "", adapts=True))
+        """Pair a bot with what it declares. Of an upload, only what batches need is known."""
+        unknown = Profile((), {}, "", adapts=True)
+        if not spec.upload:
+            return Entrant(spec, self._house_profiles.get(spec.label, unknown))
+        upload = read_submission(self._database, spec.upload)
+        if not (upload and upload.report and upload.report.get(INTERLEAVES)):
+            return Entrant(spec, unknown)
+        return Entrant(spec, Profile((), {}, "", batches=upload.report[BATCHES], interleaves=True))
 
     @cached_property
     def _house_profiles(self) -> dict[str, Profile]:

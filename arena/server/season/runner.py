@@ -111,6 +111,8 @@ class _Checks:
         report = asdict(verdict.report)
         if verdict.plays:
             report[submissions.PLAYS] = verdict.plays
+            report[submissions.BATCHES] = verdict.batches
+            report[submissions.INTERLEAVES] = verdict.interleaves
         submissions.record_check(database, upload.id, state, verdict.main, verdict.version, report)
 
 

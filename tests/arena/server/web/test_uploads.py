@@ -169,3 +169,21 @@ def test_size_rate_and_closing_are_enforced(server):
     assert (answer.status_code, "uploads an hour" in answer.text) == (429, True)
     sql("UPDATE submissions SET created_at = ?", str(now() - timedelta(hours=1)), db=server.db)
     assert server.submit(token, nothing, "a.zip")["state"] == "refused"
+
+
+def test_an_upload_is_asked_in_batches_unless_its_rival_remembers(server):
+    net = "from arena import Bot, CALL\nclass Net(Bot):\n    def act_many(self, views):\n"
+    net += "        print(f'batch of {len(views)}')\n        return [CALL] * len(views)\n"
+    bots = {"Net": net.encode(), "Plain": source(), "Plans": source("self.plan = 1\nreturn CALL")}
+    uploads = [server.submit(server.team(name), code) for name, code in bots.items()]
+    server.finished(1, *bots)
+    rivals = sql(
+        "SELECT DISTINCT label FROM batched_seats AS batched"
+        " JOIN match_seats AS other ON other.match_id = batched.match_id"
+        " JOIN entries ON entries.id = other.entry_id WHERE other.seat != batched.seat",
+        db=server.db,
+    )
+    assert {"caller", "Plain", "Plans"} & {label for (label,) in rivals} == {"caller", "Plain"}
+    assert any("batch of 4" in text for (text,) in sql("SELECT text FROM outputs", db=server.db))
+    for upload in uploads:
+        withdraw(server, upload)
