@@ -7,7 +7,6 @@ the bot's folder what that file was, and versions go by the note.
 import hashlib
 import json
 import os
-import sqlite3
 import sys
 import weakref
 from collections.abc import Callable
@@ -15,13 +14,12 @@ from contextlib import suppress
 from functools import wraps
 from io import FileIO
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 NOTES = ".arena-saves"  # lines of JSON: a file's name, and its hash, or "" if the bot made it
 
-_open, _rename, _replace, _connect = open, os.rename, os.replace, sqlite3.connect
-# To make or drop a table is also to write to the table of tables.
-_SQL_WRITES = (sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE)
+_open, _rename, _replace = open, os.rename, os.replace
 
 
 def hashes_before_saving(root: str) -> dict[str, str]:
@@ -36,7 +34,7 @@ def hashes_before_saving(root: str) -> dict[str, str]:
 
 
 class Saves:
-    """What a bot gets in place of `open`, `os.rename`, `os.replace` and `sqlite3.connect`."""
+    """What a bot gets in place of `open`, `os.rename` and `os.replace`."""
 
     def __init__(self, root: str) -> None:
         self._root = os.path.realpath(root)
@@ -67,25 +65,22 @@ class Saves:
         self._note(self._own(dst))
         _replace(src, dst, **options)
 
-    def connect(self, database: Any, *arguments: Any, **options: Any) -> Any:
-        """Connect to a database, and note it before a statement first writes to it."""
-        is_a_path = database not in ("", ":memory:") and not options.get("uri")
-        if not (is_a_path and (path := self._own(database))):
-            return _connect(database, *arguments, **options)
+    def watch_database(self, file: object) -> Callable[[], None] | None:
+        """Give what to call before SQLite writes to a file. One that it only reads still counts."""
+        if file in ("", ":memory:") or not (path := self._own(file)):
+            return None
         if path not in self._databases:  # now, since closing a file drops SQLite's locks on it
-            with suppress(OSError):
+            try:
                 self._databases[path] = _hash_of(path)
+            except OSError:  # SQLite will say what is wrong
+                return None
 
-        def allow(action: int, *_: object) -> int:
-            if action in _SQL_WRITES and path in self._databases:
-                self._note(path, self._databases[path])
-                for ending in ("-journal", "-wal", "-shm"):
-                    self._note(path + ending, "")
-            return sqlite3.SQLITE_OK
+        def note() -> None:
+            self._note(path, self._databases[path])
+            for ending in ("-journal", "-wal", "-shm"):
+                self._note(path + ending, "")
 
-        connection = _connect(database, *arguments, **options)
-        connection.set_authorizer(allow)
-        return connection
+        return note
 
     def _own(self, file: object) -> str:
         """Give a file's full path if it is in the bot's folder, and no part of a hidden one."""
@@ -116,12 +111,15 @@ def _hash_of(path: str) -> str:
 
 
 def watch_compiled_writers() -> None:
-    """Have `torch.save` and h5py, in which Keras saves, pass through `open` before they write."""
+    """Have files noted by what the bot has imported of PyTorch, h5py (for Keras) and `sqlite3`."""
     torch, hdf5 = sys.modules.get("torch"), getattr(sys.modules.get("h5py"), "File", None)
     for owner, name, mode in ((torch, "save", "w"), (hdf5, "__init__", "r")):
         writer = getattr(owner, name, None)
         if owner and writer and not hasattr(writer, "opens_first"):
             setattr(owner, name, _opening_first(writer, mode))
+    sqlite = sys.modules.get("sqlite3")
+    if sqlite and (connect := getattr(sqlite, "connect", None)) and not hasattr(connect, "notes"):
+        vars(sqlite)["connect"] = _noting_writes(sqlite)
 
 
 def _opening_first(writer: Callable[..., Any], default_mode: str) -> Callable[..., Any]:
@@ -137,6 +135,31 @@ def _opening_first(writer: Callable[..., Any], default_mode: str) -> Callable[..
 
     vars(write)["opens_first"] = True
     return write
+
+
+def _noting_writes(sqlite: ModuleType) -> Callable[..., Any]:
+    """Wrap `sqlite3.connect`. Outside a bot's surroundings it does nothing more."""
+    # To make or drop a table is also to write, to the table of tables.
+    writes = (sqlite.SQLITE_INSERT, sqlite.SQLITE_UPDATE, sqlite.SQLITE_DELETE)
+
+    @wraps(plain := sqlite.connect)
+    def connect(database: Any, *arguments: Any, **options: Any) -> Any:
+        saves = getattr(open, "__self__", None)
+        is_watched = isinstance(saves, Saves) and not options.get("uri")
+        note = saves.watch_database(database) if saves and is_watched else None
+
+        def allow(action: int, *_: object) -> Any:
+            if note and action in writes:
+                note()
+            return sqlite.SQLITE_OK
+
+        connection = plain(database, *arguments, **options)
+        if note:
+            connection.set_authorizer(allow)
+        return connection
+
+    vars(connect)["notes"] = True
+    return connect
 
 
 def _draft_of(path: str, *arguments: Any, **options: Any) -> Any:

@@ -3,7 +3,6 @@
 import builtins
 import io
 import os
-import sqlite3
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -32,7 +31,6 @@ class Surroundings:
             saves = Saves(spec.root)
             self._swaps += [(builtins, "open", saves.open), (io, "open", saves.open)]
             self._swaps += [(os, "rename", saves.rename), (os, "replace", saves.replace)]
-            self._swaps += [(sqlite3, "connect", saves.connect)]
             own = (str(Path(spec.root, name)) for name in spec.layout.imports_from)
             self._swaps += [(sys, "path", [*sys.path, *own])]
             self._swaps += [(sys.modules["__main__"], "__getattr__", self._finder.from_main)]

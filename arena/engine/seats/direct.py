@@ -216,5 +216,8 @@ def traceback_of(error: BaseException) -> str:
             break
         frames = frames.tb_next
     told = TracebackException(type(error), error, frames)
-    told.stack[:] = [frame for frame in told.stack if frame.filename not in _IN_BETWEEN]
+    chain = [told]
+    for each in chain:
+        each.stack[:] = [frame for frame in each.stack if frame.filename not in _IN_BETWEEN]
+        chain += filter(None, (each.__cause__, each.__context__))
     return "".join(told.format()).rstrip()

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from arena import run_tournament
+from arena import check_bot, run_tournament
 from arena.plugins.finding import find_bot
-from arena.plugins.saves import Saves
+from arena.plugins.saves import Saves, watch_compiled_writers
 from tests.support.bots import native, write
 from tests.support.layouts import faults_of
 
@@ -64,19 +64,31 @@ def test_another_match_never_reads_half_a_table():
 
 
 @pytest.mark.parametrize("journal", ["delete", "persist", "wal"])
-def test_a_database_counts_as_it_was_before_the_bot_wrote_to_it(journal):
-    def run(connect, script):
-        with closing(connect("ann/q.sqlite")) as connection:
+def test_a_database_counts_as_it_was_before_the_bot_wrote_to_it(journal, monkeypatch):
+    def run(script, by_the_bot=True):
+        with monkeypatch.context() as patch:
+            if by_the_bot:
+                patch.setattr("builtins.open", Saves("ann").open)
+            connection = sqlite3.connect("ann/q.sqlite")
+        with closing(connection):
             connection.executescript(script)
             return find_bot("ann").version
 
     native("ann/bot.py")
-    first = run(sqlite3.connect, "create table q (value)")
-    assert run(Saves("ann").connect, "select * from q") == first
-    edited = run(sqlite3.connect, "insert into q values (1)")
+    watch_compiled_writers()
+    first = run("create table q (value)", by_the_bot=False)
+    assert run("select * from q") == first
+    edited = run("insert into q values (1)", by_the_bot=False)
     assert edited != first
     learning = f"pragma journal_mode = {journal}; update q set value = 2"
-    assert run(Saves("ann").connect, learning) == edited == find_bot("ann").version
+    assert run(learning) == edited == find_bot("ann").version
+
+
+def test_no_traceback_shows_what_stands_for_open():
+    bot = native("mine.py", "try:\n    open('absent')\nexcept OSError:\n    raise KeyError")
+    (problem,) = check_bot(bot, game="holdem", seats=2, isolation="none").problems
+    assert "FileNotFoundError" in problem.detail
+    assert "saves.py" not in problem.detail
 
 
 def test_a_bot_that_rewrites_its_code_has_a_new_version():
