@@ -97,6 +97,15 @@ def withheld_from(spec: BotSpec, hidden: Iterable[Path | str]) -> list[str]:
     return [name for name in spec.files if others & {root / name, *(root / name).parents}]
 
 
+def withholding_in_words(spec: BotSpec, file: str) -> str:
+    """Say that a bot will not get a file, and what to do if its root only lacks a mark."""
+    whose = "outside its own folder" if spec.layout.subfolder else "a rival's file"
+    words = f"{spec.label} refers to {file}, {whose}, and will not get it."
+    if spec.layout.subfolder and not spec.is_submission and not _is_a_root(Path(spec.root)):
+        words += f" If {spec.root} is its repository, mark that with a README.md."
+    return words
+
+
 def _cannot_load_alone(main: Path, above: list[Path]) -> bool:
     """Whether the bot is sure to import something, as it loads, that only a folder above has."""
     files = [main]

@@ -13,7 +13,7 @@ from arena.engine.seats.seat import FaultError
 from arena.errors import ArenaError
 from arena.games import GAMES
 from arena.plugins.finding import installed_bots
-from arena.plugins.repositories import withheld_from
+from arena.plugins.repositories import withheld_from, withholding_in_words
 from arena.plugins.spec import BotSpec, Profile
 from arena.plugins.versions import with_version
 from arena.protocols.acpc.games import check_playable
@@ -110,8 +110,7 @@ def admit(named: Sequence[BotSpec], settings: Settings, secrets: Collection[Path
     isolation = settings.isolation_policy(hidden=[*secrets, *(spec.home for spec in specs)])
     for spec in specs:
         if settings.isolation == "sandbox" and (files := withheld_from(spec, isolation.hidden)):
-            whose = "outside its own folder" if spec.layout.subfolder else "a rival's file"
-            log.warning("%s refers to %s, %s, and will not get it.", spec.label, files[0], whose)
+            log.warning("%s", withholding_in_words(spec, files[0]))
     judge = _named_entrant if named else _installed_entrant
     entrants = [
         entrant

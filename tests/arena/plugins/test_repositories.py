@@ -6,6 +6,7 @@ import pytest
 from arena import run_tournament
 from arena.engine.seats.sandbox import shown_to
 from arena.plugins.finding import find_bot, find_bots
+from arena.plugins.repositories import withheld_from, withholding_in_words
 from arena.plugins.versions import with_version
 from tests.support.bots import native, write
 from tests.support.layouts import faults_of
@@ -136,3 +137,14 @@ def test_a_sandbox_gets_nothing_of_a_rivals_and_a_submission_nothing_from_outsid
     own = ["ann/bot.py", "ann/helper.py"]
     assert shown(*find_bots(["in/ann/bot.py", "in/bob/src/bot.py"])) == [*own, "answers.py"]
     assert shown(*find_bots(["in"])) == own
+
+
+def test_the_warning_for_an_unmarked_root_says_how_to_mark_it():
+    write("course/tables/reader.py", "TABLE = open('tables/odds.txt').read()")
+    write("course/tables/odds.txt", "1")
+    spec = find_bot(native("course/agents/mine.py", top="import tables.reader"))
+    (file,) = withheld_from(spec, [])
+    assert withholding_in_words(spec, file).endswith("mark that with a README.md.")
+    write("course/README.md", "")
+    assert withheld_from(spec, []) == []
+    assert withholding_in_words(spec, file).endswith("will not get it.")
