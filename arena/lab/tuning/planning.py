@@ -139,8 +139,8 @@ def _check_options(
     except ArenaError as error:
         if str(error).endswith("It takes none."):
             raise ArenaError(
-                f"{error} Options are the arguments of a bot's constructor, so give the class "
-                "itself, not an instance or a setup_ai without them."
+                f"{error} Options are the arguments of a bot's constructor. If its class has some, "
+                "give the class, not an instance or a setup_ai without them."
             ) from None
         raise
 
