@@ -194,7 +194,7 @@ def _server_for(wanted: _Recipe, kernels: Mapping[str, bytes]) -> _Server:
                 _servers.pop(recipe).end()
         if wanted not in _servers and len(_servers) >= MAX_SERVERS:
             _servers.pop(next(iter(_servers))).end()
-        _servers[wanted] = _servers.pop(wanted, None) or _Server(wanted, kernels)
+        _servers[wanted] = _servers.pop(wanted) if wanted in _servers else _Server(wanted, kernels)
         return _servers[wanted]
 
 
