@@ -23,25 +23,25 @@ class Surroundings:
         self._modules: dict[str, ModuleType] = {}
         self._finder = OwnModules(spec)
         self._folder = str(Path(spec.root, spec.layout.runs_in))
-        self._outside = Path()  # the current folder to go back to
-        self._swaps: list[tuple[ModuleType, str, Any]] = [
-            (builtins, "__import__", self._finder.import_)
-        ]
+        self._outside = os.curdir  # the folder to go back to
+        swaps: list[tuple[ModuleType, str, Any]] = [(builtins, "__import__", self._finder.import_)]
         if spec.has_folder:
             saves = Saves(spec.root)
-            self._swaps += [(builtins, "open", saves.open), (io, "open", saves.open)]
-            self._swaps += [(os, "rename", saves.rename), (os, "replace", saves.replace)]
+            swaps += [(builtins, "open", saves.open), (io, "open", saves.open)]
+            swaps += [(os, "rename", saves.rename), (os, "replace", saves.replace)]
             own = (str(Path(spec.root, name)) for name in spec.layout.imports_from)
-            self._swaps += [(sys, "path", [*sys.path, *own])]
-            self._swaps += [(sys.modules["__main__"], "__getattr__", self._finder.from_main)]
+            swaps += [(sys, "path", [*sys.path, *own])]
+            swaps += [(sys.modules["__main__"], "__getattr__", self._finder.from_main)]
             self._finder.claim_names()
+        self._places = [(vars(module), name) for module, name, _ in swaps]
+        self._values = [value for _, _, value in swaps]
 
     def enter(self) -> None:
         self._outer_path = sys.path
         self._swap()
         if self._spec.has_folder:
             with suppress(OSError):  # if the bot has removed it, its import will fail
-                self._outside = Path.cwd()
+                self._outside = os.getcwd()  # noqa: PTH109 (a Path is too slow for every call)
                 os.chdir(self._folder)
             sys.meta_path.append(self._finder)
             sys.modules.update(self._modules)
@@ -60,13 +60,14 @@ class Surroundings:
 
     def _swap(self) -> None:
         """Exchange the bot's values for those that are in place. None stands for no value."""
-        for number, (module, name, value) in enumerate(self._swaps):
-            names = vars(module)
-            self._swaps[number] = module, name, names.get(name)
+        replaced = []
+        for (names, name), value in zip(self._places, self._values, strict=True):
+            replaced.append(names.get(name))
             if value is None:
                 names.pop(name, None)
             else:
                 names[name] = value
+        self._values = replaced
 
     def _owns(self, name: str, module: ModuleType) -> bool:
         known = getattr(module, "__dict__", {})  # asking a lazy module would import it
