@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 import arena
 from arena.cli import main
-from arena.tournaments.comparison import compare
+from arena.tournaments import comparison
 from arena.tournaments.starting import prepared
 from tests.arena.analysis.reports.reading import figures, sections, words
 from tests.support.bots import native
@@ -82,8 +82,9 @@ def play_everything():
         with pytest.raises(KeyboardInterrupt):
             event.play(1, lambda played: played < 5 or interrupt(played))
         numbers["unfinished"] = event.id
-    with pytest.raises(KeyboardInterrupt):
-        compare("random", "caller", QUICK, interrupt)
+    stored = comparison.prepared(["random", "caller"], False, QUICK)
+    with pytest.raises(KeyboardInterrupt), stored as (compared, workers):
+        comparison.play(compared, workers, interrupt)
     numbers["interrupted"] = event.id + 1
     arena.run_tournament(THREE, seats=3, hands=30, seed=7, isolation="none", db="other.db")
     arena.export_hands("hands.phhs", db="other.db")
