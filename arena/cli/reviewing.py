@@ -74,6 +74,11 @@ def _explained(result: "Review", in_db: str) -> Iterator[str]:
         yield f"   {command_for(leak.filters)}{in_db}"
     if smaller := result.leaks[LEAKS_SHOWN:]:
         loss = rate_in_words(sum(leak.loss_bb_per_100 for leak in smaller), None, result.game)
-        yield f"\nThe rest is {loss}, in {counted(len(smaller), 'smaller leak')} that --json lists."
+        yield f"\n--json lists {counted(len(smaller), 'smaller leak')}, of {loss} in all."
+    if rare := result.rare_moves:
+        loss = rate_in_words(sum(each.loss_bb_per_100 for each in rare), None, result.game)
+        worst = max(rare, key=lambda each: each.example_cost_bb)
+        yield f"\nMoves too rare to call leaks cost {loss}."
+        yield f"   In {example_in_words(worst, result.game)}."
     if result.seed:
         yield f"\nStored as tournament {result.tournament}, with --seed {result.seed}"

@@ -26,6 +26,9 @@ from storage.records import EventRecord
 from storage.reviews import ReviewedSeat, count_reviewed, judges_of, reviewed_seats
 
 SMALLEST_LEAK = 0.05  # bb/100, which still prints as more than nothing
+# A kind of move is a habit from this many times, or in a short review from this part of the hands.
+# Of a rarer one the cost is mostly one large pot, which would hide the habits.
+HABIT_TIMES, HABIT_SHARE = 10, 0.02
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,7 @@ class Review(Tabular):
     floor_bb_per_100: float | None  # the judge's own mix at the same turns, if it gives one
     floor_ci95: Interval
     leaks: list[Leak]  # the worst first
+    rare_moves: list[Leak]  # likewise, those made too seldom to be called leaks
     faults: int  # hands in which a move was played for the bot, and judged as its own
     tournament: int | None  # if the hands are all of one
     skipped: dict[str, int] = field(default_factory=dict)  # hands, by the reason
@@ -108,7 +112,9 @@ def review_of(
         kinds[made.move.spot._replace(holding=None), made.move.made.kind].append(made)
     deals = Counter(map(_deal_of, seats))
     leaks = [_leak(*kind, those, deals, filters) for kind, those in kinds.items()]
+    leaks = [leak for leak in leaks if leak.loss_bb_per_100 >= SMALLEST_LEAK]
     leaks.sort(key=lambda leak: (-leak.loss_bb_per_100, leak.description))
+    often = min(HABIT_TIMES, HABIT_SHARE * len(seats))
     loss, ci95 = _per_100(moves, "cost_bb", deals)
     has_mix = all(made.move.floor_bb is not None for made in moves)
     floor, floor_ci95 = _per_100(moves, "floor_bb", deals) if has_mix else (None, None)
@@ -122,7 +128,8 @@ def review_of(
         ci95,
         floor,
         floor_ci95,
-        leaks=[leak for leak in leaks if leak.loss_bb_per_100 >= SMALLEST_LEAK],
+        leaks=[leak for leak in leaks if leak.times >= often],
+        rare_moves=[leak for leak in leaks if leak.times < often],
         faults=sum(seat.has_fault for seat in seats),
         tournament=events.pop() if len(events) == 1 else None,
     )

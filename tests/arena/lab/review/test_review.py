@@ -70,12 +70,21 @@ def test_the_mean_is_the_exact_loss_to_cfr(game):
     assert review.floor_bb_per_100 < 0.02
     leaks = [leak.loss_bb_per_100 for leak in review.leaks]
     assert leaks == sorted(leaks, reverse=True)
-    assert sum(leaks) == pytest.approx(review.loss_bb_per_100, abs=0.2)
+    rare = sum(each.loss_bb_per_100 for each in review.rare_moves)
+    assert sum(leaks) + rare == pytest.approx(review.loss_bb_per_100, abs=0.2)
 
 
 def test_the_judge_finds_nothing_wrong_with_its_own_play():
     review = arena.review("cfr", game="leduc", hands=200, **HERE)
     assert (review.loss_bb_per_100, review.leaks) == (pytest.approx(0, abs=0.05), [])
+
+
+class Timid(Bot):
+    def act(self, view):
+        return CALL
+
+    def judge(self, view, action, holes):
+        return Judgement({action: -action.amount, CALL: 10})
 
 
 def folds_to_any_bet(view):
@@ -97,6 +106,18 @@ def test_a_leak_has_its_example_and_the_command_that_lists_its_hands(cli):
     assert sorted((row["id"],) for row in listed) == sorted(folds)
     assert worst["times"] == len(folds)
     assert (worst["example"],) in folds
+
+
+def test_one_large_mistake_does_not_hide_a_habit():
+    players = {"players": "['Zoë', 'José']"}
+    folds = (f"d dh p1 ????, d dh p2 {x}s{y}d, p2 f" for x in "AKQJT9" for y in "AKQJT98765")
+    shove = "d dh p1 ????, d dh p2 7c2d, p2 cbr 1000, p1 f"
+    arena.import_hands(write_hands("a.phhs", *(heads_up(x, **players) for x in (*folds, shove))))
+    review = arena.review(bot="José", judge=Timid(), workers=1, isolation="none")
+    (habit,), (rare,) = review.leaks, review.rare_moves
+    assert (habit.times, habit.loss_bb_per_100) == (60, pytest.approx(100 * 60 / 61))
+    assert (rare.times, rare.example_move, rare.example_cost_bb) == (1, "raise to 1,000", 101)
+    assert "Moves too rare to call leaks: 1" in arena.write_report().read_text("utf-8")
 
 
 def test_a_stored_review_has_each_move_with_the_mix_and_the_range():
