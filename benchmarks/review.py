@@ -8,6 +8,7 @@ import re
 import sys
 import time
 from collections.abc import Iterable
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,6 +19,7 @@ from benchmarks.running import print_header, print_row
 from bots.equity import Equity
 
 HANDS, OWN_HANDS = 400, 200
+SEEDS = ("unseen", "fresh")
 MANUAL = Path(__file__).parents[1] / "docs/methods/deepstack.md"  # which has the AIVAT figures
 
 
@@ -43,10 +45,10 @@ class FoldsTheBigBlind(Equity):
         return FOLD if is_big_blind and view.to_call else super().act(view)
 
 
-def reviewed(bot: BotLike, hands: int = HANDS) -> Review:
+def reviewed(bot: BotLike, hands: int = HANDS, seed: str = SEEDS[0]) -> Review:
     with TemporaryDirectory() as folder:
         db = os.environ.get("ARENA_DB") or Path(folder, "arena.db")
-        return arena.review(bot, hands=hands, seed="unseen", workers=1, isolation="none", db=db)
+        return arena.review(bot, hands=hands, seed=seed, workers=1, isolation="none", db=db)
 
 
 def with_margin(mean: float | None, ci95: tuple[float, float] | None) -> str:
@@ -80,8 +82,8 @@ def floor() -> None:
 
 def planted(bots: Iterable[type] = (FoldsTheTurn, CallsTheRiver, FoldsTheBigBlind)) -> None:
     print_header("Planted leak", "Rank", "Cost", "The costliest other", "Cost")
-    for bot in bots:
-        leaks = reviewed(bot).leaks
+    for seed, bot in product(SEEDS, bots):
+        leaks = reviewed(bot, seed=seed).leaks
         rank = [leak.description for leak in leaks].index(bot.leak)
         own, other = leaks.pop(rank), leaks[0]
         costs = [with_margin(leak.loss_bb_per_100, leak.ci95) for leak in (own, other)]

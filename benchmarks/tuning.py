@@ -26,7 +26,7 @@ SEEDS = range(1, 11)
 ALONE = {"game": "blackjack", "seats": 1, "dealer": "chasing"}
 TOTALS = range(12, 21)
 FOUR = ("hard_low", "hard_high", "soft_low", "soft_high")
-FOUR_HANDS = 200_000
+FOUR_HANDS = 400_000
 GRIDS = ((13, 16, 19), (13, 15, 17, 19))  # the middles of equal parts of the range
 
 Value = Callable[..., float]  # of a bot with the given options, exactly, in 100 hands

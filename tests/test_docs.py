@@ -36,7 +36,7 @@ def test_the_tutorial_goes_from_nothing_to_a_bot_that_wins(cli):
         printed[command] = cli(command, *arguments, *["--workers=1"] * (command in one_worker))
     assert set(by_label(arena.read_leaderboard(tournament=1))) == {"mine", "bully", "equity"}
     assert Path("hands.phhs").read_text().count("variant") == 2000
-    assert "It calls a bet on the" in printed["review"].stdout
+    assert "Calls a bet on the" in printed["review"].stdout
     assert "wary is better than mine" in printed["compare"].stdout
     assert "better than the untuned wary" in printed["tune"].stdout
     assert "wary comes first, by more than luck" in printed["tournament"].stdout

@@ -16,9 +16,14 @@ FACINGS = ("no bet", "no raise", "a bet", "a raise", "a 3-bet", "a 4-bet", "a 5-
 
 
 def facing_in(game: Game, street: str, raises: int) -> str:
-    """Name what a player faces after so many bets and raises. A big blind is the first bet."""
+    """Name what a player faces on a game's street, after so many bets and raises."""
     has_blinds = not game.fixed_stakes or game.fixed_stakes.blind > 0
-    bets = raises + (has_blinds and street == next(iter(game.streets)))
+    return facing_after(raises, has_blinds and street == next(iter(game.streets)))
+
+
+def facing_after(raises: int, has_blinds: bool) -> str:
+    """Name what a player faces after so many bets and raises. A big blind is the first bet."""
+    bets = raises + has_blinds
     if not raises:
         return "no raise" if bets else "no bet"
     return {1: "a bet", 2: "a raise"}.get(bets, f"a {bets}-bet")

@@ -85,8 +85,9 @@ def test_after_a_long_outage_the_run_stops_and_can_be_resumed(
     url, store = fragile.new_database(), Tournament.store
 
     def store_and_stop(*arguments):
-        store(*arguments)
+        match = store(*arguments)
         fragile.stop()
+        return match
 
     with monkeypatch.context() as patch:
         patch.setattr("storage.postgres_connecting.RESTART_WAIT", 0.5)

@@ -14,9 +14,9 @@ from arena.analysis.tracker.betting import CHECK, FOLD, NOBODY, PREFLOP, RIVER
 from arena.analysis.tracker.style import CostlySpot, interval, rounded, spot_in_words
 from arena.analysis.tracker.totals import Samples, Totals, runs_in
 from arena.games.actions import BETTING_MOVES
-from arena.games.holdem import NO_LIMIT, STREETS
+from arena.games.holdem import STREETS
 from arena.games.positions import POSITIONS
-from arena.games.spot_words import HOLDINGS, facing_in
+from arena.games.spot_words import HOLDINGS, facing_after
 from arena.hands.search.holdings import UNKNOWN, holdings_at
 from solvers.equity import equity_against_range
 from solvers.kernels import kernel
@@ -132,6 +132,6 @@ def _equities(ours: Integers, theirs: Integers, boards: Integers, streets: Integ
 def _in_words(spot: int) -> tuple[str, str, str, str, str | None, str]:
     """The description, street, position, facing, holding and action of a `CostlySpot`."""
     street, place, raises, held, kind = map(int, np.unravel_index(spot, _SHAPE))
-    facing = facing_in(NO_LIMIT, STREETS[street], raises)
+    facing = facing_after(raises, has_blinds=street == PREFLOP)
     parts = STREETS[street], _PLACES[place], facing, HOLDINGS[held], BETTING_MOVES[kind]
     return spot_in_words(*parts), *parts

@@ -47,6 +47,8 @@ def search_page(request: Request, site: Site, viewer: Who, overview: Event) -> H
     """A mistake is told beside the form, which keeps what was typed."""
     # A link may bring parameters of its own, such as utm_source.
     given = {name: request.query_params.get(name, "").strip() for name in Search.model_fields}
+    if overview.event.game:  # then there is no other to choose, and the form has no such field
+        del given["game"]
     typed = {name: text for name, text in given.items() if text}
     search, found, status, mistake = None, None, 200, None
     try:

@@ -66,6 +66,7 @@ def test_from_upload_to_ladder_to_replay_and_a_published_final(browser):
 
 
 def sign_in(page, token):
+    page.wait_for_load_state()  # its script sends the form
     page.fill("[name=token]", token)
     page.press("[name=token]", "Enter")
 

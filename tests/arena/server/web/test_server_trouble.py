@@ -14,11 +14,18 @@ from tests.support.server import serving
 pytestmark = [needs_bubblewrap, pytest.mark.slow]
 
 
+# Seats' sandboxes are built by a fork server, which must see the stand-in from inside its own.
+SHOW_TO_SERVERS = """case "$*" in *fork_server*) for each; do
+    shift; [ "$each" != -- ] || set -- "$@" --bind {0} {0}; set -- "$@" "$each"
+done;; esac
+"""
+
+
 def test_an_upload_waits_and_a_tournament_stops_until_the_trouble_is_over(tmp_path):
     full, refusals = tmp_path / "full", tmp_path / "refusals"
     program(
         "bin/bwrap",
-        f'[ -e "{full}" ] || exec {shutil.which("bwrap")} "$@"\n'
+        SHOW_TO_SERVERS.format(tmp_path) + f'[ -e "{full}" ] || exec {shutil.which("bwrap")} "$@"\n'
         f'echo "bwrap: No space left on device" | tee -a "{refusals}" >&2; exit 1',
     )
     environment = os.environ | {"PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}"}
