@@ -34,7 +34,9 @@ class Cluster(Executor):
         self._bundles = LRUCache[Contents, Any](KEPT_BUNDLES)
         self._counted: TTLCache[str, int] = TTLCache(1, RECOUNT_SECONDS)
         self._has_waited = False
-        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # we say what matters
+        # Each of these may log a traceback when a connection is lost. We say what matters.
+        for part in ("client", "batched", "comm", "core"):
+            logging.getLogger(f"distributed.{part}").setLevel(logging.CRITICAL)
         warnings.filterwarnings("ignore", "Sending large graph")
         warnings.filterwarnings("ignore", category=VersionMismatchWarning)
         try:
