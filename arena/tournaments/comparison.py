@@ -33,7 +33,7 @@ from arena.plugins.given import BotLike
 from arena.plugins.spec import BotSpec
 from arena.tournaments.batching import with_runs_for_batches
 from arena.tournaments.budget import affordable_cap
-from arena.tournaments.field import Field, admit, store_event
+from arena.tournaments.field import Field, admit_all, store_event
 from arena.tournaments.resuming import latest_unfinished, unchanged_bots
 from arena.tournaments.seating import MAX_RUN, SHORTEST_RUN
 from arena.tournaments.settings import Settings
@@ -154,13 +154,6 @@ def objects_to_resume(bots: Iterable[BotLike], options: Given) -> list[BotSpec]:
     if has_settings or (again and not any(spec.kind == "object" for spec in again)):
         raise ArenaError("--resume takes the bots and their settings from the database.")
     return again
-
-
-def admit_all(specs: Sequence[BotSpec], settings: Settings, secrets: Collection[Path]) -> Field:
-    field = admit(specs, settings, secrets)
-    if broken := [entrant.spec.label for entrant in field.entrants if entrant.failure]:
-        raise ArenaError(f"{broken[0]} does not load, so there is nothing to compare.")
-    return field
 
 
 def for_versions(settings: Settings, kind: Kind, field: Field, options: Given) -> Settings:

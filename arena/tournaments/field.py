@@ -97,6 +97,16 @@ def cut_for_waiting(settings: Settings, field: Field, lineups: Iterable[Lineup])
     return replace(settings, short_run=run)
 
 
+def admit_all(
+    specs: Sequence[BotSpec], settings: Settings, secrets: Collection[Path], to: str = "compare"
+) -> Field:
+    """Admit bots of which none can be spared. `to` says what for, in the refusal."""
+    field = admit(specs, settings, secrets)
+    if broken := [entrant.spec.label for entrant in field.entrants if entrant.failure]:
+        raise ArenaError(f"{broken[0]} does not load, so there is nothing to {to}.")
+    return field
+
+
 def admit(named: Sequence[BotSpec], settings: Settings, secrets: Collection[Path]) -> Field:
     """Admit the named bots, or else every installed one that loads and plays the game."""
     check_field_size(named)

@@ -9,20 +9,20 @@ from sklearn.decomposition import PCA
 
 from arena.analysis.leaderboards.estimates import Floats
 from arena.analysis.reports.charts import COLOURS, Figure, ScatterPoint, scatter_chart
-from arena.analysis.tracker.style import Rate
+from arena.analysis.tracker.style import Rate, header_of
 
 # Each is a share of the chances that a bot had. They are not standardised, which would blow up
 # the noise between bots that play alike into styles of their own.
-TRAITS = {
-    "vpip": "VPIP",
-    "pfr": "PFR",
-    "three_bet": "3-bet",
-    "fold_to_three_bet": "fold to 3-bet",
-    "cbet": "c-bet",
-    "fold_to_cbet": "fold to c-bet",
-    "aggression_frequency": "aggression",
-    "went_to_showdown": "went to showdown",
-}
+TRAITS = (
+    "vpip",
+    "pfr",
+    "three_bet",
+    "fold_to_three_bet",
+    "cbet",
+    "fold_to_cbet",
+    "aggression_frequency",
+    "went_to_showdown",
+)
 PRIOR_CHANCES = 10  # at the field's mean, so that a rate from few chances counts for little
 ALIKE = 15  # percentage points, as the root mean square over the traits
 
@@ -53,7 +53,7 @@ def style_map(rates: Mapping[str, Mapping[str, Rate]]) -> StyleMap:
         points = [ScatterPoint(bot, x, y, group) for bot, (x, y), group in rows]
         return scatter_chart(points, *titles)
 
-    classic = traits[:, [list(TRAITS).index(each) for each in ("vpip", "aggression_frequency")]]
+    classic = traits[:, [TRAITS.index(each) for each in ("vpip", "aggression_frequency")]]
     charts = {
         "Tight or loose, passive or aggressive": chart(classic, "VPIP, %", "Aggression, %"),
     }
@@ -87,7 +87,8 @@ def _clusters(traits: Floats) -> list[int]:
 
 def _described(differences: Floats) -> str:
     """Describe a group by its two largest differences, where they amount to anything."""
-    largest = sorted(zip(differences, TRAITS.values(), strict=True), key=lambda pair: -abs(pair[0]))
+    names = map(header_of, TRAITS)
+    largest = sorted(zip(differences, names, strict=True), key=lambda pair: -abs(pair[0]))
     words = [f"{'high' if by > 0 else 'low'} {trait}" for by, trait in largest[:2] if abs(by) > 5]
     text = ", ".join(words) or "near the average"
     return text[0].upper() + text[1:]

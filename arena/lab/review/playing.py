@@ -17,7 +17,7 @@ from arena.options.shared import GameOption, IsolationOption, LimitOptions, Seed
 from arena.plugins.finding import find_bot, with_distinct_labels
 from arena.plugins.given import BotLike
 from arena.tournaments import resuming
-from arena.tournaments.field import Field, admit, spec_of, store_event
+from arena.tournaments.field import Field, admit_all, spec_of, store_event
 from arena.tournaments.objects import how_to_resume
 from arena.tournaments.seating import MAX_RUN
 from arena.tournaments.settings import Settings
@@ -76,9 +76,7 @@ def _plan(player: BotLike, options: Given, secrets: Collection[Path]) -> tuple[S
     bot, judge = with_distinct_labels(
         [find_bot(player), name_judge(options["judge"], settings.game)]
     )
-    field = admit([bot, judge], settings, secrets)
-    if broken := [each.spec.label for each in field.entrants if each.failure]:
-        raise ArenaError(f"{broken[0]} does not load, so there is nothing to review.")
+    field = admit_all([bot, judge], settings, secrets, to="review")
     costs = {each.spec.label: each.cost(settings) for each in field.entrants}
     seconds = DECISIONS * costs[bot.label] + SOLVES * costs[judge.label] or 1e-9  # a hand
     fewest, most = USUAL_HANDS

@@ -28,8 +28,8 @@ from arena.plugins.given import BotLike
 from arena.plugins.spec import BotSpec
 from arena.tournaments.batching import with_runs_for_batches
 from arena.tournaments.budget import affordable_cap
-from arena.tournaments.comparison import admit_all, for_versions, lineups_against
-from arena.tournaments.field import Field
+from arena.tournaments.comparison import for_versions, lineups_against
+from arena.tournaments.field import Field, admit_all
 from arena.tournaments.settings import Settings
 from storage.records import MatchKey
 
