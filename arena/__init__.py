@@ -8,6 +8,7 @@ from arena.api import (
     find_hands,
     import_hands,
     list_games,
+    new_hand,
     read_decisions,
     read_leaderboard,
     read_stats,
@@ -39,6 +40,7 @@ from arena.games.blackjack import BlackjackView, blackjack_total
 from arena.games.flop import FlopHand, flop_game
 from arena.games.game import FixedStakes, Game, Pot, Result
 from arena.games.hand_names import HandName
+from arena.games.stepping import Hand
 from arena.games.views import Outcome, View
 from arena.plugins.given import BotLike
 from arena.protocols.pypokerengine.wrapper import as_player
@@ -60,6 +62,7 @@ __all__ = [
     "FlopHand",
     "Game",
     "Gym",
+    "Hand",
     "HandName",
     "IllegalActionError",
     "Judgement",
@@ -82,6 +85,7 @@ __all__ = [
     "import_hands",
     "list_games",
     "load_weights",
+    "new_hand",
     "raise_to",
     "read_decisions",
     "read_leaderboard",

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from arena.analysis.reviews.leaks import Review
     from arena.games.game import AnyView
     from arena.games.listing import ListedGame
+    from arena.games.stepping import Hand
     from arena.hands.formats.importing import ImportSummary
     from arena.hands.narration.decisions import Decision
     from arena.hands.search.finding import HandRow
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from arena.options.lab import (
         CheckOptions,
         ExploitOptions,
+        HandOptions,
         ReviewOptions,
         SolveOptions,
         SpotOptions,
@@ -215,6 +217,16 @@ def spot(cards: str | Sequence[str], moves: str = "", **options: Unpack[SpotOpti
     from arena.lab.replay import lines
 
     return lines.spot(cards, moves, options)
+
+
+def new_hand(**options: Unpack[HandOptions]) -> Hand:
+    """Deal a hand to step through, as in `new_hand(holes=["AsKd", ""], seed=1)`.
+
+    Cards that `holes` and `board` do not give are random.
+    """
+    from arena.lab import dealing
+
+    return dealing.new_hand(options)
 
 
 @hiding_passwords()

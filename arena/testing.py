@@ -5,8 +5,7 @@ from random import Random
 from typing import Any
 
 from arena.errors import ArenaError
-from arena.games.actions import CALL, FOLD, Action, IllegalActionError, raise_to
-from arena.games.betting_events import DISCARD
+from arena.games.actions import CALL, DISCARD, FOLD, Action, IllegalActionError, raise_to
 from arena.games.events import events_of
 from arena.games.game import AnyView, Deal, Game, Hand
 from arena.games.limits import check_limits

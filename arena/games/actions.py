@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 BETS = ("call", "raise", "fold")  # the kinds of action in a round of betting
 BETTING_MOVES = ("fold", "check", "call", "bet", "raise")  # and the kinds of move that they make
+DISCARD = "discard"  # a kind of move whose amount is the place in the deck of a card, laid face up
 
 
 class Action(NamedTuple):

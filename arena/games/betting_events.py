@@ -6,14 +6,13 @@ The dealer is not asked: an imported hand may have had a rake, or a winner whose
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from arena.games.actions import BETTING_MOVES, Move
+from arena.games.actions import BETTING_MOVES, DISCARD, Move
 from arena.games.cards import UNKNOWN, Cards
 from arena.games.events import Event, EventKind, HandSoFar, Line, Player, worth
 from arena.games.game import Game
 from arena.games.hand_names import HandName
 from arena.games.views import Outcome, View
 
-DISCARD = "discard"  # a kind of move whose amount is the place in the deck of a card, laid face up
 ROUNDING = 0.02  # chips that a file may lose when it splits a pot in thirds
 
 

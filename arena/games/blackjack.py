@@ -127,6 +127,12 @@ def shuffle(entropy: int, players: int) -> Deal:
     return Deal(tuple(streams[1:]), streams[0])
 
 
+def seen(view: BlackjackView) -> Deal:
+    """The start of each stream, as far as the view shows it."""
+    holes = [view.cards if at == view.position else (up,) for at, up in enumerate(view.upcards)]
+    return Deal(tuple(holes), (view.dealer_card,))
+
+
 BLACKJACK = Game(
     name="blackjack",
     title="blackjack",
@@ -142,6 +148,7 @@ BLACKJACK = Game(
     fixed_stakes=FixedStakes(stack=1, blind=1, ante=0),
     dealers=DEALERS,
     shuffler=shuffle,
+    seen=seen,
     usual_opponents=("optimal",),
     tracker="arena.analysis.tracker.simple:blackjack_styles",
     narrator="arena.games.blackjack_events:narrate",

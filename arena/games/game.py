@@ -102,6 +102,8 @@ class Game(NamedTuple):
     most_wagered: int | None = None  # in big blinds and without the ante, if the rules cap it
     dealers: tuple[str, ...] = ()  # the ways in which the house may play, the default first
     shuffler: Callable[[int, int], Deal] | None = None  # in place of one shuffled `deck`
+    # The cards that a view shows, each in its place in the deal, if its views are no `View`.
+    seen: Callable[[AnyView], Deal] | None = None
     usual_opponents: tuple[str, ...] = ("bluffer", "caller", "random")
     usual_judge: str | None = None  # the bot that `arena review` asks
     narrator: str = "arena.games.betting_events:narrate"  # yields a hand's events; imported late

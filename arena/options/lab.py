@@ -186,3 +186,7 @@ class SpotOptions(shared.RuleOptions, total=False):
     stacks: Annotated[
         Sequence[int | str] | None, Option("CHIPS", "By position, if they are not all `stack`.")
     ]
+
+
+class HandOptions(SpotOptions, shared.SeedOption, total=False):
+    holes: Annotated[Sequence[str | Sequence[str]] | None, Option("CARDS", "By position.")]

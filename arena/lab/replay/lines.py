@@ -9,14 +9,12 @@ from arena._support.words import counted
 from arena.errors import ArenaError
 from arena.games import GAMES
 from arena.games.actions import CALL, FOLD, Action, raise_to
-from arena.games.cards import Cards, split_cards
+from arena.games.cards import Cards
 from arena.games.game import AnyView, Deal, Game, Hand
 from arena.games.views import Setup, describe_choices
-from arena.options import values
+from arena.lab.dealing import cards_from, setup_from
 from arena.options.lab import SpotOptions
 from arena.options.option import Given
-from arena.options.shared import RuleOptions
-from arena.tournaments.settings import Settings
 
 _RAISE = re.compile(r"(?:bet|raise)(?: to)?(?: ?(\d{1,18}))?")
 
@@ -25,8 +23,8 @@ def spot(cards: str | Sequence[str], moves: str, options: Mapping[str, Any]) -> 
     """Deal a hand through these moves, and return the view of whoever is to act, with `cards`."""
     given = Given(SpotOptions, options)
     game = GAMES.to_play(given["game"])
-    setup = _setup(game, given)
-    own, board = _cards(game, cards), _cards(game, given.get("board", ""))
+    setup = setup_from(game, given)
+    own, board = cards_from(game, cards), cards_from(game, given.get("board", ""))
     if not game.shuffler and len(own) != game.hole_cards:
         dealt = counted(game.hole_cards, "card")
         raise ArenaError(f"A player of {game.title} is dealt {dealt}, not {cards!r}.")
@@ -45,24 +43,6 @@ def spot(cards: str | Sequence[str], moves: str, options: Mapping[str, Any]) -> 
             _check_dealt("The player has", own, hand.holes[position], hand.street)
             return hand.view()
     raise refusals[0] if refusals else ArenaError(f"With {cards!r}, a player is not asked to act.")
-
-
-def _setup(game: Game, given: Given) -> Setup:
-    stacks = given.get("stacks", ())
-    table = {"seats": len(stacks) or game.table_sizes[0], **given.among(RuleOptions)}
-    rules = Settings.new(table).rules
-    chips = tuple(values.chips(stack, rules.big_blind) for stack in stacks)
-    if chips and (game.fixed_stakes or len(chips) != rules.seats or min(chips) < 1):
-        raise ArenaError("stacks needs chips for each seat, in a game whose stakes are not fixed.")
-    return rules.setup(tuple(range(rules.seats)), chips)
-
-
-def _cards(game: Game, typed: str | Sequence[str]) -> Cards:
-    names = {card.lower(): card for card in game.deck}
-    cards = split_cards(re.sub(r"[\s,]", "", "".join(typed)).replace("10", "T"))
-    if unknown := [card for card in cards if card.lower() not in names]:
-        raise ArenaError(f"There is no card {unknown[0]!r} in {game.title}.")
-    return tuple(names[card.lower()] for card in cards)
 
 
 def _deal(game: Game, setup: Setup, position: int, own: Cards, board: Cards) -> Deal:
