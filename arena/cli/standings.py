@@ -8,6 +8,7 @@ from arena.analysis.leaderboards.standings import (
     Leaderboard,
     Margin,
     Standing,
+    answers_in_words,
     decimals_of,
     rows_of,
     title_of,
@@ -31,6 +32,8 @@ def print_leaderboard(board: Leaderboard) -> None:
     if len(board.standings) > MAX_ROWS:
         screen.print(f"... and {len(board.standings) - MAX_ROWS:,} more; --json lists them all.")
     screen.print()
+    for line in answers_in_words(board):
+        screen.print(line, style="bold")
     for line in verdicts(board, with_flags=True):
         screen.print(line)
     if not any(board.crosstable.values()):

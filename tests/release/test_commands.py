@@ -58,6 +58,7 @@ TEXT_ONLY = {
     "no-such-bot": "tournament nobody equity",
 }
 TIMES = re.compile(r"\b[\d.,]+ (µs|ms|s|core-seconds)\b")
+NEWER_LINES = ("Wins most from this field", "Best head to head", "A circle")  # under a leaderboard
 
 
 @pytest.fixture(autouse=True)
@@ -76,6 +77,7 @@ def run(command, *more):
 def text_of(command):
     result = run(command)
     lines = TIMES.sub("(time)", result.stdout).splitlines()
+    lines = [line for line in lines if not line.startswith(NEWER_LINES)]
     return {"status": result.exit_code, "text": [line.rstrip() for line in lines]}
 
 

@@ -52,6 +52,9 @@ class Estimate(NamedTuple):
         mean, low, high = (round(float(x), 8) + 0.0 for x in (self.mean, *(self.ci95 or (0, 0))))
         return Estimate(mean, self.ci95 and (low, high))  # adding zero turned -0.0 into 0.0
 
+    def negated(self) -> "Estimate":
+        return Estimate(-self.mean, self.ci95 and (-self.ci95[1], -self.ci95[0]))
+
     @property
     def excludes_zero(self) -> bool:
         # The tolerance keeps rounding error from separating bots that tie exactly.

@@ -7,8 +7,10 @@ from scipy.sparse import csc_array
 
 from arena._support.kinds import IMPORT
 from arena._support.student import errors_in_a_margin
+from arena.analysis.leaderboards.answers import answer, in_head_to_head_order, with_head_to_head
 from arena.analysis.leaderboards.estimates import Estimate, Floats
-from arena.analysis.leaderboards.standings import Curve, Leaderboard, Margin, Standing
+from arena.analysis.leaderboards.standings import Crosstable, Curve, Leaderboard, Margin, Standing
+from arena.errors import ArenaError
 from storage.database import Database
 from storage.events import read_field
 from storage.imports import read_results
@@ -41,7 +43,9 @@ class _Results:
         return csc_array((values, self.won.indices, self.won.indptr), self.won.shape)
 
 
-def imported_leaderboard(database: Database, event: EventRecord) -> Leaderboard:
+def imported_leaderboard(database: Database, event: EventRecord, rank_by: str = "") -> Leaderboard:
+    if rank_by == "adjusted":
+        raise ArenaError("Imported hands have no adjusted winnings to rank by.")
     results = _Results(database, event)
     labels, hands, samples = results.labels, results.seats.sum(axis=0), np.diff(results.won.indptr)
     means = 100 * results.won.sum(axis=0) / hands
@@ -49,9 +53,29 @@ def imported_leaderboard(database: Database, event: EventRecord) -> Leaderboard:
     pulls = results.with_cells(surprises / hands.repeat(samples))  # of each hand on each mean
     rates = list(map(Estimate.of, means, (pulls * pulls).sum(axis=0), samples))
     ranking = sorted(range(len(labels)), key=lambda each: (-means[each].round(6), labels[each]))
+    errors = (pulls.T @ pulls).tocsr()  # the covariance of the means
+    variances = errors.diagonal()
+
+    def leads_of(player: int) -> dict[int, Estimate]:
+        spreads = variances[player] + variances - 2 * errors[[player]].toarray()[0]
+        counts = np.minimum(samples[player], samples)
+        return {
+            other: Estimate.of(means[player] - means[other], spreads[other], counts[other])
+            for other in ranking
+            if other != player
+        }
+
     if len(labels) <= MAX_PAIRED_PLAYERS:
-        rivals = _rivals(ranking, means, (pulls.T @ pulls).toarray(), samples.tolist())
+        rivals = {
+            player: [other for other, lead in leads_of(player).items() if not lead.excludes_zero]
+            for player in ranking
+        }
         crosstable = _crosstable(results, ranking)
+    elif rank_by == "head-to-head":
+        raise ArenaError(
+            f"An import is ranked head to head for at most {MAX_PAIRED_PLAYERS} players, "
+            f"and this one has {len(labels):,}."
+        )
     else:
         rivals, crosstable = _furthest_rivals(ranking, rates), {}
     standings = [
@@ -74,7 +98,8 @@ def imported_leaderboard(database: Database, event: EventRecord) -> Leaderboard:
         )
         for rank, player in enumerate(ranking, 1)
     ]
-    return Leaderboard(
+    leads = {labels[other]: lead for other, lead in leads_of(ranking[0]).items()}
+    board = Leaderboard(
         tournament=event.id,
         format=IMPORT.name,
         game=event.game,
@@ -85,7 +110,10 @@ def imported_leaderboard(database: Database, event: EventRecord) -> Leaderboard:
         standings=standings,
         run_off=[standing.bot for standing in standings],
         crosstable=crosstable,
+        wins_most=answer(labels[ranking[0]], leads) if leads else None,
     )
+    board = with_head_to_head(board, crosstable)
+    return in_head_to_head_order(board) if rank_by == "head-to-head" else board
 
 
 def imported_curves(database: Database, event: EventRecord, points: int) -> dict[str, Curve]:
@@ -104,22 +132,6 @@ def imported_curves(database: Database, event: EventRecord, points: int) -> dict
     return curves
 
 
-def _rivals(
-    ranking: Sequence[int], means: Floats, errors: Floats, samples: Sequence[int]
-) -> dict[int, list[int]]:
-    """List each player's rivals that are too close to call. `errors` is the means' covariance."""
-
-    def is_close(player: int, other: int) -> bool:
-        spread = errors[player, player] + errors[other, other] - 2 * errors[player, other]
-        count = min(samples[player], samples[other])
-        return not Estimate.of(means[player] - means[other], spread, count).excludes_zero
-
-    return {
-        player: [other for other in ranking if other != player and is_close(player, other)]
-        for player in ranking
-    }
-
-
 def _furthest_rivals(ranking: Sequence[int], rates: Sequence[Estimate]) -> dict[int, list[int]]:
     """List the best and the worst ranked of those whose intervals overlap each player's."""
     lows, highs = np.array([rates[player].ci95 or (-np.inf, np.inf) for player in ranking]).T
@@ -131,7 +143,7 @@ def _furthest_rivals(ranking: Sequence[int], rates: Sequence[Estimate]) -> dict[
     }
 
 
-def _crosstable(results: _Results, ranking: Sequence[int]) -> dict[str, dict[str, Margin]]:
+def _crosstable(results: _Results, ranking: Sequence[int]) -> Crosstable:
     """Work out how much more each player won than each other, in the hands that they shared."""
     rates = 100 * results.won.data / results.seats.data
     # Heads-up, what one wins the other loses, so the difference would count each chip twice.

@@ -2,17 +2,30 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import get_args
+from functools import partial
+from itertools import combinations
 
 from arena._support.kinds import COMPARISON, IMPORT, kind_of
+from arena.analysis.leaderboards.answers import (
+    answer,
+    in_head_to_head_order,
+    in_order,
+    with_head_to_head,
+)
 from arena.analysis.leaderboards.compared import compared_leaderboard
 from arena.analysis.leaderboards.counting import Tallies
 from arena.analysis.leaderboards.estimates import Estimate
 from arena.analysis.leaderboards.runoff import run_off
-from arena.analysis.leaderboards.standings import Finishes, Leaderboard, Margin, Standing
+from arena.analysis.leaderboards.standings import (
+    Crosstable,
+    Finishes,
+    Leaderboard,
+    Margin,
+    Standing,
+)
+from arena.analysis.leaderboards.tally import Tally
 from arena.errors import ArenaError
 from arena.games import GAMES
-from arena.options.shared import Ranking
 from arena.options.stored import rules_of
 from arena.plugins.release import release
 from storage import StorageError
@@ -30,19 +43,19 @@ def leaderboard_of(database: Database, event: EventRecord, rank_by: str = "") ->
             f"See `{kind.read_instead_with} --tournament {event.id}`."
         )
     if kind is IMPORT:
-        if rank_by == "adjusted":
-            raise ArenaError("Imported hands have no adjusted winnings to rank by.")
         from arena.analysis.leaderboards.imported import imported_leaderboard  # slow to load
 
-        return imported_leaderboard(database, event)
-    ranked_by = _ranking_of(event, rank_by)
+        return imported_leaderboard(database, event, rank_by)
     if kind is COMPARISON:  # it has one verdict, whatever ranking is asked for
-        return compared_leaderboard(database, event, _ranking_of(event))
-    if kept := read_leaderboards(database, event.id, _stamp_of(database, event)).get(ranked_by):
+        return compared_leaderboard(database, event, _measure_of(event))
+    if rank_by == "head-to-head" and GAMES[event.game].is_banked:
+        raise ArenaError(f"In {event.game} bots play the house, so there is no head-to-head rank.")
+    measure = _measure_of(event, rank_by)
+    if kept := read_leaderboards(database, event.id, _stamp_of(database, event)).get(measure):
         from pydantic import TypeAdapter  # slow to load
 
-        return TypeAdapter(Leaderboard).validate_python(kept)
-    return _ranked(Tallies(database, event), event, ranked_by)
+        return _by_its_rule(TypeAdapter(Leaderboard).validate_python(kept), event, rank_by)
+    return _by_its_rule(_ranked(Tallies(database, event), event, measure), event, rank_by)
 
 
 def keep_leaderboard(database: Database, event: EventRecord) -> Leaderboard:
@@ -51,23 +64,32 @@ def keep_leaderboard(database: Database, event: EventRecord) -> Leaderboard:
     is_final = event.finished and kind_of(event).is_tournament
     if not is_final or read_leaderboards(database, event.id, stamp):
         return leaderboard_of(database, event)
-    count, rankings = Tallies(database, event), {_ranking_of(event, x) for x in get_args(Ranking)}
-    boards = {ranked_by: _ranked(count, event, ranked_by) for ranked_by in sorted(rankings)}
+    count = Tallies(database, event)
+    measures = {_measure_of(event, rank_by) for rank_by in ("winnings", "adjusted")}
+    boards = {measure: _ranked(count, event, measure) for measure in sorted(measures)}
     with suppress(StorageError):  # it only saves time
         save_leaderboards(database, event.id, stamp, {k: x.as_json() for k, x in boards.items()})
-    return boards[_ranking_of(event)]
+    return _by_its_rule(boards[_measure_of(event)], event)
 
 
 def _stamp_of(database: Database, event: EventRecord) -> str:
     return f"{release()} {event.finished} {progress_of(database, event.id)}"
 
 
-def _ranking_of(event: EventRecord, asked_for: str = "") -> str:
+def _rule_of(event: EventRecord, asked_for: str) -> str:
+    return asked_for or str(event.settings.get("rank_by", "winnings"))
+
+
+def _by_its_rule(board: Leaderboard, event: EventRecord, asked_for: str = "") -> Leaderboard:
+    return in_head_to_head_order(board) if _rule_of(event, asked_for) == "head-to-head" else board
+
+
+def _measure_of(event: EventRecord, asked_for: str = "") -> str:
+    """Choose what is counted. Head to head, that is whatever has the least luck in it."""
     if kind_of(event).stacks_carry_over:
         return "place"
-    if not GAMES[event.game].has_luck_terms:
-        return "winnings"
-    return asked_for or str(event.settings.get("rank_by", "winnings"))
+    is_real = not GAMES[event.game].has_luck_terms or _rule_of(event, asked_for) == "winnings"
+    return "winnings" if is_real else "adjusted"
 
 
 def _ranked(count: Tallies, event: EventRecord, ranked_by: str) -> Leaderboard:
@@ -104,30 +126,41 @@ def _ranked(count: Tallies, event: EventRecord, ranked_by: str) -> Leaderboard:
             finishes=finishes,
         )
 
-    def lead(bot: int, other: int) -> Estimate | None:
-        if seats == 1:  # no table is shared, but the deals are
-            return rates.lead(bot, other) if bot != other else None
-        # Heads-up, what one wins the other loses, so the difference would count each chip twice.
-        halved = seats == 2 and not kind.stacks_carry_over and not game.is_banked
-        return tally.margin(bot, other, 0.5 if halved else 1)
-
-    crosstable = {
-        labels[bot]: {
-            labels[other]: Margin(*margin.rounded(), not margin.excludes_zero)
-            for other in ranking
-            if (margin := lead(bot, other))
-        }
-        for bot in ranking
-    }
-    return replace(
+    first, *rest = ranking
+    leads = {labels[other]: rates.lead(first, other) for other in rest}
+    crosstable = _crosstable(count, tally, event)
+    board = replace(
         board,
         hands=count.hands,
         deals=int(rates.deals.min()),
         corrected=corrected,
         standings=[standing(bot) for bot in ranking],
         run_off=[labels[bot] for bot in survivors],
-        crosstable=crosstable,
+        crosstable=in_order(crosstable, [labels[bot] for bot in ranking]),
+        wins_most=answer(labels[first], leads) if leads else None,
     )
+    if game.is_banked:  # nobody wins from another bot
+        return board
+    surest = count.adjusted or count.real
+    return with_head_to_head(
+        board, crosstable if tally is surest else _crosstable(count, surest, event)
+    )
+
+
+def _crosstable(count: Tallies, tally: Tally, event: EventRecord) -> Crosstable:
+    """Work out each bot's lead over each other, in the order in which they entered."""
+    seats, labels = rules_of(event).seats, [record.entry.label for record in count.records]
+    # Heads-up, what one wins the other loses, so the difference would count each chip twice.
+    halved = seats == 2 and not kind_of(event).stacks_carry_over and not GAMES[event.game].is_banked
+    # At one seat no table is shared, but the deals are.
+    lead_of = tally.rates(False).lead if seats == 1 else partial(tally.margin, scale=1 - halved / 2)
+    crosstable: Crosstable = {label: {} for label in labels}
+    for bot, other in combinations(range(len(labels)), 2):
+        if lead := lead_of(bot, other):
+            is_close = not lead.excludes_zero
+            crosstable[labels[bot]][labels[other]] = Margin(*lead.rounded(), is_close)
+            crosstable[labels[other]][labels[bot]] = Margin(*lead.negated().rounded(), is_close)
+    return crosstable
 
 
 def _as_place(above_the_middle: Estimate, seats: int) -> Estimate:

@@ -1,11 +1,14 @@
 """A leaderboard as data, whose fields `--json` prints, and as rows for people."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
+from math import floor
 from typing import Any, Literal
 
 from arena._support.printing import Figure
 from arena._support.results import Tabular, flat
 from arena._support.tables import Table, with_margin
+from arena._support.words import counted
 from arena.games import GAMES
 
 Interval = tuple[float, float] | None
@@ -19,6 +22,11 @@ _RANKED_BY = {
     "adjusted": "Ranked by adjusted winnings, which have the luck taken out.",
     "winnings": "Ranked by real winnings.",
     "place": "Ranked by finishing place.",
+}
+_RANKED_HEAD_TO_HEAD = {
+    "adjusted": "Ranked head to head, by each pair's result with the luck taken out.",
+    "winnings": "Ranked head to head, by each pair's result.",
+    "place": "Ranked head to head, by each pair's finishing places.",
 }
 _RANKED_BY_CORRECTED = {
     "adjusted": "Ranked by corrected winnings: an estimate, with the luck taken out, of what each "
@@ -61,6 +69,7 @@ class Standing:
     # What a corrected leaderboard ranks by: real or adjusted winnings against an even field.
     corrected_bb_per_100: float | None = None
     corrected_ci95: Interval = None
+    head_to_head_rank: int | None = None
 
 
 @dataclass(frozen=True)
@@ -68,6 +77,36 @@ class Margin:
     lead: float  # in bb/100, or in places for freezeouts
     ci95: Interval
     too_close_to_call: bool
+
+
+Crosstable = dict[str, dict[str, Margin]]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The bot that is ahead of all others in some respect."""
+
+    bot: str
+    sure: float | None  # the chance that it really is; None if some lead has no interval
+    too_close_to_call: list[str]
+
+
+@dataclass(frozen=True)
+class Circle:
+    """Bots of which each beats the next, and the last beats the first."""
+
+    bots: list[str]
+    too_close_to_call: bool
+
+
+@dataclass(frozen=True)
+class HeadToHead(Answer):
+    """The best bot by each pair's own result, and the order of all."""
+
+    tiers: list[list[str]]  # best first. Bots share one if they are copies, tie, or form circles
+    copies: list[str]  # of the best bot
+    not_met: list[str]  # by the best bot
+    circle: Circle | None  # within the first tier, or else one that luck does not explain
 
 
 @dataclass(frozen=True)
@@ -95,15 +134,30 @@ class Leaderboard(Tabular):
     game: str
     seats: int
     finished: bool
-    ranked_by: str = "winnings"  # or "adjusted" or "place"; the crosstable and run-off follow it
+    ranked_by: str = "winnings"  # or "adjusted", "place" or "head-to-head"
     hands: int = 0  # a deal counts once its table has played it in every rotation
     deals: int = 0  # or freezeouts: the samples behind the thinnest interval
     corrected: bool = False  # for unequal opposition
     standings: list[Standing] = field(default_factory=list)  # best first
     run_off: list[str] = field(default_factory=list)
-    crosstable: dict[str, dict[str, Margin]] = field(default_factory=dict)
+    crosstable: Crosstable = field(default_factory=dict)
     comparison: Finding | None = None  # of several versions, that on the best two
     pairs: list[Finding] = field(default_factory=list)  # of several versions, the best's first
+    wins_most: Answer | None = None
+    head_to_head: HeadToHead | None = None
+
+    @property
+    def measure(self) -> str:
+        """What the crosstable, the run-off and `wins_most` count: winnings, adjusted or place."""
+        return self.surest_measure if self.ranked_by == "head-to-head" else self.ranked_by
+
+    @property
+    def surest_measure(self) -> str:
+        """The measure with the least luck in it, which `head_to_head` counts."""
+        if any(row.finishes for row in self.standings):
+            return "place"
+        has_adjusted = any(row.adjusted_bb_per_100 is not None for row in self.standings)
+        return "adjusted" if has_adjusted else "winnings"
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -118,10 +172,10 @@ class Leaderboard(Tabular):
         return Table(rows, columns=("rank", "bot"))
 
     def _table(self) -> Table:
-        notes = [ranking_in_words(self)]
+        notes = [*answers_in_words(self), ranking_in_words(self)]
         if any(standing.too_close_to_call for standing in self.standings):
             notes.append("Within a range of ranks, the order is too close to call.")
-        if self.deals < (FEW_FREEZEOUTS if self.ranked_by == "place" else FEW_DEALS):
+        if self.deals < (FEW_FREEZEOUTS if self.measure == "place" else FEW_DEALS):
             notes.append("With so little play, the intervals may be too narrow.")
         return Table(rows_of(self), title_of(self), notes, columns=("#", "bot"))
 
@@ -134,7 +188,36 @@ def title_of(board: Leaderboard) -> str:
 
 
 def ranking_in_words(board: Leaderboard) -> str:
+    if board.ranked_by == "head-to-head":
+        return _RANKED_HEAD_TO_HEAD[board.measure]
     return (_RANKED_BY_CORRECTED if board.corrected else _RANKED_BY)[board.ranked_by]
+
+
+def answers_in_words(board: Leaderboard) -> Iterator[str]:
+    """Say who wins most and who is best head to head, and name a circle, a line each."""
+    if most := board.wins_most:
+        yield f"Wins most from this field: {most.bot} ({_how_sure(most)})."
+    if not (best := board.head_to_head):
+        return
+    where = ", at the tables that each pair shared" if board.seats > 2 else ""
+    same = f" and {'its copy' if len(best.copies) == 1 else 'its copies'}" if best.copies else ""
+    if best.circle and best.circle.bots[0] in best.tiers[0]:
+        doubt = "though no bot beats all the others"
+    elif best.not_met:
+        doubt = f"though it has not met {counted(len(best.not_met), 'rival')}"
+    else:
+        doubt = _how_sure(best)
+    yield f"Best head to head{where}: {best.bot}{same} ({doubt})."
+    if circle := best.circle:
+        first, *rest = circle.bots
+        luck = " that may be luck" if circle.too_close_to_call else ""
+        yield f"A circle{luck}: {first} beats {', which beats '.join([*rest, first])}."
+
+
+def _how_sure(answer: Answer) -> str:
+    if answer.sure is None:
+        return "too soon to say how sure" if answer.too_close_to_call else "with no other rival"
+    return "over 99% sure" if answer.sure > 0.99 else f"{floor(100 * answer.sure)}% sure"
 
 
 def ranks(board: Leaderboard) -> dict[str, str]:
@@ -185,7 +268,7 @@ def _faults(standing: Standing) -> str:
 
 def decimals_of(board: Leaderboard) -> int:
     """Choose how many decimal places the leads in a crosstable are shown with."""
-    return 2 if board.ranked_by == "place" else 1 if GAMES[board.game].fixed_stakes else 0
+    return 2 if board.measure == "place" else 1 if GAMES[board.game].fixed_stakes else 0
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ def verdicts(board: Leaderboard, with_flags: bool = False) -> Iterator[str]:
         yield from comparison_in_words(board.pairs or [board.comparison], board.game)
         yield "Only the hands behind the verdict count, and the intervals allow for stopping early."
         return
-    first, freezeout = board.standings[0], board.ranked_by == "place"
+    first, freezeout = board.standings[0], board.measure == "place"
     few = board.deals < (FEW_FREEZEOUTS if freezeout else FEW_DEALS)
     if first.too_close_to_call:
         rivals = _listed(first.bot, *first.too_close_to_call)
@@ -61,7 +61,7 @@ def verdicts(board: Leaderboard, with_flags: bool = False) -> Iterator[str]:
     if absent := [row.bot for row in board.standings if row.forfeits == row.matches]:
         did = "stood" if GAMES[board.game].is_banked else "checked and folded"
         yield f"{_listed(*absent)} forfeited every match, and so mostly {did}."
-    if board.corrected:
+    if board.corrected and board.ranked_by != "head-to-head":
         yield "Not everyone met the same opponents, and the ranking is corrected for that."
     if not board.finished and board.deals > 1 and _lacks_intervals(board):
         yield "A bot cannot be told from others until it has played in more than one seating."
@@ -141,10 +141,10 @@ def rate_with_interval(rate: float, ci95: Interval, game: str) -> str:
 
 def crosstable_caption(board: Leaderboard) -> str:
     """Say what a cell of the crosstable holds."""
-    if board.ranked_by == "place":
+    if board.measure == "place":
         return "Places that the row finishes ahead of the column"
     game = GAMES[board.game]
-    unit = f"Adjusted {game.rate_unit}" if board.ranked_by == "adjusted" else game.rate_unit
+    unit = f"Adjusted {game.rate_unit}" if board.measure == "adjusted" else game.rate_unit
     if not game.is_banked and (board.seats == 2 or board.comparison):
         return f"{unit} that the row wins from the column"
     where = "on the same cards" if board.seats == 1 else "at shared tables"
