@@ -12,7 +12,7 @@ from arena.options.values import seconds, text, whole_number, within, yes_or_no
 
 File = str | PathLike[str]
 Blinds = tuple[int, int] | list[int] | str
-Ranking = Literal["winnings", "adjusted"]
+Ranking = Literal["winnings", "adjusted", "head-to-head"]
 
 IN_FLIGHT = 16
 
@@ -126,7 +126,11 @@ class AivatOption(TypedDict, total=False):
 class RankOption(TypedDict, total=False):
     rank_by: Annotated[
         Ranking | None,
-        Option("FIGURE", "winnings, or adjusted (with the luck taken out).", default="winnings"),
+        Option(
+            "FIGURE",
+            "winnings, adjusted (with the luck taken out), or head-to-head (who beats whom).",
+            default="winnings",
+        ),
     ]
 
 

@@ -157,6 +157,10 @@ class Settings:
         if not game.has_luck_terms and (self.aivat or self.rank_by == "adjusted"):
             asked = "aivat" if self.aivat else "rank_by adjusted"
             raise ArenaError(f"Luck is not measured in {game.name}, so it takes no {asked}.")
+        if game.is_banked and self.rank_by == "head-to-head":
+            raise ArenaError(
+                f"In {game.name} bots play the house, so there is no head-to-head rank."
+            )
         if self.aivat and game.luck:
             from arena.engine.matches.meter import takes_published_strategies  # it imports numba
 
@@ -172,8 +176,11 @@ class Settings:
             for name in ("games", "level_hands", "levels"):
                 if getattr(self, name):
                     raise ArenaError(f"{name} is a setting of --format freezeout only.")
-        elif self.aivat or self.rank_by:
-            raise ArenaError("Freezeouts are ranked by place, so they take no aivat or rank_by.")
+        elif self.aivat or self.rank_by in ("winnings", "adjusted"):
+            raise ArenaError(
+                "Freezeouts are ranked by place, so they take no aivat, "
+                "and no rank_by but head-to-head."
+            )
         elif self.levels and self.level_hands:
             raise ArenaError("Give either levels or level_hands, not both.")
         elif self.hands and self.hands > MAX_FREEZEOUT_HANDS:

@@ -68,7 +68,7 @@ def with_head_to_head(board: Leaderboard, crosstable: Crosstable) -> Leaderboard
         return board
     entered = list(crosstable)
     originals: dict[str, str] = {}  # by version. Imported players have none
-    for row in sorted(board.standings, key=lambda row: (-row.hands, entered.index(row.bot))):
+    for row in sorted(board.standings, key=lambda x: (x.forfeits, -x.hands, entered.index(x.bot))):
         originals.setdefault(row.version, row.bot)
     copies = {row.bot: originals[row.version] for row in board.standings if row.version}
     found = head_to_head(crosstable, {bot: same for bot, same in copies.items() if bot != same})

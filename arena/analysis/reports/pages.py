@@ -8,6 +8,7 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from arena._support.kinds import KINDS
+from arena.analysis.leaderboards.standings import answers_in_words
 from arena.analysis.reports.charts import COLOURS, SYMBOLS
 from arena.analysis.reports.privacy import public_text
 from arena.analysis.reports.wording import terms_of
@@ -44,5 +45,5 @@ def environment() -> Environment:
     made.globals.update(colours=COLOURS, symbols=SYMBOLS, plotly=lambda: Markup(get_plotlyjs()))
     made.globals.update(terms_of=terms_of, KINDS=KINDS, command_for=command_for)
     made.globals.update(caveats_of=caveats_of, loss_in_words=loss_in_words)
-    made.globals.update(rate_in_words=rate_in_words)
+    made.globals.update(rate_in_words=rate_in_words, answers_in_words=answers_in_words)
     return made

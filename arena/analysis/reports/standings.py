@@ -37,7 +37,7 @@ class Axis(NamedTuple):
 
 
 class Figures(NamedTuple):
-    columns: list[Column]  # the one that ranks the bots comes first
+    columns: list[Column]  # the leaderboard's own measure comes first
     drawn: list[Column]
     axis: Axis
 
@@ -62,7 +62,7 @@ def figures_of(board: Leaderboard) -> Figures:
         "adjusted": Column("Adjusted", unit, "+z,.1f", adjusted),
         "winnings": Column("Winnings" if is_alone else "Real", unit, "+z,.1f", real),
     }
-    columns = [by_key.pop(board.ranked_by), *(each for each in by_key.values() if each.figures)]
+    columns = [by_key.pop(board.measure), *(each for each in by_key.values() if each.figures)]
     drawn = columns[:1] if places or board.corrected else columns
     if board.corrected:
         evened = _given(

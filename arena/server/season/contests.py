@@ -156,7 +156,8 @@ def _inherited(usual: Settings, options: Mapping[str, Any]) -> dict[str, Any]:
     if not game:
         return {}
     kept = list(Limits._fields)
-    if game.has_luck_terms and options.get("format") != FREEZEOUT.name:
+    has_adjusted = game.has_luck_terms and options.get("format") != FREEZEOUT.name
+    if has_adjusted or (usual.rank_by == "head-to-head" and not game.is_banked):
         kept.append("rank_by")
     if game.name == usual.game:
         kept += ["seats", "dealer"]

@@ -5,11 +5,21 @@ import { ask, call, whenSubmitted } from "./requests.js";
 export function setUpNewTournament(form) {
   for (const event of ["change", "refreshed"]) form.addEventListener(event, () => showWhatApplies(form));
   showWhatApplies(form);
+  recommendRanking(form);
   whenSubmitted(form, start);
 }
 
+// Each kind of event brings its own ranking, until the organiser chooses one.
+function recommendRanking(form) {
+  let isChosen = false;
+  form.addEventListener("change", ({ target }) => {
+    isChosen ||= target.name === "rank_by";
+    if (target.name === "kind" && !isChosen) form.elements.rank_by.value = target.dataset.rankBy;
+  });
+}
+
 function showWhatApplies(form) {
-  const { kind, game, format, hands, title } = form.elements;
+  const { kind, game, format, hands, title, rank_by } = form.elements;
   const chosen = { kinds: kind.value, games: game.value };
   // The format's own box comes first, and the parts after it depend on whether it applies.
   for (const part of form.querySelectorAll("[data-kinds], [data-games], [data-formats]")) {
@@ -17,6 +27,8 @@ function showWhatApplies(form) {
     part.hidden = Object.entries(chosen).some(([key, value]) => part.dataset[key]?.split(" ").includes(value) === false);
     for (const field of part.querySelectorAll("input, select")) field.disabled = part.hidden;
   }
+  for (const option of rank_by.options) option.disabled = option.hidden; // Safari shows hidden ones
+  if (rank_by.selectedOptions[0].hidden) rank_by.value = "";
   hands.placeholder = form.querySelector("[name=kind]:checked").dataset.hands;
   title.placeholder = kind.value[0].toUpperCase() + kind.value.slice(1);
 }
