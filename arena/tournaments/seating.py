@@ -1,6 +1,7 @@
 """How a table's deals are cut into runs, and who sits where in each."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from math import ceil
 from typing import TypeVar
 
@@ -10,6 +11,7 @@ MAX_RUN = 1000  # deals in one match
 MIN_RUN = 20  # shorter runs would spend their time starting bots
 SHORTEST_RUN = 5  # where a bot waits, since a start then costs little beside a decision
 WAITING_MATCHES = 64  # are enough to keep some flights full
+FIRST_LOOK = 50  # deals before anything may stop
 
 T = TypeVar("T")
 
@@ -39,6 +41,17 @@ def growing_runs(deals: int, first: int, longest: int, at_once: int = 1) -> list
         length = min(max(start // at_once, first), longest)
         runs.append(range(start, min(start + length, deals)))
     return runs
+
+
+def growing_rounds(deals: int, unit: int) -> list[range]:
+    """Cut deals into rounds of whole `unit`s, each about half as long as all before it.
+
+    The last takes what is left over, so only a sole round is shorter than a unit.
+    """
+    ends = [0]
+    while (end := ends[-1] + max(ends[-1] // 2 // unit, 1) * unit) + unit <= deals:
+        ends.append(end)
+    return [range(start, end) for start, end in pairwise([*ends, deals])]
 
 
 def seating(table: Sequence[T], run: int) -> list[T]:

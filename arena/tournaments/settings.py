@@ -7,6 +7,7 @@ from itertools import count
 from typing import Any
 
 from arena._support.kinds import FREEZEOUT, KINDS, Kind
+from arena.analysis.leaderboards.seat_orders import seat_orders
 from arena.engine.seats.isolation import Isolation
 from arena.engine.seats.seat import Limits
 from arena.errors import ArenaError
@@ -15,9 +16,17 @@ from arena.games.rules import Level, Rules
 from arena.options import values
 from arena.options.events import FREEZEOUT_HANDS, SettingOptions
 from arena.options.option import Given, without_nones
-from arena.tournaments.seating import MAX_RUN, WAITING_MATCHES, growing_runs, runs_of
+from arena.tournaments.seating import (
+    FIRST_LOOK,
+    MAX_RUN,
+    MIN_RUN,
+    WAITING_MATCHES,
+    growing_rounds,
+    growing_runs,
+    run_for_waiting,
+    runs_of,
+)
 
-FIRST_LOOK = 50  # deals in a comparison's first run
 MAX_FREEZEOUT_HANDS = 100_000  # a game is one match, held in memory until it ends
 
 _USUAL = Given(SettingOptions)
@@ -47,7 +56,9 @@ class Settings:
     levels: tuple[Level, ...] | None = None  # or they follow this schedule
     aivat: bool = _USUAL["aivat"]  # whether bots that publish their strategies play by them
     rank_by: str | None = None  # by default, real winnings
-    match_deals: int | None = None  # on a ladder, or in a comparison of bots that adapt
+    until_sure: bool = False  # then `hands` is the most that a table plays
+    sure_places: int | None = None  # by default, just the first
+    match_deals: int | None = None  # on a ladder, or where bots adapt and play may stop early
     short_run: int | None = None  # deals in a match, if cut short for a bot that waits
     longest_run: int | None = None  # deals in a match, if lengthened for batches
     first_deal: int | None = None  # of one stage of a tuning run, which is never stored
@@ -93,6 +104,7 @@ class Settings:
         settings.rules.check()
         settings._check_game()
         settings._check_format()
+        settings._check_stopping()
         name = "games" if settings.kind.stacks_carry_over else "hands"
         if amount := getattr(settings, name):  # every deal is played in every rotation
             settings = replace(settings, **{name: amount + -amount % settings.seats})
@@ -120,12 +132,34 @@ class Settings:
 
     def runs_for(self, deals: int) -> list[range]:
         longest = self.match_deals or self.longest_run or MAX_RUN
+        if self.until_sure:
+            return [run for each in self.rounds_for(deals) for run in self._runs_in(each, longest)]
         if not self.kind.compares_versions:
             return runs_of(deals, self.seats, self.short_run or longest)
         if self.short_run:
             return growing_runs(deals, self.short_run, longest, WAITING_MATCHES // self.seats)
         looks_early = self.kind.stops_at_verdict and not self.match_deals
         return growing_runs(deals, FIRST_LOOK if looks_early else longest, longest)
+
+    def rounds(self) -> list[range]:
+        """The deals of each round, after which a tournament that plays until it is sure looks."""
+        assert self.hands
+        return self.rounds_for(self.hands // self.seats)
+
+    def rounds_for(self, deals: int) -> list[range]:
+        """Cut deals into rounds that each have every seat order equally often."""
+        orders = len(seat_orders(self.seats))
+        if self.match_deals:  # each match is a sample, so none may be shorter
+            unit = orders * self.match_deals
+            return growing_rounds(deals - deals % unit or deals, unit)
+        return growing_rounds(deals, max(orders * MIN_RUN, FIRST_LOOK))
+
+    def _runs_in(self, deals: range, longest: int) -> list[range]:
+        if self.match_deals:
+            return [range(start, start + longest) for start in deals[::longest]]
+        if self.short_run:  # even one table that is left should fill the flights
+            longest = run_for_waiting(len(deals), self.seats)
+        return [deals[run.start : run.stop] for run in runs_of(len(deals), self.seats, longest)]
 
     def seed_of(self, table: int, versions: list[str]) -> str:
         """Choose a table's seed. On a ladder no deal comes twice, even if its number is reused."""
@@ -170,6 +204,16 @@ class Settings:
                 )
         if self.seats == 1 and self.kind.has_challenger:
             raise ArenaError("A gauntlet needs two seats. At one, play a round-robin.")
+
+    def _check_stopping(self) -> None:
+        if self.sure_places and not self.until_sure:
+            raise ArenaError("sure_places goes with until_sure.")
+        if self.until_sure and self.kind.stacks_carry_over:
+            raise ArenaError("until_sure spends hands, so it cannot play freezeouts. Set --games.")
+        if self.sure_places and self.kind.has_challenger:
+            raise ArenaError(
+                "A gauntlet takes no sure_places: it plays until each table's result is sure."
+            )
 
     def _check_format(self) -> None:
         if not self.kind.stacks_carry_over:

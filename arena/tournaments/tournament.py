@@ -8,12 +8,13 @@ from itertools import islice
 
 from arena._support.countdown import Countdown
 from arena._support.database import find_tournament
+from arena.analysis.leaderboards.counting import Tallies
 from arena.analysis.leaderboards.leaderboard import keep_leaderboard
 from arena.analysis.leaderboards.standings import Leaderboard
 from arena.engine.matches.job import Job, Player
 from arena.engine.workers.flights import Flight, PlayedFlight, flights_of, play_flight
 from arena.engine.workers.local import all_cores
-from arena.engine.workers.pool import Workers, pool_of, worker_pool
+from arena.engine.workers.pool import Pool, Workers, pool_of, worker_pool
 from arena.errors import ArenaError
 from arena.options.shared import IN_FLIGHT
 from arena.options.values import text, whole_number
@@ -23,6 +24,7 @@ from arena.tournaments.budget import Cost, seat_cost
 from arena.tournaments.field import Field
 from arena.tournaments.forecast import Forecast
 from arena.tournaments.objects import resumable
+from arena.tournaments.rounds import Rounds
 from arena.tournaments.seating import rotated, seating
 from arena.tournaments.settings import Settings
 from storage.database import Database
@@ -60,6 +62,7 @@ class Tournament:
         self._waiting = {key for key, entry in entries.items() if entry.label in waiting}
         self._stamps = {key: code_stamp(player.spec) for key, player in self.players.items()}
         self._runs = settings.runs()
+        self._rounds = Rounds(settings.rounds(), self.tables) if settings.until_sure else None
         played = played_matches(database, event_id)
         self._played = {key for key in played if key.table in self.tables}
         self._hangs: Counter[int] = Counter()
@@ -72,11 +75,32 @@ class Tournament:
 
     @property
     def matches(self) -> int:
+        """How many there are in all, or at most if it plays until it is sure."""
         return len(self.tables) * len(self._runs) * self.settings.seats
 
     @property
     def matches_played(self) -> int:
         return len(self._played)
+
+    @property
+    def lacks_matches(self) -> bool:
+        """Whether any match that is planned so far is still to be stored."""
+        if not self._rounds:
+            return self.matches_played < self.matches
+        return any(self.missing_jobs())
+
+    def plan_more(self) -> bool:
+        """Once no match is lacking, plan the next round, and say whether there is one."""
+        if not (rounds := self._rounds):
+            return False
+        event = find_tournament(self._database, self.id)
+        # Before the field changed, some tables may have gone further. Those hands count too.
+        begun = {key.table: key.first_deal + 1 for key in sorted(self._played)}
+        while not self.lacks_matches:
+            doubts = Tallies(self._database, event, rounds.deals_at).doubts()
+            if not (rounds.extend_for(doubts) or rounds.extend_to(begun)):
+                return False
+        return True
 
     def play(self, workers: Workers | None, on_match: Callable[[int], object] = id) -> None:
         with self.resumable_by("tournament"), self.matches_as_played(workers) as matches:
@@ -94,8 +118,7 @@ class Tournament:
     def matches_as_played(self, workers: Workers | None) -> Iterator[Iterator[MatchRecord]]:
         """Yield matches as they are played and stored. Leaving early finishes the event there."""
         with pool_of(self._usable(workers), threaded=bool(self._waiting)) as pool:
-            flights = pool(play_flight, self.missing_flights())
-            yield (match for flight in flights for match in self.store_flight(flight))
+            yield self._played_by(pool)
         finish_event(self._database, self.id)
 
     def expected_seconds(self, workers: Workers | None) -> float | None:
@@ -115,8 +138,11 @@ class Tournament:
         settings = self.settings
         comparing = settings.kind.compares_versions
         conditions = (self._isolation, settings.blind_levels(), comparing)
+        tables = self.tables
         for run, deals in enumerate(self._runs):
-            for table, members in self.tables.items():
+            if rounds := self._rounds:
+                tables = {key: x for key, x in tables.items() if deals.start < rounds.deals_at[key]}
+            for table, members in tables.items():
                 # A comparison's lineups are fair as they are, and must be the same in every run.
                 order = members if comparing else seating(members, run)
                 seed = settings.seed_of(table, [self.players[x].spec.version for x in members])
@@ -143,12 +169,21 @@ class Tournament:
                 self._count_hang(seat.entry)
         return match
 
+    def _played_by(self, pool: Pool) -> Iterator[MatchRecord]:
+        while True:
+            for flight in pool(play_flight, self.missing_flights()):
+                yield from self.store_flight(flight)
+            if not self.plan_more():
+                return
+
     def _usable(self, workers: Workers | None) -> Workers:
         """Choose how many workers to start: no more than there are flights to play."""
         if workers is None:
             workers = 1 if self.settings.isolation == "none" else all_cores()
         if isinstance(workers, str):
             return workers
+        if self._rounds:  # later ones have more flights than the first
+            return max(1, min(workers, self.matches - self.matches_played))
         return max(1, sum(1 for _ in islice(self.missing_flights(), workers)))
 
     def _cost_of(self, player: Player, decision: float) -> Cost:

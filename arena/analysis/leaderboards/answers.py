@@ -43,7 +43,7 @@ def head_to_head(crosstable: Crosstable, copies: Mapping[str, str] | None = None
     bots = sorted(crosstable.keys() - copies.keys())
     cells = [[crosstable[bot].get(other) for other in bots] for bot in bots]
     leads = np.array([[cell.lead if cell else np.nan for cell in row] for row in cells])
-    tiers = [[bots[bot] for bot in tier] for tier in tiers_of(_completed(leads))]
+    tiers = [[bots[bot] for bot in tier] for tier in tiers_of(completed(leads))]
     best, *rest = (bot for tier in tiers for bot in tier)
     met = {bot: Estimate(cell.lead, cell.ci95) for bot, cell in crosstable[best].items()}
     circle = _surest_circle(crosstable, tiers[0], len(bots))
@@ -115,7 +115,7 @@ def _in_errors(lead: float, ci95: Interval) -> float:
     return lead * (_ERRORS_IN_A_MARGIN / margin if margin > 0 else inf)
 
 
-def _completed(leads: Floats) -> Floats:
+def completed(leads: Floats) -> Floats:
     """Guess the leads of pairs that have not met, which are NaN, through their common opponents.
 
     The median keeps one feeder among those from deciding. Bots that nothing links are level.

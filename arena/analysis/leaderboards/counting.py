@@ -1,17 +1,18 @@
 """Reading a tournament's stored totals into a tally."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from arena._support.kinds import kind_of
+from arena.analysis.leaderboards.doubts import Question, Tables
 from arena.analysis.leaderboards.estimates import Estimate, Floats, Ratio
 from arena.analysis.leaderboards.runs import Runs, TableRun
 from arena.analysis.leaderboards.seat_orders import seat_orders
 from arena.analysis.leaderboards.standings import Finishes, Standing
-from arena.analysis.leaderboards.tally import Tally
+from arena.analysis.leaderboards.tally import Tally, Uneven
 from arena.options.stored import rules_of
 from storage.database import Database
 from storage.records import EntryRecord, EventRecord, SeatTotals
@@ -75,32 +76,62 @@ class Record:
 
 
 class Tallies:
-    """A tournament's tallies: in bb/100 a deal, or in places above the middle a freezeout."""
+    """A tournament's tallies: in bb/100 a deal, or in places above the middle a freezeout.
 
-    def __init__(self, database: Database, event: EventRecord) -> None:
-        runs, to_bb_per_100 = Runs(database, event), 100 / rules_of(event).big_blind
+    With `up_to`, only that many of each table's first deals count.
+    """
+
+    def __init__(
+        self, database: Database, event: EventRecord, up_to: Mapping[int, int] | None = None
+    ) -> None:
+        runs, to_bb_per_100 = Runs(database, event, up_to), 100 / rules_of(event).big_blind
         bot_of = {entry: bot for bot, entry in enumerate(runs.entries)}
         tables = {key: tuple(map(bot_of.__getitem__, table)) for key, table in runs.tables.items()}
         self.hands = runs.hands
         self.records = [Record(entry) for entry in runs.entries.values()]
-        any_seating = not kind_of(event).has_challenger
-        self.real = Tally(tables, len(bot_of), any_seating)
-        self.adjusted = Tally(tables, len(bot_of), any_seating) if runs.have_luck else None
+        self.question = question = _question_of(event)
+        self.match_deals = question and question.match_deals  # in a sample, if not just one
+        uneven = Uneven(runs.deals_at, question.stopping(len(bot_of))) if question else None
+        how = (tables, len(bot_of), not kind_of(event).has_challenger, uneven)
+        self.real = Tally(*how)
+        self.adjusted = Tally(*how) if runs.have_luck else None
         for number, run in runs.numbered():
             order = number % len(seat_orders(rules_of(event).seats))
             if runs.are_freezeouts:
                 won = {key: _places_above_the_middle(table) for key, table in run.items()}
             else:
                 won = {key: table.won() * to_bb_per_100 for key, table in run.items()}
-            self.real.add_run(won, order)
+            self.real.add_run(self._samples(won), order)
             if self.adjusted:
                 luck = {key: runs.luck(key, run[key]) * to_bb_per_100 for key in run}
-                self.adjusted.add_run({key: won[key] - luck[key] for key in run}, order)
+                adjusted = {key: won[key] - luck[key] for key in run}
+                self.adjusted.add_run(self._samples(adjusted), order)
             by_entry = defaultdict(list)
             for seat in (seat for table in run.values() for seat in table.seats):
                 by_entry[seat.entry].append(seat)
             for entry, seats in by_entry.items():
                 self.records[bot_of[entry]].add(seats)
+
+    def doubts(self) -> list[Tables]:
+        """List the tables that bear on each doubt, if the tournament plays until it is sure."""
+        if not (self.question and self.records):
+            return []
+        is_real = self.question.rank_by == "winnings"
+        tally = self.real if is_real else self.adjusted or self.real
+        return self.question.doubts(tally, [record.entry.version for record in self.records])
+
+    def _samples(self, won: dict[int, Floats]) -> dict[int, Floats]:
+        if not self.match_deals:
+            return won
+        return {key: by_deal.mean(axis=1, keepdims=True) for key, by_deal in won.items()}
+
+
+def _question_of(event: EventRecord) -> Question | None:
+    if not (settings := event.settings).get("until_sure"):
+        return None
+    rank_by, places = settings.get("rank_by", "winnings"), settings.get("sure_places", 1)
+    is_gauntlet = kind_of(event).has_challenger
+    return Question(rules_of(event), rank_by, places, settings.get("match_deals"), is_gauntlet)
 
 
 def _places_above_the_middle(run: TableRun) -> Floats:

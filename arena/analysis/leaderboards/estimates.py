@@ -1,6 +1,6 @@
 """A mean with its 95% interval."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from math import hypot
 from typing import NamedTuple
 
@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from arena._support.student import errors_in_a_margin
 
 Floats = NDArray[np.float64]
+# The margin for the luck of the cards, from a mean's squared errors and its number of samples.
+Stopping = Callable[[float, int], float]
 
 
 class Scatter(NamedTuple):
@@ -36,13 +38,24 @@ class Estimate(NamedTuple):
 
     @classmethod
     def of(
-        cls, mean: float, squared_errors: float, deals: int, scatters: Iterable[Scatter] = ()
+        cls,
+        mean: float,
+        squared_errors: float,
+        deals: int,
+        scatters: Iterable[Scatter] = (),
+        stopping: Stopping | None = None,
     ) -> "Estimate":
-        """Estimate a mean. `squared_errors` sums each deal's squared pull on it."""
+        """Estimate a mean. `squared_errors` sums each deal's squared pull on it.
+
+        If the results decided how many deals were played, `stopping` must allow for that.
+        """
         if deals < 2:
             return cls(float(mean), None)
         variance = max(squared_errors, 0) * deals / (deals - 1)
-        for_cards = errors_in_a_margin(deals) * np.sqrt(variance)
+        if stopping:
+            for_cards = stopping(max(squared_errors, 0), deals)
+        else:
+            for_cards = errors_in_a_margin(deals) * np.sqrt(variance)
         margin = hypot(for_cards, *(scatter.margin(variance) for scatter in scatters))
         interval = (float(mean - margin), float(mean + margin)) if margin < np.inf else None
         return cls(float(mean), interval)
@@ -71,9 +84,11 @@ class Ratio:
         rows = np.array([numerators, denominators, np.ones(len(numerators))])
         self._products += rows @ rows.T
 
-    def estimate(self, scale: float = 1, scatters: Iterable[Scatter] = ()) -> Estimate:
+    def estimate(
+        self, scale: float = 1, scatters: Iterable[Scatter] = (), stopping: Stopping | None = None
+    ) -> Estimate:
         numerator, denominator, deals = self._products[2]
         ratio = numerator / denominator
         residual = np.array([1, -ratio, 0]) * scale / denominator
         squared_errors = residual @ self._products @ residual
-        return Estimate.of(ratio * scale, squared_errors, int(deals), scatters)
+        return Estimate.of(ratio * scale, squared_errors, int(deals), scatters, stopping)

@@ -1,7 +1,7 @@
 """A tournament's stored totals, one run of deals at a time, with their luck."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -55,18 +55,27 @@ class TableRun(NamedTuple):
 
 
 class Runs:
-    """A tournament's runs of deals. Only what a table has played in every rotation counts."""
+    """A tournament's runs of deals. Only what a table has played in every rotation counts.
 
-    def __init__(self, database: Database, event: EventRecord) -> None:
+    With `up_to`, only that many of each table's first deals count.
+    """
+
+    def __init__(
+        self, database: Database, event: EventRecord, up_to: Mapping[int, int] | None = None
+    ) -> None:
         self._database, self._event = database, event
         self.are_freezeouts = kind_of(event).stacks_carry_over
         self.have_luck = GAMES[event.game].has_luck_terms and not self.are_freezeouts
         entries, lineups = read_field(database, event.id)
         played = played_matches(database, event.id)
-        rotations = Counter(key[:2] for key in played if key.table in lineups)
+        wanted = (key for key in played if not up_to or key.first_deal < up_to.get(key.table, 0))
+        rotations = Counter(key[:2] for key in wanted if key.table in lineups)
         self._complete = {run for run, count in rotations.items() if count == len(lineups[run[0]])}
         counted = {key: hands for key, hands in played.items() if key[:2] in self._complete}
         self.hands = sum(counted.values())
+        self.deals_at = Counter[int]()  # by table
+        for key, hands in counted.items():
+            self.deals_at[key.table] += hands * (key.rotation == 0)
         lengths = {key.first_deal: hands for key, hands in counted.items()}
         self.deals = len(lengths) if self.are_freezeouts else sum(lengths.values())
         self.tables = {table: lineups[table] for table, _ in sorted(self._complete)}

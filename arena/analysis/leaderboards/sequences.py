@@ -48,6 +48,14 @@ class ConfidenceSequence:
             )
         return last + 1
 
+    def margin_of(self, squared_errors: float, samples: int) -> float:
+        """Return the margin that the sequence would have after samples which were summed elsewhere.
+
+        `squared_errors` sums each sample's squared pull on their mean.
+        """
+        deviation = np.sqrt(squared_errors * samples + self._swing**2 / samples)
+        return float(deviation * self._width(np.array(samples)) + self._swing / samples)
+
     def _width(self, counts: Floats) -> Floats:
         """Return the interval's width in standard deviations, which is infinite at first."""
         mixed = counts + self._typical

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.analysis.leaderboards.estimates import Estimate, Floats, Ratio, Scatter
+from arena.analysis.leaderboards.estimates import Estimate, Floats, Ratio, Scatter, Stopping
 from arena.analysis.leaderboards.seatings import Scatters, between_orders, between_tables
 
 Table = tuple[int, ...]  # the bot in each seat, as an index; a copy repeats it
@@ -29,6 +29,7 @@ class Rates(NamedTuple):
     tables: Scatters | None = None
     orders: Scatters | None = None
     corrections: Floats | None = None  # [bots], by which the means differ from the plain rates
+    stopping: Stopping | None = None
 
     def of(self, bot: int) -> Estimate:
         """Estimate a bot's rate in the seat orders that it played, and at its table if only one."""
@@ -54,7 +55,7 @@ class Rates(NamedTuple):
             error = float(signs @ self.corrections[bots])
             scatters.append(Scatter(error**2, deals, unplayed=1, explained=0))
         squared_errors = signs @ self.squared_errors[bots][:, bots] @ signs
-        return Estimate.of(signs @ self.means[bots], squared_errors, deals, scatters)
+        return Estimate.of(signs @ self.means[bots], squared_errors, deals, scatters, self.stopping)
 
 
 class Exposure(NamedTuple):
@@ -66,15 +67,16 @@ class Exposure(NamedTuple):
     contrast: Floats
 
     @classmethod
-    def of(cls, deals_by_table: Collection[tuple[Table, int]], bots: int) -> "Exposure":
-        hands, contrast = np.zeros(bots), np.zeros((bots, bots))
-        for table, deals in deals_by_table:
-            members, copies = np.unique(table, return_counts=True)
-            seats = len(table)
-            hands[members] += deals * seats * copies
-            mixing = seats * np.diag(copies) - np.outer(copies, copies)
-            contrast[np.ix_(members, members)] += deals * seats * mixing / max(seats - 1, 1)
-        return cls(hands, contrast)
+    def of(cls, deals_by_table: Collection[tuple[Table, float]], bots: int) -> "Exposure":
+        """Sum up tables, which must be of one size."""
+        hands, shared = np.zeros(bots), np.zeros((bots, bots))
+        if not deals_by_table:
+            return cls(hands, shared)
+        tables, deals = map(np.array, zip(*deals_by_table, strict=True))
+        seats = tables.shape[1]
+        np.add.at(hands, tables, deals[:, None] * seats)
+        np.add.at(shared, (tables[:, :, None], tables[:, None]), deals[:, None, None] * seats)
+        return cls(hands, (seats * np.diag(hands) - shared) / max(seats - 1, 1))
 
     def among(self, bots: Collection[int]) -> "Exposure":
         kept = list(bots)
@@ -115,19 +117,37 @@ class _Stratum:
     products: Floats  # [bots, bots]
 
 
+class Uneven(NamedTuple):
+    """What a tally must know if the results decided how long each table played."""
+
+    deals_at: Mapping[int, int]  # by table, all that will be added
+    stopping: Stopping
+
+
 class Tally:
     """Running sums of what each bot won.
 
     With `any_seating`, the seatings that were played stand for all that the field could have, as
     in a round-robin. Without it they are the whole question, as in a gauntlet.
+
+    If the tables are `uneven`, each is weighted to count as much as the one that played longest.
     """
 
-    def __init__(self, tables: Mapping[int, Table], bots: int, any_seating: bool = False) -> None:
+    def __init__(
+        self,
+        tables: Mapping[int, Table],
+        bots: int,
+        any_seating: bool = False,
+        uneven: Uneven | None = None,
+    ) -> None:
         self.tables = tables
         self.bots = bots
         self._any_seating = any_seating
         self._seats = max(map(len, tables.values()), default=0)
-        self.deals_at: dict[int, int] = defaultdict(int)
+        lengths, self._stopping = uneven or (dict.fromkeys(tables, 1), None)
+        longest = max(lengths.values(), default=1)
+        self._weights = {key: longest / deals for key, deals in lengths.items()}
+        self.deals_at: dict[int, float] = defaultdict(float)  # weighted, as are all sums
         self.won_at: dict[int, Floats] = {key: np.zeros(len(tables[key])) for key in tables}
         self._strata: dict[tuple[int, frozenset[int]], _Stratum] = {}
         self._pairs: dict[tuple[int, int], Ratio] = defaultdict(Ratio)
@@ -139,17 +159,18 @@ class Tally:
         deals = next(iter(won_by_table.values())).shape[1]
         totals = np.zeros((self.bots, deals))
         margins: dict[tuple[int, int], Floats] = defaultdict(lambda: np.zeros((2, deals)))
-        for key, won in won_by_table.items():
-            table = np.array(self.tables[key])
-            self.deals_at[key] += deals
+        for key, unweighted in won_by_table.items():
+            table, weight = self.tables[key], self._weights[key]
+            won = unweighted * weight
+            self.deals_at[key] += deals * weight
             self.won_at[key] += won.sum(axis=1)
-            np.add.at(totals, table, won)
-            rates = {
-                bot: won[table == bot].mean(axis=0) / len(table) for bot in set(table.tolist())
-            }
+            rates: dict[int, Floats] = {}
+            for bot, by_deal in zip(table, won, strict=True):
+                totals[bot] += by_deal
+                rates[bot] = rates.get(bot, 0) + by_deal / (len(table) * table.count(bot))
             for first, second in combinations(sorted(rates), 2):
                 margins[first, second][0] += rates[first] - rates[second]
-                margins[first, second][1] += 1
+                margins[first, second][1] += weight
         for pair, by_deal in margins.items():
             self._pairs[pair].add(*by_deal)
             self._pairs_by_order[order][:, *pair] += by_deal.sum(axis=1)
@@ -168,6 +189,11 @@ class Tally:
             np.add.at(won, list(self.tables[key]), self.won_at[key])
         return won
 
+    def is_corrected(self, against_the_house: bool) -> bool:
+        """Say whether a ranking must allow for whom each bot won from."""
+        exposure = self.exposure(self.tables)
+        return not against_the_house and not exposure.is_even and exposure.is_connected
+
     def rates(self, corrected: bool) -> Rates:
         """Work out winnings a hand, plain or against an even field. Every bot must have played."""
         exposure = self.exposure(self.deals_at)
@@ -177,10 +203,7 @@ class Tally:
         scatter = np.zeros((self.bots, self.bots))
         deals = np.zeros(self.bots, np.int64)
         by_order: dict[int, Floats] = defaultdict(lambda: np.zeros((2, self.bots)))
-        one_deal = {
-            tables: Exposure.of([(self.tables[key], 1) for key in tables], self.bots)
-            for tables in {tables for _, tables in self._strata}
-        }
+        one_deal = {tables: self._one_deal(tables) for tables in {x for _, x in self._strata}}
         for (order, tables), stratum in self._strata.items():
             hands = one_deal[tables].hands
             expected = one_deal[tables].to_winnings(corrected, self.bots) @ means
@@ -190,7 +213,9 @@ class Tally:
             deals += stratum.deals * (hands > 0)
             surprise = stratum.won - stratum.deals * expected
             by_order[order] += [weights @ surprise, stratum.deals * hands]
-        rates = Rates(means, weights @ scatter @ weights.T, deals)
+        if self._stopping:  # a rate is only as sure as the harmonic mean of its tables' deals
+            deals = np.rint(exposure.hands / self._one_deal(self.deals_at).hands).astype(np.int64)
+        rates = Rates(means, weights @ scatter @ weights.T, deals, stopping=self._stopping)
         if not self._any_seating:
             return rates
         pulls, hands = np.stack(list(by_order.values()), axis=1)
@@ -211,7 +236,12 @@ class Tally:
             pulls = scale * (won - deals * won.sum() / deals.sum()) / deals.sum()
             orders = between_orders(pulls[:, None], deals[:, None], self._seats)
             scatters.append(orders.of([0], np.ones(1)))
-        return self._pairs[pair].estimate(scale if bot < other else -scale, scatters)
+        return self._pairs[pair].estimate(
+            scale if bot < other else -scale, scatters, self._stopping
+        )
+
+    def _one_deal(self, tables: Collection[int]) -> Exposure:
+        return Exposure.of([(self.tables[key], self._weights[key]) for key in tables], self.bots)
 
     def _between_tables(self, means: Floats, weights: Floats, corrected: bool) -> Scatters:
         """Find how far the rates would move without each table: a jackknife."""
