@@ -22,7 +22,6 @@ from arena.tournaments.settings import Settings
 from arena.tournaments.tables import round_robin
 from benchmarks.running import print_header, print_row
 
-BASELINE_RUNS = 20  # of a field's runs, which are also played evenly
 DEVIATION = 1000  # bb/100, of one deal at one table: about that of no-limit hold'em in duplicate
 SHARED = 0.3  # of that variance: how a bot fares with a deal's cards, whoever it plays
 STEPS = -40.0 * np.arange(20)  # bb/100
@@ -104,11 +103,12 @@ def simulate(field: Field, rank_by: str, seed: int, evenly: bool = False) -> Out
                 won[table] = np.hstack([won[table], *new])
         # Heads-up every table is played, so nothing is left to the seating, which is slow to judge.
         tally = Tally(tables, bots, seats > 2, Uneven(rounds.deals_at, question.stopping(bots)))
+        add = tally.add_to_margins if rank_by == "head-to-head" else tally.add_to_rates
         # With one seat order, runs that the same tables played may as well be added at once.
         ends = {0, *rounds.deals_at.values(), *(run.stop for run in runs if seats > 2)}
         for run, (first, last) in enumerate(pairwise(sorted(ends))):
             if playing := {x: won[x][:, first:last] for x in tables if last <= rounds.deals_at[x]}:
-                tally.add_run(playing, run % len(seat_orders(seats)))
+                add(playing, run % len(seat_orders(seats)))
         doubts = question.doubts(tally, range(bots))
         if not rounds.extend_for([tables] if evenly and doubts else doubts):
             hands = seats * sum(rounds.deals_at.values())
@@ -132,7 +132,7 @@ def is_wrong(outcome: Outcome, field: Field) -> bool:
 
 def measure(name: str, field: Field, rank_by: str, runs: int) -> None:
     outcomes = [simulate(field, rank_by, seed) for seed in range(runs)]
-    seeds = range(min(runs, BASELINE_RUNS))
+    seeds = range(min(max(runs // 4, 2), 20))  # those that are also played evenly
     even = np.array([simulate(field, rank_by, seed, evenly=True).hands for seed in seeds])
     hands = np.array([outcomes[seed].hands for seed in seeds])
     samples = np.random.default_rng(0).integers(len(seeds), size=(1000, len(seeds)))
@@ -151,7 +151,7 @@ def main(times: float = 1) -> None:
         ("20 bots, by winnings", FIELDS, "winnings", 60),
         ("Small fields", TIES, "winnings", 400),
         ("20 bots, head to head", FIELDS, "head-to-head", 20),
-        ("Large fields that save less", OTHERS, "winnings", 20),
+        ("Large fields that save less", OTHERS, "winnings", 12),
     ):
         print_header(title, "Runs", "Sure", "Wrong", "Hands, over an even schedule's (95%)")
         for name, field in fields.items():

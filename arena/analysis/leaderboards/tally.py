@@ -156,17 +156,17 @@ class Tally:
 
     def add_run(self, won_by_table: Mapping[int, Floats], order: int = 0) -> None:
         """Add a run of deals: for each table, winnings [members, deals] summed over rotations."""
+        self.add_to_rates(won_by_table, order)
+        self.add_to_margins(won_by_table, order)
+
+    def add_to_margins(self, won_by_table: Mapping[int, Floats], order: int) -> None:
+        """Add a run to what `margin` reads, and nothing else."""
         deals = next(iter(won_by_table.values())).shape[1]
-        totals = np.zeros((self.bots, deals))
         margins: dict[tuple[int, int], Floats] = defaultdict(lambda: np.zeros((2, deals)))
-        for key, unweighted in won_by_table.items():
+        for key, won in won_by_table.items():
             table, weight = self.tables[key], self._weights[key]
-            won = unweighted * weight
-            self.deals_at[key] += deals * weight
-            self.won_at[key] += won.sum(axis=1)
             rates: dict[int, Floats] = {}
-            for bot, by_deal in zip(table, won, strict=True):
-                totals[bot] += by_deal
+            for bot, by_deal in zip(table, won * weight, strict=True):
                 rates[bot] = rates.get(bot, 0) + by_deal / (len(table) * table.count(bot))
             for first, second in combinations(sorted(rates), 2):
                 margins[first, second][0] += rates[first] - rates[second]
@@ -174,6 +174,17 @@ class Tally:
         for pair, by_deal in margins.items():
             self._pairs[pair].add(*by_deal)
             self._pairs_by_order[order][:, *pair] += by_deal.sum(axis=1)
+
+    def add_to_rates(self, won_by_table: Mapping[int, Floats], order: int) -> None:
+        """Add a run to all but what `margin` reads."""
+        deals = next(iter(won_by_table.values())).shape[1]
+        totals = np.zeros((self.bots, deals))
+        for key, unweighted in won_by_table.items():
+            won = unweighted * self._weights[key]
+            self.deals_at[key] += deals * self._weights[key]
+            self.won_at[key] += won.sum(axis=1)
+            for bot, by_deal in zip(self.tables[key], won, strict=True):
+                totals[bot] += by_deal
         empty = _Stratum(0, np.zeros(self.bots), np.zeros((self.bots, self.bots)))
         stratum = self._strata.setdefault((order, frozenset(won_by_table)), empty)
         stratum.deals += deals
