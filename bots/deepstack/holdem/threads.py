@@ -1,4 +1,8 @@
-"""A bot has one core, and on arrays this small more threads only get in each other's way."""
+"""Keeping the numerical libraries to one thread.
+
+On arrays this small, more only get in each other's way. They also round sums differently, and a
+solve magnifies that until the same seed plays other hands.
+"""
 
 from collections.abc import Callable
 from typing import TypeVar

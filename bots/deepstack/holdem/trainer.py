@@ -12,6 +12,7 @@ from arena import Gym, Trainer
 from bots.deepstack.holdem.examples import FLOPS_A_MEAN, TURNS_A_FLOP, ExampleJob, Examples
 from bots.deepstack.holdem.fitting import NetFitter, first_weights
 from bots.deepstack.holdem.settings import Settings
+from bots.deepstack.holdem.threads import one_thread
 from bots.deepstack.holdem.value_nets import NETS
 from bots.nets import listed
 from bots.presets import settings_of
@@ -36,7 +37,7 @@ class HoldemTrainer(Trainer):
 
     def train(self, gym: Gym, hands: int) -> None:
         if not self._fitters:
-            tables = class_tables(self._settings.boards, gym.rng)
+            tables = one_thread(class_tables)(self._settings.boards, gym.rng)
             self._tables = dict(zip(TABLES, tables, strict=True))
             self._fitters = {
                 x: NetFitter(x, first_weights(size, gym.rng)) for x, size in NETS.items()

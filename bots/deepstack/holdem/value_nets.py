@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from arena import ArenaError
+from bots.deepstack.holdem.threads import one_thread
 from bots.nets import listed
 from solvers.holdem.buckets import BINS, BUCKETS
 from solvers.holdem.nets import Valuer, shapes_of, valuer_of
@@ -23,6 +24,7 @@ class ValueNets:
         self.arrays = arrays
 
     @cached_property
+    @one_thread
     def preflop(self) -> Preflop:
         return Preflop(self.arrays["edges"], self.arrays["outlook"])
 
