@@ -1,6 +1,7 @@
-"""Local best response in hold'em: `python -m benchmarks.lbr [BOT HANDS]`.
+"""Local best response in hold'em: `python -m benchmarks.lbr [BOT HANDS [STACK]]`.
 
-Without a bot it measures the quick ones. `deepstack,strength=strong 400` takes most of an hour.
+Without a bot it measures the quick ones. With a stack, such as `200bb`, the response is the wide
+one. Against `deepstack,strength=strong`, a hand then takes about half a minute, and otherwise 7 s.
 """
 
 import sys
@@ -88,7 +89,9 @@ def main() -> None:
         "Seconds",
     )
     if sys.argv[1:]:
-        print_estimated(f"`{sys.argv[1]}`", sys.argv[1], int(sys.argv[2]))
+        bot, hands, *stack = sys.argv[1:]
+        options = {**WIDE, "stack": stack[0]} if stack else {}
+        print_estimated(f"`{bot}`", bot, int(hands), **options)
         return
     print_estimated("`equity`", "equity", 300)
     print_real("equity", 300)

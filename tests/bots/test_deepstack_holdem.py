@@ -3,6 +3,7 @@ from random import Random
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 from arena import CALL, FOLD, ArenaError, load_weights, raise_to, run_tournament, train
 from arena.engine.luck.aivat import HOLES
@@ -20,6 +21,7 @@ from bots.deepstack.holdem.trainer import HoldemTrainer
 from bots.deepstack.holdem.value_nets import ValueNets
 from bots.deepstack.player import DeepStack
 from bots.nets import listed
+from solvers.holdem import continual
 from solvers.holdem.buckets import bucketed
 from solvers.holdem.features import FEATURES
 from solvers.holdem.hands import CLASS_SIZES
@@ -122,6 +124,25 @@ def test_its_strategy_does_not_depend_on_what_it_remembers(monkeypatch):
     monkeypatch.setattr(player, "_strategies", {})
     DeepStack().strategy(view_after(CALL, CALL, raise_to(20)), holes)
     assert DeepStack().strategy(view, holes) == first
+
+
+def test_its_strategy_does_not_depend_on_the_number_of_threads(monkeypatch):
+    def played_with(threads):
+        monkeypatch.setattr(player, "_strategies", {})
+        with threadpool_limits(threads):
+            return DeepStack().strategy(view_after(stacks=(100, 100)), HOLES.cards)
+
+    assert played_with(4) == played_with(1)
+
+
+def test_it_remembers_its_strategy_before_the_flop_for_longer_than_its_plans(monkeypatch):
+    monkeypatch.setattr(player, "_strategies", {})
+    monkeypatch.setattr(continual, "KEPT_BEFORE_THE_FLOP", 1)
+    bot, views = DeepStack(), [view_after(raise_to(x), stacks=(60, 60)) for x in (20, 60)]
+    first = [bot.strategy(view, HOLES.cards) for view in views]
+    monkeypatch.delattr(continual, "look_ahead")
+    assert [bot.strategy(x._replace(hole=("As", "Ad")), HOLES.cards) for x in views] == first
+    assert first[0] != first[1]
 
 
 def test_the_values_that_it_lends_are_its_winnings():

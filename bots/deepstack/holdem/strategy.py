@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from cachetools import LRUCache
 
 from arena import CALL, FOLD, Action, Judgement, View, raise_to
 from bots.cards import Cards, numbers
@@ -17,10 +18,13 @@ from solvers.holdem.continual import Opening, Resolver
 from solvers.holdem.hands import HANDS
 from solvers.holdem.multiway import equities_of
 
+KEPT_STRATEGIES = 1000  # before the flop, where spots come again. Each is far smaller than its plan
+
 
 class HoldemStrategy:
     def __init__(self, nets: ValueNets, strength: str) -> None:
         self._resolver = Resolver(nets.preflop, nets.net, STRENGTHS[strength])
+        self._preflop = LRUCache[View, dict[Action, np.ndarray]](KEPT_STRATEGIES)
 
     def warm_up(self) -> None:
         """Run every kernel, in a hand that is checked down with no thought."""
@@ -31,8 +35,15 @@ class HoldemStrategy:
         one_thread(Resolver(known.preflop, known.net, hasty).plan)(opening, events)
         equities_of((), np.ones((2, HANDS)))
 
-    @one_thread
     def strategy(self, view: View, holes: Sequence[Cards]) -> dict[Action, list[float]]:
+        public, held = view._replace(hole=()), _numbers_of(holes)
+        strategy = self._preflop.get(public) or self._for_every_hand(public)
+        if not view.board:
+            self._preflop[public] = strategy
+        return {action: chances[held].tolist() for action, chances in strategy.items()}
+
+    @one_thread
+    def _for_every_hand(self, view: View) -> dict[Action, np.ndarray]:
         tables, strategy = tables_of(view), dict[Action, np.ndarray]()
         if view.opponents > 1:
             ranges = crowd.ranges_after(tables, view.history, view.position)
@@ -45,8 +56,7 @@ class HoldemStrategy:
             options = [(_action(view, x), widened(chances)) for x, chances in plan.choices.items()]
         for action, chances in options:
             strategy[action] = strategy.get(action, 0.0) + chances
-        held = _numbers_of(holes)
-        return {action: chances[held].tolist() for action, chances in strategy.items()}
+        return strategy
 
     @one_thread
     def values(self, view: View, holes: Sequence[Cards]) -> dict[Action, list[float]] | None:
