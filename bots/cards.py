@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bots.equity import RANKS, SUITS, showdown_equity
+from bots.equity import RANKS, SUITS
 from solvers.holdings import shares_ahead_and_behind
 
 Cards = tuple[str, ...]
@@ -14,8 +14,6 @@ Cards = tuple[str, ...]
 BOARD_SIZES = {"preflop": 0, "flop": 3, "turn": 4, "river": 5}
 
 _NUMBERS = {r + s: 4 * RANKS.index(r) + SUITS.index(s) for r in RANKS for s in SUITS}
-
-equity = lru_cache(maxsize=4096)(showdown_equity)
 
 
 class HandStanding(NamedTuple):

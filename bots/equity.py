@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 from zlib import crc32
 
 import numpy as np
 
 from arena import CALL, FOLD, Action, Bot, View, raise_to
-from solvers.equity import equity_against_random
+from solvers.equity import equities_against_random, equity_against_random
 from solvers.variants import HOLDEM, OMAHA, SHORT_DECK, Variant
 
 RANKS, SUITS = "23456789TJQKA", "cdhs"
@@ -30,6 +31,20 @@ class Equity(Bot):
     def act(self, view: View) -> Action:
         rivals = likely_rivals(view)
         equity = showdown_equity(view.hole, view.board, rivals, VARIANTS[view.setup.game])
+        raises, stays = self._weigh(view, rivals, equity)
+        return raise_to(view.pot_raise(self.size)) if raises else CALL if stays else FOLD
+
+    def strategy(self, view: View, holes: Sequence[tuple[str, ...]]) -> dict[Action, list[bool]]:
+        rivals = likely_rivals(view)
+        equities = showdown_equities(holes, view.board, rivals, VARIANTS[view.setup.game])
+        raises, stays = self._weigh(view, rivals, equities)
+        chosen = {CALL: stays & ~raises, FOLD: ~stays & ~raises}
+        if view.can_raise:
+            chosen[raise_to(view.pot_raise(self.size))] = raises
+        return {action: made.tolist() for action, made in chosen.items() if made.any()}
+
+    def _weigh(self, view: View, rivals: int, equity: float | np.ndarray) -> tuple[Any, Any]:
+        """Say whether an equity, or each of many, is enough for a raise, and for a call."""
         position = 0.05 if all(view.folded[view.position + 1 :]) else -0.05
         raises = sum(
             move.street == view.street and move.kind in ("bet", "raise") for move in view.history
@@ -38,17 +53,11 @@ class Equity(Bot):
         fair_share = 1 / (rivals + 1)
         lead = (equity - fair_share) / (1 - fair_share)
         lead_needed = self.value + (0.1 if view.board else 0) + 2 * self.caution * raises
-        if view.can_raise and lead + position >= min(lead_needed, 0.9):
-            return raise_to(view.pot_raise(self.size))
 
         # Equity is against random cards, and those who raise tend to hold better.
         realised = equity * (1 + position - self.caution * min(raises, 3))
         pot_odds = view.to_call / (view.pot + view.to_call)
-        return CALL if realised >= pot_odds else FOLD
-
-    def strategy(self, view: View, holes: Sequence[tuple[str, ...]]) -> dict[Action, list[bool]]:
-        answers = [self.act(view._replace(hole=hole)) for hole in holes]
-        return {action: [each == action for each in answers] for action in dict.fromkeys(answers)}
+        return view.can_raise & (lead + position >= min(lead_needed, 0.9)), realised >= pot_odds
 
 
 def likely_rivals(view: View) -> int:
@@ -59,6 +68,7 @@ def likely_rivals(view: View) -> int:
     return min(view.opponents, paid + 1)
 
 
+@lru_cache(maxsize=4096)
 def showdown_equity(
     hole: tuple[str, ...], board: tuple[str, ...], rivals: int, variant: Variant = HOLDEM
 ) -> float:
@@ -66,6 +76,22 @@ def showdown_equity(
         low, high = sorted(card[0] for card in hole)
         hole = (low + "c", high + ("c" if hole[0][1] == hole[1][1] else "d"))
     return _sample(_numbers(hole), _numbers(board), rivals, variant)
+
+
+def showdown_equities(
+    holes: Sequence[tuple[str, ...]], board: tuple[str, ...], rivals: int, variant: Variant = HOLDEM
+) -> np.ndarray:
+    """Give `showdown_equity` for many holes at once."""
+    if not board or variant != HOLDEM:
+        return np.array([showdown_equity(hole, board, rivals, variant) for hole in holes])
+    held, dealt = [*map(_numbers, holes)], _numbers(board)
+    return equities_against_random(
+        np.fromiter(b"".join(held), np.int64).reshape(-1, 2),
+        np.fromiter(dealt, np.int64),
+        rivals,
+        SAMPLES,
+        np.array([crc32(hole + dealt) for hole in held]),
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -81,5 +107,6 @@ def _sample(hole: bytes, board: bytes, rivals: int, variant: Variant) -> float:
     )
 
 
+@lru_cache(maxsize=4096)
 def _numbers(cards: tuple[str, ...]) -> bytes:
     return bytes(sorted(4 * RANKS.index(card[0]) + SUITS.index(card[1]) for card in cards))

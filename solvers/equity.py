@@ -7,6 +7,9 @@ from solvers.kernels import kernel
 from solvers.sampling import draw, mask_of, next_random
 from solvers.variants import strength_by
 
+_MASKS = np.array([card_mask.py_func(card) for card in range(52)])
+_DEUCES = int(_MASKS[:4].sum())
+
 
 # The signature compiles this at import, so a bot pays while it loads and not on its clock.
 @kernel("float64(int64[::1], int64[::1], int64, int64, int64, int64, int64)")
@@ -39,6 +42,62 @@ def equity_against_random(
         else:
             share += 1 / winners
     return share / samples
+
+
+@kernel(inline="always")
+def _draw_ranked(state: int, taken: int, count: int) -> tuple[int, int, int]:
+    """Draw as `draw` does, and also return the cards' ranks as the digits of a number."""
+    drawn = ranks = 0
+    while count:
+        state, bits = next_random(state)
+        card = bits * 52 >> 32
+        if not _MASKS[card] & (taken | drawn):
+            drawn, ranks, count = drawn | _MASKS[card], 13 * ranks + (card >> 2), count - 1
+    return state, drawn, ranks
+
+
+@kernel(inline="always")
+def _recalled(known: np.ndarray, ranks: int, cards: int) -> int:
+    """Return `strength`, which short of a flush is the same for all cards of these `ranks`."""
+    longer = cards
+    for _ in range(4):  # each turn takes a card from every suit
+        longer &= (longer | _DEUCES << 13) - _DEUCES
+    if longer:
+        return strength(cards)
+    if not known[ranks]:
+        known[ranks] = strength(cards)
+    recalled: int = known[ranks]
+    return recalled
+
+
+@kernel("float64[::1](int64[:, ::1], int64[::1], int64, int64, int64[::1])")
+def equities_against_random(
+    holes: np.ndarray, board: np.ndarray, opponents: int, samples: int, seeds: np.ndarray
+) -> np.ndarray:
+    """In hold'em, give just what `equity_against_random` would for each of holes [n, 2].
+
+    The board [3..5] is shared, so most strengths can be looked up.
+    """
+    dealt, to_come = mask_of(board), 5 - len(board)
+    known, shares = np.zeros(13**4, np.int32), np.zeros(len(holes))
+    for hole in range(len(holes)):
+        ours, state, share = mask_of(holes[hole]), seeds[hole], 0.0
+        our_ranks = 13 * (holes[hole, 0] >> 2) + (holes[hole, 1] >> 2)
+        for _ in range(samples):
+            state, rest, ranks = _draw_ranked(state, ours | dealt, to_come)
+            runout = dealt | rest
+            taken, to_beat = ours | runout, _recalled(known, 169 * ranks + our_ranks, ours | runout)
+            winners, is_beaten = 1, False
+            for _ in range(opponents):
+                state, theirs, their_ranks = _draw_ranked(state, taken, 2)
+                taken |= theirs
+                rival = _recalled(known, 169 * ranks + their_ranks, theirs | runout)
+                winners, is_beaten = winners + (rival == to_beat), rival > to_beat
+                if opponents > 1 and is_beaten:  # heads-up, a branch would only be guessed wrong
+                    break
+            share += (1 - is_beaten) / winners
+        shares[hole] = share / samples
+    return shares
 
 
 @kernel("float64(int64[::1], int64[::1], int64[:, ::1], int64, int64, int64, int64)")

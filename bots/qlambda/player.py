@@ -6,6 +6,7 @@ from pathlib import Path
 from arena import Action, ArenaError, Bot, View
 from bots.presets import checked, load_preset
 from bots.qlambda.policy import Arrays, Policy, blank_arrays
+from bots.qlambda.states import readings_of
 from bots.qlambda.trainer import QLambdaTrainer
 
 
@@ -28,7 +29,10 @@ class QLambda(Bot):
         return spot.actions[spot.best]
 
     def strategy(self, view: View, holes: Sequence[tuple[str, ...]]) -> dict[Action, list[bool]]:
-        answers = [self.act(view._replace(hole=hole)) for hole in holes]
+        readings = readings_of(holes, view.board)
+        examples = dict(zip(readings, holes, strict=True))  # holes that read alike are played alike
+        played = {each: self.act(view._replace(hole=hole)) for each, hole in examples.items()}
+        answers = [played[each] for each in readings]
         return {action: [each == action for each in answers] for action in dict.fromkeys(answers)}
 
     def _load(self, file: Path, preset: str | None) -> tuple[str, Policy]:

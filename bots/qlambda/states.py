@@ -1,13 +1,18 @@
 """From a view to a row of a Q-table."""
 
 from bisect import bisect
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
+
 from arena import View
-from bots.cards import BOARD_SIZES, Cards, equity, numbers, standing
+from bots.cards import BOARD_SIZES, Cards, numbers, standing
+from bots.equity import showdown_equities, showdown_equity
 from solvers.evaluator import FULL_HOUSE, STRAIGHT
-from solvers.holdings import best_obtainable_category
+from solvers.holdings import best_obtainable_categories, best_obtainable_category, shares_ahead
 
 ROUNDS = tuple(BOARD_SIZES)
 LAST_BETS = ("no bet", "bet", "raise")
@@ -66,7 +71,7 @@ def detail_of(view: View, state: FourPartState) -> Detail:
     detail = Detail(
         state.round,
         state.last_bet,
-        bisect(EQUITIES, equity(view.hole, view.board, 1)),
+        bisect(EQUITIES, showdown_equity(view.hole, view.board, 1)),
         bisect(OPPONENTS, view.opponents),
     )
     # With one size of bet the rest matters little, and would spread the visits too thin.
@@ -82,6 +87,15 @@ def detail_of(view: View, state: FourPartState) -> Detail:
         earlier_raises=bisect(EARLIER_RAISES, earlier_raises),
         acts_last=int(all(view.folded[view.position + 1 :])),
     )
+
+
+def readings_of(holes: Sequence[Cards], board: Cards) -> list[tuple[int, int, int]]:
+    """Give all that the tables see of each hole: its two parts of a state, and its equity's."""
+    held, dealt = numbers(chain(*holes)).reshape(-1, 2), numbers(board)
+    better = np.minimum(BUCKETS * shares_ahead(held, dealt), BUCKETS - 1).astype(int)
+    obtainable = np.digitize(best_obtainable_categories(held, dealt), OBTAINABLE)
+    equities = np.digitize(showdown_equities(holes, board, 1), EQUITIES)
+    return [*zip(better.tolist(), obtainable.tolist(), equities.tolist(), strict=True)]
 
 
 def depth(view: View) -> float:

@@ -5,7 +5,8 @@ from math import log, prod
 import numpy as np
 
 from arena import View
-from bots.cards import BOARD_SIZES, equity, standing
+from bots.cards import BOARD_SIZES, standing
+from bots.equity import showdown_equity
 from bots.sixnet.reads import RAISES, Reads
 
 INPUTS = 37
@@ -30,7 +31,7 @@ def _cards(view: View, live: list[int], reads: Reads) -> list[float]:
         for at in live
     )
     rivals = max(round(staying), 1)
-    alone, share = equity(view.hole, view.board, 1), equity(view.hole, view.board, rivals)
+    alone, share = (showdown_equity(view.hole, view.board, count) for count in (1, rivals))
     now = standing(view.hole, view.board).percentile
     pot_odds = view.to_call / (view.pot + view.to_call)
     return [

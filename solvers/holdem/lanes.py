@@ -162,17 +162,17 @@ def put_back(lanes: np.ndarray, scales: np.ndarray, array: np.ndarray, rows: np.
 
 @kernel()
 def multiply(matrix: np.ndarray, lanes: np.ndarray, product: np.ndarray) -> None:
-    """Multiply lanes by a square matrix whose side is a multiple of eight.
+    """Multiply lanes by a square matrix whose side is a multiple of six.
 
     With so few lanes BLAS spends longer in repacking the matrix than in multiplying.
     """
-    for row in range(0, len(matrix), 8):  # eight sums at once keep the multipliers busy
-        a = b = c = d = e = f = g = h = all_of(0)
+    # Six sums at once keep the multipliers busy. More would not fit in AVX2's registers.
+    for row in range(0, len(matrix), 6):
+        a = b = c = d = e = f = all_of(0)
         for column in range(len(matrix)):
-            x, by = load(lanes, column), matrix[row : row + 8, column]
+            x, by = load(lanes, column), matrix[row : row + 6, column]
             a, b = a + all_of(by[0]) * x, b + all_of(by[1]) * x
             c, d = c + all_of(by[2]) * x, d + all_of(by[3]) * x
             e, f = e + all_of(by[4]) * x, f + all_of(by[5]) * x
-            g, h = g + all_of(by[6]) * x, h + all_of(by[7]) * x
-        for offset, total in enumerate((a, b, c, d, e, f, g, h)):
+        for offset, total in enumerate((a, b, c, d, e, f)):
             store(product, row + offset, total)

@@ -1,5 +1,6 @@
 from collections import Counter
 from hashlib import sha256
+from itertools import combinations
 from random import Random
 
 import numpy as np
@@ -8,7 +9,7 @@ from scipy.stats import chisquare
 
 from arena import CALL, FOLD, Action, Choice, raise_to, run_tournament
 from arena.engine.seats.strategies import checked
-from arena.games.cards import split_cards
+from arena.games.cards import DECK, split_cards
 from arena.games.game import Deal
 from arena.games.holdem import HoldemHand
 from arena.games.rules import Rules
@@ -107,6 +108,19 @@ def test_a_bot_without_dice_publishes_what_it_does(name):
         holes = [view.hole[::-1], view.hole]
         strategy = player.strategy(view._replace(hole=()), holes)
         assert np.all(strategy[player.act(view)])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["equity", "qlambda"])
+def test_a_strategy_for_every_hole_at_once_is_how_each_is_played(name):
+    player, streets = bot(name), set()
+    for view in list(awkward_views(40))[::24]:
+        holes = list(combinations([card for card in DECK if card not in view.board], 2))
+        played = [player.act(view._replace(hole=hole)) for hole in holes]
+        expected = {action: [each == action for each in played] for action in set(played)}
+        assert player.strategy(view._replace(hole=()), holes) == expected
+        streets.add(view.street)
+    assert len(streets) == 4
 
 
 def test_random_publishes_every_size_equally_on_average():
