@@ -209,6 +209,13 @@ def read_decisions(hand_id: int, *, db: str | Path | None = None) -> list[Decisi
     return showing.read_decisions(hand_id, db=db)
 
 
+def narrate(view: AnyView) -> str:
+    """Write a hand of poker in words, as far as a view knows it. Its player is called Hero."""
+    from arena.hands.narration import telling
+
+    return telling.narrate(view)
+
+
 def spot(cards: str | Sequence[str], moves: str = "", **options: Unpack[SpotOptions]) -> AnyView:
     """Write a view for a test: that of whoever is to act after `moves`, holding `cards`.
 

@@ -11,6 +11,8 @@ from arena.games.game import AnyView
 from arena.games.rules import Level, Rules
 from arena.games.views import Outcome, View
 
+NOTED = "_arena_notes"  # the attribute from which a bot's seat takes its notes
+
 
 class MatchInfo(NamedTuple):
     """What a bot is told before its first hand. Its opponents stay anonymous."""
@@ -40,6 +42,9 @@ class Bot:
     cost: float | Mapping[str, float] = 0.001
     adapts: bool | None = None  # whether a hand affects later ones; None is "if it has end_hand"
     waits: bool = False  # whether it mostly waits, as on a network service, and leaves a core idle
+    # Whether it pays a service for its answers. It then waits, has no clock, plays only when it is
+    # named, and stops the event by raising `ArenaError`.
+    metered: bool = False
     # Whether it may be asked about several unfinished hands in turn, so that a neighbour gets its
     # batches. None is "if it has act_many, or its code shows no way to remember".
     interleaves: bool | None = None
@@ -86,6 +91,16 @@ class Bot:
         `arena review` asks. For a hand that it cannot judge, return the reason in a few words.
         """
         return "it has no method judge(self, view, action, holes)"
+
+    def note(self, text: str, input_tokens: int = 0, output_tokens: int = 0) -> None:
+        """Store reasoning, and what it cost, with the decision that `act` is making.
+
+        A bot that is not `metered` has the text stored as if it had printed it.
+        """
+        if self.metered:
+            vars(self).setdefault(NOTED, []).append((str(text), input_tokens, output_tokens))
+        else:
+            print(text)
 
     def start_match(self, match: MatchInfo) -> None:
         """Prepare for a match. This is called once, before the first hand."""

@@ -1,7 +1,7 @@
 """Reading stored hands whole."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -10,7 +10,15 @@ from storage.conditions import Conditions
 from storage.database import Database
 from storage.filters import HandFilter
 from storage.games import games_in
-from storage.records import HAND_COLUMNS, SEAT_COLUMNS, GameRecord, HandRecord, StoredHand
+from storage.records import (
+    HAND_COLUMNS,
+    SEAT_COLUMNS,
+    GameRecord,
+    HandRecord,
+    MoveNote,
+    Note,
+    StoredHand,
+)
 from storage.sifting import sifted
 
 UNKNOWN_STACK = 10**17  # what is stored when an imported hand does not say
@@ -36,6 +44,7 @@ class HandNotes(NamedTuple):
     faults: list[tuple[int, str, str]]  # position, kind, detail
     outputs: list[tuple[int, str]]  # position, text
     dealer: str | None = None  # in blackjack
+    on_moves: Sequence[MoveNote] = ()
 
 
 def read_hands(database: Database, where: HandFilter) -> Iterator[StoredHand]:
@@ -72,7 +81,13 @@ def read_notes(database: Database, hand_id: int) -> HandNotes:
         f" ORDER BY {database.dialect.row_id}"
     )
     outputs = "SELECT position, text FROM outputs WHERE hand_id = $hand ORDER BY position"
+    on_moves = (
+        "SELECT position, move, text, input_tokens, output_tokens FROM notes"
+        " WHERE hand_id = $hand ORDER BY move"
+    )
+    has_notes = database.has_reached("0005")
     with database.browsing() as browser:
+        noted = browser.fetch(on_moves, hand=hand_id) if has_notes else []
         ((kind, place, settings),) = browser.fetch(origin, hand=hand_id)
         return HandNotes(
             kind,
@@ -80,6 +95,7 @@ def read_notes(database: Database, hand_id: int) -> HandNotes:
             browser.fetch(faults, hand=hand_id),
             browser.fetch(outputs, hand=hand_id),
             json.loads(settings).get("dealer"),
+            [MoveNote(position, move, Note(*note)) for position, move, *note in noted],
         )
 
 

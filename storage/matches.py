@@ -20,7 +20,7 @@ from storage.records import (
     pack_totals,
     unpack_totals,
 )
-from storage.schema import batched_seats, faults, hands, match_seats, matches, outputs, seats
+from storage.schema import batched_seats, faults, hands, match_seats, matches, notes, outputs, seats
 
 
 @retried
@@ -78,6 +78,12 @@ def save_match(database: Database, event: int, match: MatchRecord) -> None:
                 "text": [note.text for note in match.outputs],
             },
         )
+        if match.notes:
+            rows = [
+                {"hand_id": first + hand, "position": position, "move": move, **note._asdict()}
+                for hand, (position, move, note) in match.notes
+            ]
+            connection.execute(notes.insert(), rows)
 
 
 def save_hands(

@@ -121,6 +121,31 @@ class NoteRecord(NamedTuple):
     text: str
 
 
+class Note(NamedTuple):
+    """What a metered bot noted with one decision."""
+
+    text: str = ""
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class MoveNote(NamedTuple):
+    """A note at its place in a hand."""
+
+    position: int
+    move: int  # counted from 0, among all of the hand's
+    note: Note
+
+
+class AnswerRecord(NamedTuple):
+    """One answer of a metered bot."""
+
+    entry: int
+    view: str  # a digest of the one that was answered
+    action: tuple[str, int] | str | None  # or why it was illegal, or None if none came
+    note: Note
+
+
 class SeatTotals(NamedTuple):
     """How one seat did over a match."""
 
@@ -146,6 +171,7 @@ class MatchRecord(NamedTuple):
     faults: Sequence[NoteRecord]
     outputs: Sequence[NoteRecord]
     batched: Sequence[int] = ()  # the seats that were asked in batches
+    notes: Sequence[tuple[int, MoveNote]] = ()  # each with its hand, counted from the first
 
 
 class StoredHand(NamedTuple):

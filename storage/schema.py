@@ -215,6 +215,32 @@ outputs = Table(
     Column("text", _TEXT, nullable=False),
 )
 
+notes = Table(
+    "notes",
+    metadata,
+    Column("hand_id", _HAND_ID, ForeignKey("hands.id"), primary_key=True),
+    Column("move", Integer, primary_key=True),
+    Column("position", Integer, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("input_tokens", BigInteger, nullable=False),
+    Column("output_tokens", BigInteger, nullable=False),
+    info={"since": "0005"},
+)
+
+answers = Table(
+    "answers",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("entry_id", ForeignKey("entries.id"), nullable=False, index=True),
+    Column("lineup_id", ForeignKey("lineups.id"), nullable=False),
+    Column("first_deal", BigInteger, nullable=False),
+    Column("rotation", Integer, nullable=False),
+    Column("input_tokens", BigInteger, nullable=False),
+    Column("output_tokens", BigInteger, nullable=False),
+    Column("kept", Json),
+    info={"since": "0005"},
+)
+
 reviews = Table(
     "reviews",
     metadata,

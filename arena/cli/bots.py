@@ -35,7 +35,7 @@ def bots(as_json: bool) -> None:
 
     specs = list(installed_bots().values())
     grid, rows = table("bot", "games", "about"), []
-    for spec, profile in zip(specs, Isolation().profiles(specs), strict=True):
+    for spec, profile in zip(specs, Isolation().profiles(specs, listing=True), strict=True):
         error = None
         if not isinstance(profile, Profile):
             error = str(profile)

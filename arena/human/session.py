@@ -58,7 +58,7 @@ class SessionTable(NamedTuple):
         cls, opponents: Sequence[BotSpec], settings: Settings, secrets: Collection[Path]
     ) -> "SessionTable":
         hidden: tuple[Path | str, ...] = (*secrets, *(spec.home for spec in opponents))
-        check_opponents(opponents, settings, settings.isolation_policy(hidden))
+        check_opponents(opponents, settings, settings.isolation_policy(hidden), may_pay=True)
         return cls(opponents, settings, hidden)
 
 

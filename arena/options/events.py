@@ -67,7 +67,11 @@ class SettingOptions(
 
 
 class ConfigOptions(
-    SettingOptions, shared.ClusterOptions, shared.InFlightOption, shared.DatabaseOption
+    SettingOptions,
+    shared.ClusterOptions,
+    shared.InFlightOption,
+    shared.TokenCapOption,
+    shared.DatabaseOption,
 ):
     """The keys of a config file, besides `bots`."""
 
@@ -107,7 +111,9 @@ class _AdaptingOptions(TypedDict, total=False):
     match_deals: Annotated[int | None, Option("N", "For bots that adapt.", default=200)]
 
 
-class RunningOptions(shared.ClusterOptions, shared.InFlightOption, shared.DatabaseOption):
+class RunningOptions(
+    shared.ClusterOptions, shared.InFlightOption, shared.TokenCapOption, shared.DatabaseOption
+):
     """Where matches are played and stored, which may change when they are resumed."""
 
 

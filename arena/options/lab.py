@@ -126,6 +126,8 @@ class ReviewOptions(
     shared.SeedOption,
     HandFilters,
     shared.WorkersOption,
+    shared.InFlightOption,
+    shared.TokenCapOption,
     shared.IsolationOption,
     shared.LimitOptions,
     shared.DatabaseOption,

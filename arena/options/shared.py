@@ -154,6 +154,18 @@ class InFlightOption(TypedDict, total=False):
     ]
 
 
+class TokenCapOption(TypedDict, total=False):
+    token_cap: Annotated[
+        int | None,
+        Option(
+            "N",
+            "Stop once metered bots, such as llm, have used this many tokens in the whole event.",
+            within(1, 10**15),
+            usually="none; with --resume, the last one",
+        ),
+    ]
+
+
 class DatabaseOption(TypedDict, total=False):
     db: Annotated[
         File | None,

@@ -65,10 +65,18 @@ def profile_of(maker: Maker, made: Bot | None = None) -> Profile:
         return Profile(games, costs, summary, adapts, waits=waits, interleaves=False)
     adapts = maker.end_hand is not Bot.end_hand if maker.adapts is None else bool(maker.adapts)
     games, costs = _games_of(made or maker), _costs_of(made or maker)
+    if is_metered(maker):  # only `act` is paid for
+        return Profile(games, costs, summary, adapts, waits=True, interleaves=False, metered=True)
     batches = _decides_by(maker, "act_many", "act")
     publishes = _decides_by(maker, "strategy", "act", "act_many")
     interleaves = _interleaves(maker, batches)
     return Profile(games, costs, summary, adapts, publishes, waits, batches, interleaves)
+
+
+def is_metered(maker: Maker) -> bool:
+    """Say whether a bot's class declares that it pays for its answers."""
+    made = type(maker.bot) if isinstance(maker, Ready) else maker
+    return isinstance(made, type) and issubclass(made, Bot) and made.metered is True
 
 
 def _games_of(bot: type[Bot] | Bot) -> tuple[str, ...]:
@@ -118,6 +126,8 @@ def instantiate(maker: Maker, spec: BotSpec, rng: Random) -> Bot:
         return bot
     made = maker(**options)
     if isinstance(made, Bot):
+        if is_metered(type(made)) and not is_metered(maker):  # no cap would hold it
+            raise TypeError(f"{type(made).__name__} is metered, so it must be named by its class")
         made.rng = rng
         return made
     if is_a_player(type(made)):

@@ -50,6 +50,11 @@ class BotSpec(NamedTuple):
         return self.kind in ("file", "folder", "object")
 
     @property
+    def is_entered_by_others(self) -> bool:
+        """Whether it is an upload or one of a folder of bots, which must not stop an event."""
+        return self.is_submission or bool(self.upload)
+
+    @property
     def home(self) -> str:
         """The file or folder that is this bot's alone, if there is one."""
         if self.kind == "module" and self.files:
@@ -84,6 +89,8 @@ class Profile(NamedTuple):
     waits: bool = False
     batches: bool = False  # whether it has `act_many`
     interleaves: bool | None = None  # None if only its files can tell
+    metered: bool = False
+    complaint: str = ""  # why a metered bot cannot play with the options that it has
 
     def plays(self, game: str) -> bool:
         return ANY_GAME in self.games or plays(self.games, game)

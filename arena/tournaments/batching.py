@@ -22,7 +22,8 @@ def players_of(field: Field, settings: Settings) -> dict[str, Player]:
     for spec, profile, failure in field.entrants:
         aivat = settings.aivat and profile.publishes
         interleaves = wanted and not aivat and (bool(failure) or may_interleave(spec, profile))
-        players[spec.label] = Player(0, spec, failure, aivat, profile.batches, interleaves)
+        abilities = (aivat, profile.batches, interleaves, profile.metered)
+        players[spec.label] = Player(0, spec, failure, *abilities)
     return players
 
 

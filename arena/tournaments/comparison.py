@@ -98,6 +98,7 @@ def prepared(
     """Yield a comparison that is checked and stored, with no hand dealt, and who is to play it."""
     options = Given(CompareOptions, given, "A comparison has no option")
     workers, db = check_workers(options["workers"], options["scheduler"]), options["db"]
+    running = options["in_flight"], options["token_cap"]
     if resume is not False:
         objects, secrets = objects_to_resume(bots, options), database_files(db)
         with open_database(db) as database:
@@ -110,7 +111,7 @@ def prepared(
             settings, entries = Settings.stored(event.settings), read_field(database, event.id)[0]
             specs = unchanged_bots(entries.values(), event, objects, secrets, "compare")
             field = admit_all(specs, settings, secrets)
-            yield Tournament(database, event.id, settings, field, options["in_flight"]), workers
+            yield Tournament(database, event.id, settings, field, *running), workers
         return
     if not 2 <= len(bots) <= MAX_VERSIONS:
         raise ArenaError(f"Name from 2 to {MAX_VERSIONS} bots to compare, or go on with --resume.")
@@ -121,7 +122,7 @@ def prepared(
     settings = replace(settings, margin=margin)
     with open_database(db, create=True) as database:
         event_id = store_event(database, settings, field.specs, lineups)
-        yield Tournament(database, event_id, settings, field, options["in_flight"]), workers
+        yield Tournament(database, event_id, settings, field, *running), workers
 
 
 def play(

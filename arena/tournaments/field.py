@@ -18,7 +18,7 @@ from arena.plugins.spec import BotSpec, Profile
 from arena.plugins.versions import with_version
 from arena.protocols.acpc.games import check_playable
 from arena.tournaments.budget import Cost, seat_cost
-from arena.tournaments.seating import run_for_waiting
+from arena.tournaments.seating import SHORTEST_RUN, run_for_waiting
 from arena.tournaments.settings import Settings
 from storage.database import Database
 from storage.events import Lineup, create_event
@@ -70,6 +70,10 @@ class Field(NamedTuple):
             and (self.isolation.level != "none" or spec.kind == "bundled")
         }
 
+    @property
+    def is_metered(self) -> bool:
+        return any(entrant.profile.metered for entrant in self.entrants)
+
     def costs_for_default(self, settings: Settings) -> dict[str, Cost]:
         """Each bot's cost, by label, for sizing an event.
 
@@ -93,6 +97,8 @@ def cut_for_waiting(settings: Settings, field: Field, lineups: Iterable[Lineup])
     if not tables or settings.games or any(each.profile.adapts for each in field.entrants):
         return settings
     assert settings.hands
+    if field.is_metered:  # Ctrl-C loses the matches in flight, which are paid for
+        return replace(settings, short_run=SHORTEST_RUN)
     run = run_for_waiting(settings.hands // settings.seats, tables * settings.seats)
     return replace(settings, short_run=run)
 
@@ -108,7 +114,7 @@ def admit_all(
 
 
 def admit(named: Sequence[BotSpec], settings: Settings, secrets: Collection[Path]) -> Field:
-    """Admit the named bots, or else every installed one that loads and plays the game."""
+    """Admit the named bots, or else every installed one that loads and plays the game for free."""
     check_field_size(named)
     game = GAMES[settings.game]
     for spec in named:
@@ -124,7 +130,7 @@ def admit(named: Sequence[BotSpec], settings: Settings, secrets: Collection[Path
     judge = _named_entrant if named else _installed_entrant
     entrants = [
         entrant
-        for spec, profile in zip(specs, isolation.profiles(specs), strict=True)
+        for spec, profile in zip(specs, isolation.profiles(specs, listing=not named), strict=True)
         if (entrant := judge(spec, profile, settings.game))
     ]
     if len(entrants) < 2 and not game.is_banked:
@@ -177,7 +183,7 @@ def _installed_entrant(
     spec: BotSpec, profile: Profile | FaultError | ArenaError, game: str
 ) -> Entrant | None:
     if isinstance(profile, Profile):
-        return Entrant(spec, profile) if profile.plays(game) else None
+        return Entrant(spec, profile) if profile.plays(game) and not profile.metered else None
     reason = _set_off(str(profile))
     log.warning("The plugin %s does not load, and is left out:%s", spec.label, reason)
     return None

@@ -10,14 +10,17 @@ from arena.tournaments.settings import Settings
 
 
 def check_opponents(
-    specs: Sequence[BotSpec], settings: Settings, isolation: Isolation
+    specs: Sequence[BotSpec], settings: Settings, isolation: Isolation, may_pay: bool = False
 ) -> list[Profile]:
+    """Check that bots can play. `may_pay` is for commands that ask a metered bot little."""
     profiles = []
     for spec, profile in zip(specs, isolation.profiles(specs), strict=True):
         if not isinstance(profile, Profile):
             raise ArenaError(f"{spec.label} cannot play: {profile}")
         if not profile.plays(settings.game):
             raise ArenaError(profile.refusal(spec.label, settings.game))
+        if profile.metered and not may_pay:
+            raise ArenaError(f"{spec.label} pays for its answers, and this would ask with no cap.")
         if spec.kind == "command":
             check_playable(settings.rules, spec.label)
         profiles.append(profile)

@@ -53,19 +53,19 @@ def prepared(
     checked = Given(ConfigOptions, options, "There is no setting")
     db, options = checked["db"], checked.among(SettingOptions)
     workers = check_workers(checked["workers"], checked["scheduler"])
-    in_flight = checked["in_flight"]
+    running = checked["in_flight"], checked["token_cap"]
     secrets |= database_files(db)
 
     if resume is not False:
         with open_database(db) as database:
             event = resuming.to_resume(database, None if resume is True else resume, specs, options)
             settings, field = resuming.resume(database, event, specs, withdrawn, secrets)
-            yield Tournament(database, event.id, settings, field, in_flight), workers
+            yield Tournament(database, event.id, settings, field, *running), workers
         return
     settings, field, lineups = _plan(specs, Settings.new(options), secrets)
     with open_database(db, create=True) as database:
         event_id = store_event(database, settings, field.specs, lineups)
-        yield Tournament(database, event_id, settings, field, in_flight), workers
+        yield Tournament(database, event_id, settings, field, *running), workers
 
 
 def _labels(given: object) -> set[str]:
@@ -114,7 +114,8 @@ def _plan(
 
 def _bundled(game: str) -> list[BotSpec]:
     specs = (spec for spec in installed_bots().values() if spec.kind == "bundled")
-    return [spec for spec in specs if profile_of(load(spec)).plays(game)]
+    profiles = ((spec, profile_of(load(spec))) for spec in specs)
+    return [spec for spec, profile in profiles if profile.plays(game) and not profile.metered]
 
 
 def _default_hands(costs: Costs, field: Field, settings: Settings) -> int:

@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
-from itertools import islice
+from itertools import chain, islice
 
 from arena._support.countdown import Countdown
 from arena._support.database import find_tournament
@@ -18,7 +18,7 @@ from arena.engine.workers.pool import Pool, Workers, pool_of, worker_pool
 from arena.errors import ArenaError
 from arena.options.shared import IN_FLIGHT
 from arena.options.values import text, whole_number
-from arena.plugins.files import code_stamp
+from arena.plugins.files import code_stamp, version_of
 from arena.tournaments.batching import players_of
 from arena.tournaments.budget import Cost, seat_cost
 from arena.tournaments.field import Field
@@ -27,6 +27,8 @@ from arena.tournaments.objects import resumable
 from arena.tournaments.rounds import Rounds
 from arena.tournaments.seating import rotated, seating
 from arena.tournaments.settings import Settings
+from arena.tournaments.spending import Spending
+from storage.answers import save_answers
 from storage.database import Database
 from storage.events import finish_event, read_field
 from storage.matches import forfeits, played_matches, read_totals, save_match
@@ -46,6 +48,7 @@ class Tournament:
         settings: Settings,
         field: Field,
         in_flight: int = IN_FLIGHT,
+        token_cap: int | None = None,  # in place of the stored one
         only: Collection[int] | None = None,  # the tables to play, if `field` is just theirs
     ) -> None:
         self.id = event_id
@@ -60,7 +63,9 @@ class Tournament:
         self.players = {key: players[x.label]._replace(entry=key) for key, x in entries.items()}
         waiting = field.waiting
         self._waiting = {key for key, entry in entries.items() if entry.label in waiting}
-        self._stamps = {key: code_stamp(player.spec) for key, player in self.players.items()}
+        self._stamps = {key: _stamp_of(player) for key, player in self.players.items()}
+        self.is_metered = field.is_metered
+        self._spending = Spending(database, event_id, token_cap)
         self._runs = settings.runs()
         self._rounds = Rounds(settings.rounds(), self.tables) if settings.until_sure else None
         played = played_matches(database, event_id)
@@ -118,8 +123,18 @@ class Tournament:
     def matches_as_played(self, workers: Workers | None) -> Iterator[Iterator[MatchRecord]]:
         """Yield matches as they are played and stored. Leaving early finishes the event there."""
         with pool_of(self._usable(workers), threaded=bool(self._waiting)) as pool:
-            yield self._played_by(pool)
+            yield self.play_missing(pool)
         finish_event(self._database, self.id)
+
+    def play_missing(self, pool: Pool) -> Iterator[MatchRecord]:
+        """Yield the missing matches as they are played and stored."""
+        while True:
+            flights = self.missing_flights()
+            for first in flights:
+                some = self._spending.up_to_metered(chain([first], flights))
+                yield from self._play_until_stopped(pool, some)
+            if not self.plan_more():
+                return
 
     def expected_seconds(self, workers: Workers | None) -> float | None:
         """Estimate from the declared costs how long the rest takes. A cluster's size may change."""
@@ -154,6 +169,7 @@ class Tournament:
 
     def store_flight(self, flight: PlayedFlight) -> list[MatchRecord]:
         """Store the matches that are at tables which still count, and learn from their time."""
+        save_answers(self._database, flight.answers, {match.key for match in flight.matches})
         matches = [self.store(each) for each in flight.matches if each.key.table in self.tables]
         for match in matches:
             self._forecast.add(match.key, flight.seconds / len(flight.matches))
@@ -169,12 +185,14 @@ class Tournament:
                 self._count_hang(seat.entry)
         return match
 
-    def _played_by(self, pool: Pool) -> Iterator[MatchRecord]:
-        while True:
-            for flight in pool(play_flight, self.missing_flights()):
-                yield from self.store_flight(flight)
-            if not self.plan_more():
-                return
+    def _play_until_stopped(self, pool: Pool, flights: Iterator[Flight]) -> Iterator[MatchRecord]:
+        """Play some flights. If a metered bot stops one, the others are still stored first."""
+        stop = ""
+        for flight in pool(play_flight, flights):
+            stop = stop or flight.stop
+            yield from self.store_flight(flight)
+        if stop:
+            raise self._spending.stopped(stop)
 
     def _usable(self, workers: Workers | None) -> Workers:
         """Choose how many workers to start: no more than there are flights to play."""
@@ -182,6 +200,8 @@ class Tournament:
             workers = 1 if self.settings.isolation == "none" else all_cores()
         if isinstance(workers, str):
             return workers
+        if all(any(self.players[x].metered for x in table) for table in self.tables.values()):
+            return 1  # only one such flight is out at a time
         if self._rounds:  # later ones have more flights than the first
             return max(1, min(workers, self.matches - self.matches_played))
         return max(1, sum(1 for _ in islice(self.missing_flights(), workers)))
@@ -202,7 +222,7 @@ class Tournament:
         """Stop or bench a bot that was edited, since it would mix two versions under one name."""
         for entry in set(entries):
             player = self.players[entry]
-            if not player.benched and code_stamp(player.spec) != self._stamps[entry]:
+            if not player.benched and _stamp_of(player) != self._stamps[entry]:
                 if not player.spec.is_submission:
                     raise ArenaError(f"{player.spec.label} was edited during the tournament.")
                 self._bench(player, "illegal", "had its code changed during the tournament")
@@ -210,6 +230,11 @@ class Tournament:
     def _bench(self, player: Player, fault: str, reason: str) -> None:
         log.warning("%s %s, and forfeits the rest.", player.spec.label, reason)
         self.players[player.entry] = player._replace(benched=(fault, reason))
+
+
+def _stamp_of(player: Player) -> list[str]:
+    """Stamp a bot's code, and a metered bot's options too, of which one may be a prompt's file."""
+    return code_stamp(player.spec) + ([version_of(player.spec, [])] if player.metered else [])
 
 
 def check_workers(workers: object, scheduler: object = None) -> Workers | None:

@@ -22,6 +22,7 @@ from arena.analysis.leaderboards.standings import (
     Leaderboard,
     Margin,
     Standing,
+    Tokens,
 )
 from arena.analysis.leaderboards.tally import Tally
 from arena.errors import ArenaError
@@ -29,6 +30,7 @@ from arena.games import GAMES
 from arena.options.stored import rules_of
 from arena.plugins.release import release
 from storage import StorageError
+from storage.answers import tokens_spent
 from storage.database import Database
 from storage.leaderboards import progress_of, read_leaderboards, save_leaderboards
 from storage.records import EventRecord
@@ -47,15 +49,17 @@ def leaderboard_of(database: Database, event: EventRecord, rank_by: str = "") ->
 
         return imported_leaderboard(database, event, rank_by)
     if kind is COMPARISON:  # it has one verdict, whatever ranking is asked for
-        return compared_leaderboard(database, event, _measure_of(event))
+        return _with_tokens(database, compared_leaderboard(database, event, _measure_of(event)))
     if rank_by == "head-to-head" and GAMES[event.game].is_banked:
         raise ArenaError(f"In {event.game} bots play the house, so there is no head-to-head rank.")
     measure = _measure_of(event, rank_by)
     if kept := read_leaderboards(database, event.id, _stamp_of(database, event)).get(measure):
         from pydantic import TypeAdapter  # slow to load
 
-        return _by_its_rule(TypeAdapter(Leaderboard).validate_python(kept), event, rank_by)
-    return _by_its_rule(_ranked(Tallies(database, event), event, measure), event, rank_by)
+        board = TypeAdapter(Leaderboard).validate_python(kept)
+    else:
+        board = _ranked(Tallies(database, event), event, measure)
+    return _with_tokens(database, _by_its_rule(board, event, rank_by))
 
 
 def keep_leaderboard(database: Database, event: EventRecord) -> Leaderboard:
@@ -69,7 +73,15 @@ def keep_leaderboard(database: Database, event: EventRecord) -> Leaderboard:
     boards = {measure: _ranked(count, event, measure) for measure in sorted(measures)}
     with suppress(StorageError):  # it only saves time
         save_leaderboards(database, event.id, stamp, {k: x.as_json() for k, x in boards.items()})
-    return _by_its_rule(boards[_measure_of(event)], event)
+    return _with_tokens(database, _by_its_rule(boards[_measure_of(event)], event))
+
+
+def tokens_in(database: Database, event: int) -> dict[str, Tokens]:
+    return {label: Tokens(*counts) for label, counts in tokens_spent(database, event).items()}
+
+
+def _with_tokens(database: Database, board: Leaderboard) -> Leaderboard:
+    return replace(board, tokens=tokens_in(database, board.tournament))
 
 
 def _stamp_of(database: Database, event: EventRecord) -> str:

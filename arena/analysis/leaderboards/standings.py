@@ -110,6 +110,14 @@ class HeadToHead(Answer):
 
 
 @dataclass(frozen=True)
+class Tokens:
+    """All that a bot has used in an event, in matches that do not count yet too."""
+
+    input: int
+    output: int
+
+
+@dataclass(frozen=True)
 class Finding:
     """What a comparison of two bots found."""
 
@@ -158,6 +166,8 @@ class Leaderboard(Tabular):
             return "place"
         has_adjusted = any(row.adjusted_bb_per_100 is not None for row in self.standings)
         return "adjusted" if has_adjusted else "winnings"
+
+    tokens: dict[str, Tokens] = field(default_factory=dict)  # of each metered bot
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)

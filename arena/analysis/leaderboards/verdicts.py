@@ -1,6 +1,6 @@
 """What a leaderboard comes to, in words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from arena.analysis.leaderboards.standings import (
@@ -9,6 +9,7 @@ from arena.analysis.leaderboards.standings import (
     Finding,
     Interval,
     Leaderboard,
+    Tokens,
     ranking_in_words,
 )
 from arena.games import GAMES
@@ -28,6 +29,7 @@ def verdicts(board: Leaderboard, with_flags: bool = False) -> Iterator[str]:
     if board.comparison:
         yield from comparison_in_words(board.pairs or [board.comparison], board.game)
         yield "Only the hands behind the verdict count, and the intervals allow for stopping early."
+        yield from tokens_in_words(board.tokens)
         return
     first, freezeout = board.standings[0], board.measure == "place"
     few = board.deals < (FEW_FREEZEOUTS if freezeout else FEW_DEALS)
@@ -67,6 +69,13 @@ def verdicts(board: Leaderboard, with_flags: bool = False) -> Iterator[str]:
         yield "A bot cannot be told from others until it has played in more than one seating."
     if few:
         yield f"With so few {'games' if freezeout else 'deals'}, the intervals may be too narrow."
+    yield from tokens_in_words(board.tokens)
+
+
+def tokens_in_words(tokens: Mapping[str, Tokens]) -> Iterator[str]:
+    for bot, used in tokens.items():
+        total = used.input + used.output
+        yield f"{bot} has used {total:,} tokens: {used.input:,} in and {used.output:,} out."
 
 
 def comparison_in_words(pairs: Sequence[Finding], game: str) -> list[str]:

@@ -10,7 +10,7 @@ from arena.games import GAMES
 from arena.games.game import Deal
 from arena.games.rules import Level, Rules
 from arena.plugins.spec import BotSpec
-from storage.records import MatchKey
+from storage.records import AnswerRecord, MatchKey
 
 
 class Player(NamedTuple):
@@ -20,6 +20,7 @@ class Player(NamedTuple):
     aivat: bool = False  # whether it plays by its published strategy
     batches: bool = False  # whether it has `act_many`
     interleaves: bool = False  # whether it may be asked about several unfinished hands in turn
+    metered: bool = False
 
 
 class Job(NamedTuple):
@@ -32,6 +33,7 @@ class Job(NamedTuple):
     levels: tuple[Level, ...] | None = None  # given for a freezeout, even if the blinds never rise
     common_numbers: bool = False  # whether random numbers go with the cards, whoever holds them
     measures_luck: bool = True
+    kept_answers: Sequence[AnswerRecord] = ()  # of metered bots, from before a stop
 
     @property
     def batched_seats(self) -> list[int]:

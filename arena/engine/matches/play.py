@@ -8,6 +8,7 @@ from arena.engine.matches.batches import Batches, Dealt
 from arena.engine.matches.freezeout import Freezeout
 from arena.engine.matches.job import Job, shuffled, shuffled_run
 from arena.engine.matches.meter import Meter, meter_for
+from arena.engine.matches.paying import Account, Purse
 from arena.engine.matches.recorder import Recorder
 from arena.engine.matches.referee import Referee
 from arena.engine.seats.seat import Seat
@@ -17,14 +18,17 @@ from storage.records import HandRecord, MatchRecord
 
 
 def play_match(
-    job: Job, taken: Mapping[int, Seat] | None = None, on_hand: Callable[[HandRecord], object] = id
+    job: Job,
+    taken: Mapping[int, Seat] | None = None,
+    on_hand: Callable[[HandRecord], object] = id,
+    purse: Purse | None = None,
 ) -> MatchRecord:
     """Play a match. Seats that are `taken` have their players already, such as a learner.
 
     Outside freezeouts, `on_hand` is given each hand as it ends.
     """
     meter = meter_for(job)
-    with seated(job, taken, meter) as referees:
+    with seated(job, taken, meter, purse) as referees:
         recorder = Recorder(job, referees)
         if job.levels is not None:
             return _play_freezeout(job, referees, recorder)
@@ -81,7 +85,10 @@ def _play_freezeout(job: Job, referees: Sequence[Referee], recorder: Recorder) -
 
 @contextmanager
 def seated(
-    job: Job, taken: Mapping[int, Seat] | None = None, meter: Meter | None = None
+    job: Job,
+    taken: Mapping[int, Seat] | None = None,
+    meter: Meter | None = None,
+    purse: Purse | None = None,
 ) -> Iterator[list[Referee]]:
     """Seat a fresh bot everywhere. All are opened before any is awaited, to load together."""
     with job.isolation.table_for([player.spec for player in job.players], taken) as seats:
@@ -95,7 +102,9 @@ def seated(
                 referee.give_up(*player.benched)
             else:
                 referee.open()
-        for referee in referees:
+        for number, referee in enumerate(referees):
             if not referee.forfeit:
                 referee.start()
+            if referee.seat.metered:
+                referee.ask_through(Account(referee.seat, job, number, purse or Purse()))
         yield referees

@@ -11,7 +11,7 @@ from arena.engine.seats.direct import DirectSeat
 from arena.engine.seats.seat import MAX_OUTPUT
 from arena.games import GAMES
 from arena.games.game import Hand, Result
-from storage.records import HandRecord, MatchRecord, NoteRecord, SeatTotals
+from storage.records import HandRecord, MatchRecord, MoveNote, Note, NoteRecord, SeatTotals
 
 MAX_MATCH_OUTPUT = 200_000  # characters from one seat
 
@@ -30,6 +30,8 @@ class Recorder:
         self._hands: list[HandRecord] = []
         self._faults: list[NoteRecord] = []
         self._outputs: list[NoteRecord] = []
+        self._move_notes: list[tuple[int, MoveNote]] = []
+        self._accounts = {seat: x.account for seat, x in enumerate(referees) if x.account}
         self._won: list[list[int]] = [[] for _ in referees]
         self._output_room = [MAX_MATCH_OUTPUT] * len(referees)
         self._unrecorded = [referee.unrecorded for referee in referees]
@@ -46,6 +48,8 @@ class Recorder:
             self._won[seat].append(result.won[position])
         if self._may_print or self._held or any(self._unrecorded):
             self._add_notes(deal, setup.seats)
+        if self._accounts:
+            self._add_move_notes(hand)
         record = HandRecord(
             deal=deal,
             big_blind=setup.big_blind,
@@ -88,7 +92,15 @@ class Recorder:
             )
             for seat, referee in enumerate(self._referees)
         ]
-        return MatchRecord(job.key, self._game, seats, self._hands, self._faults, self._outputs)
+        played = (self._hands, self._faults, self._outputs)
+        return MatchRecord(job.key, self._game, seats, *played, notes=self._move_notes)
+
+    def _add_move_notes(self, hand: Hand) -> None:
+        notes = {seat: iter(account.take_notes()) for seat, account in self._accounts.items()}
+        for number, move in enumerate(hand.history):
+            unplaced = notes.get(hand.setup.seats[move.position])
+            if unplaced and any(note := next(unplaced, Note())):
+                self._move_notes.append((len(self._hands), MoveNote(move.position, number, note)))
 
     def _add_notes(self, deal: int, seats: Sequence[int]) -> None:
         self.hold_notes(deal)

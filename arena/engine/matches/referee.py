@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from arena.bot import MatchInfo
+from arena.engine.matches.paying import Account
 from arena.engine.seats.blame import check_crash, check_failure_to_load
 from arena.engine.seats.seat import Answer, BankSpentError, FaultError, Seat
 from arena.games.actions import BETS, CALL, Action
@@ -32,6 +33,7 @@ class Referee:
     ) -> None:
         self.seat = seat
         self.ask = ask or seat.act  # another way to ask is through a published strategy
+        self.account: Account | None = None  # of a metered bot
         self.listens = False
         self.forfeit: str | None = None
         self.fault_counts: Counter[str] = Counter()
@@ -54,6 +56,9 @@ class Referee:
             self.give_up(fault.kind, fault.detail)
         else:
             self._running, self.listens = True, self.seat.listens
+
+    def ask_through(self, account: Account) -> None:
+        self.account, self.ask = account, account.act
 
     def decide(self, view: AnyView, answer: Answer | None = None) -> Action:
         """Ask the seat to act, unless a batch has its `answer`. The result is always legal."""

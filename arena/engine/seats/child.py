@@ -14,6 +14,7 @@ from typing import Any
 from arena.engine.seats.direct import DirectSeat
 from arena.engine.seats.randomness import Draws, seed_globals, skip
 from arena.engine.seats.requests import (
+    METERED,
     ONLY_COUNTS,
     OUTCOME,
     VIEW,
@@ -21,7 +22,7 @@ from arena.engine.seats.requests import (
     requests_from,
     view_in,
 )
-from arena.engine.seats.seat import FaultError
+from arena.engine.seats.seat import FaultError, StoppedError
 from arena.errors import ArenaError
 from arena.games import GAMES
 from arena.plugins.spec import BotSpec
@@ -38,7 +39,7 @@ class _ChildSeat(DirectSeat):
     def listening(self) -> bool | str:
         if isinstance(self._bot, HostedPlayer) and not self._bot.narrator.follows_hands:
             return ONLY_COUNTS
-        return self.listens
+        return METERED if self.metered else self.listens
 
     def count_hands(self, ended: int) -> None:
         assert isinstance(self._bot, HostedPlayer)
@@ -77,6 +78,8 @@ def serve(requests_fd: int, replies_fd: int, draws: Draws) -> None:
             reply = ["ok", seat.listening() if method == "start" else value]
         except FaultError as fault:
             reply = ["fault", [fault.kind, fault.detail, fault.fatal]]
+        except StoppedError as error:
+            reply = ["stopped", str(error)]
         except ArenaError as error:
             reply = ["refused", str(error)]
         os.write(replies_fd, json.dumps(reply).encode() + b"\n")
@@ -104,6 +107,8 @@ def _seat(spec: BotSpec, seed: int, resource_limits: dict[int, int]) -> _ChildSe
     for kind, limit in resource_limits.items():
         with suppress(ValueError):  # the machine's own limit is lower already
             resource.setrlimit(kind, (limit, limit))
+    if spec.is_submission:  # which may print its environment
+        os.environ.pop("ARENA_LLM_KEY", None)
     sys.argv[:] = [spec.target]
     sys.dont_write_bytecode = True
     Surroundings(spec).enter()

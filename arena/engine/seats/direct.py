@@ -2,12 +2,13 @@
 
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
+from numbers import Real
 from random import Random
 
 from arena._support.words import counted
-from arena.bot import Bot, Judgement, MatchInfo
+from arena.bot import NOTED, Bot, Judgement, MatchInfo
 from arena.engine.seats.randomness import restore_generators, save_generators, seed_globals
-from arena.engine.seats.seat import Answer, FaultError, HostError
+from arena.engine.seats.seat import MAX_NOTE, Answer, FaultError, HostError, StoppedError
 from arena.engine.seats.strategies import (
     Opinion,
     Strategy,
@@ -23,16 +24,25 @@ from arena.games.game import AnyView
 from arena.games.views import Outcome, View
 from arena.plugins import own_modules, saves
 from arena.plugins.libraries import missing_package
-from arena.plugins.loading import answers_only_batches, instantiate, load, profile_of
+from arena.plugins.loading import (
+    Maker,
+    answers_only_batches,
+    instantiate,
+    is_metered,
+    load,
+    profile_of,
+)
 from arena.plugins.spec import BotSpec, Profile
+from storage.records import Note
 
 _LARGEST_AMOUNT = 10**18
+_MOST_TOKENS = 10**9  # in one decision
 _IN_BETWEEN = (own_modules.__file__, saves.__file__)  # they stand for `import` and `open`
 
 
 class DirectSeat:
     isolation = "none"
-    listens = False
+    listens = metered = False
 
     def __init__(self, spec: BotSpec) -> None:
         self.spec = spec
@@ -45,6 +55,8 @@ class DirectSeat:
     def profile(self) -> Profile:
         try:
             maker = load(self.spec)
+            if is_metered(maker):
+                return profile_of(maker)._replace(complaint=self._complaint_of(maker))
             if isinstance(maker, type) and issubclass(maker, Bot) and maker.trainer:
                 # Its weights may be missing or wrong, and may be for only some of its games.
                 return profile_of(maker, instantiate(maker, self.spec, self._rng))
@@ -63,14 +75,14 @@ class DirectSeat:
             self._only_batches = answers_only_batches(type(self._bot))
             self.listens = getattr(self._bot.end_hand, "__func__", None) is not Bot.end_hand
         except BaseException as error:
-            raise _fault(error, self.spec) from None
+            raise self._stop_or_fault(error) from None
 
     def act(self, view: AnyView) -> Action:
         try:
             answer = self._batch([view])[0] if self._only_batches else self._bot.act(view)
             return answer if answer is CALL or answer is FOLD else well_formed(answer, view)
         except BaseException as error:
-            raise _fault(error, self.spec) from None
+            raise self._stop_or_fault(error) from None
 
     def act_many(self, views: Sequence[AnyView], may_draw: bool) -> list[Answer] | None:
         before = None if may_draw else save_generators(self._rng)
@@ -142,13 +154,28 @@ class DirectSeat:
         try:
             self._bot.end_hand(outcome)
         except BaseException as error:
-            raise _fault(error, self.spec) from None
+            raise self._stop_or_fault(error) from None
 
     def take_output(self) -> str:
         return ""
 
+    def take_note(self) -> Note:
+        return joined(vars(self._bot).pop(NOTED, ()))
+
     def close(self) -> None:
         pass
+
+    def _complaint_of(self, maker: Maker) -> str:
+        try:
+            instantiate(maker, self.spec, self._rng)
+        except ArenaError as error:
+            return str(error)
+        return ""
+
+    def _stop_or_fault(self, error: BaseException) -> BaseException:
+        if self.metered and isinstance(error, ArenaError):
+            return StoppedError(f"{self.spec.label} cannot go on: {error}")
+        return _fault(error, self.spec)
 
     def _batch(self, views: Sequence[AnyView]) -> list[object]:
         """Call `act_many`, and check that there is one answer for each view."""
@@ -161,7 +188,20 @@ class DirectSeat:
         return answers
 
     def _fresh_bot(self) -> Bot:
-        return instantiate(load(self.spec), self.spec, self._rng)
+        maker = load(self.spec)
+        self.metered = is_metered(maker) and not self.spec.is_entered_by_others
+        return instantiate(maker, self.spec, self._rng)
+
+
+def joined(notes: Iterable[Sequence[object]]) -> Note:
+    """Make one note, fit to be stored, of those that a bot made with a decision."""
+    texts, *counts = [*zip(*notes, strict=True)] or [(), (), ()]
+    text = "\n\n".join(map(str, filter(None, texts)))
+    if len(text) > MAX_NOTE:  # its end has the conclusion
+        text = f"(start cut)\n{text[-MAX_NOTE + 20 :]}"
+    text = text.replace("\0", "\N{REPLACEMENT CHARACTER}").encode(errors="replace").decode()
+    tokens = ([x for x in each if isinstance(x, Real) and float(x) >= 0] for each in counts)
+    return Note(text, *(int(min(sum(map(float, each)), _MOST_TOKENS)) for each in tokens))
 
 
 def well_formed(answer: object, view: AnyView) -> Action:

@@ -19,6 +19,8 @@ from arena.plugins.spec import BotSpec, Profile
 
 LOADED_AT_ONCE = 2  # more would slow each other's loading, which is on a clock
 
+Loaded = Profile | FaultError | ArenaError  # what a bot declares, or why it cannot play
+
 
 class Isolation(NamedTuple):
     level: str = "auto"
@@ -57,19 +59,32 @@ class Isolation(NamedTuple):
                 seats = [AcpcRulesSeat(seat) for seat in seats]
             yield seats
 
-    def profiles(self, specs: Sequence[BotSpec]) -> list[Profile | FaultError | ArenaError]:
+    def profiles(self, specs: Sequence[BotSpec], listing: bool = False) -> list[Loaded]:
         """Load each bot in a seat of its own, to learn what it declares or why it cannot play.
 
-        Raises `HostError` if the reason is the arena's.
+        Raises `HostError` if the reason is the arena's. In a `listing`, no bot is about to play.
         """
         if self.level == "sandbox":
             check_sandbox()
         if self.level == "none":
-            return [self._profile(spec) for spec in specs]
-        with ThreadPoolExecutor(LOADED_AT_ONCE) as threads:
-            return list(threads.map(self._profile, specs))
+            found = [self._profile(spec) for spec in specs]
+        else:
+            with ThreadPoolExecutor(LOADED_AT_ONCE) as threads:
+                found = list(threads.map(self._profile, specs))
+        return found if listing else list(map(self._unless_barred, specs, found))
 
-    def _profile(self, spec: BotSpec) -> Profile | FaultError | ArenaError:
+    def _unless_barred(self, spec: BotSpec, found: Loaded) -> Loaded:
+        """Refuse a metered bot that cannot play here, before anything of it is stored."""
+        if not (isinstance(found, Profile) and found.metered):
+            return found
+        name = spec.label.partition(",")[0]  # without options, which may be a misplaced key
+        if self.confines(spec):
+            return ArenaError(f"{name} calls a service, and the sandbox has no network.")
+        if spec.is_submission:
+            return ArenaError(f"{name} is metered, so it plays only when it is named by itself.")
+        return ArenaError(f"{name} cannot play. {found.complaint}") if found.complaint else found
+
+    def _profile(self, spec: BotSpec) -> Loaded:
         if spec.defect:
             return ArenaError(spec.defect)
         with closing(self.seat_for(spec)) as seat:

@@ -5,18 +5,27 @@ import os
 import resource
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
-from math import isfinite
+from math import inf, isfinite
 from time import monotonic
 from typing import Any, TypeVar
 
 from arena.bot import MatchInfo
 from arena.engine.seats.channel import AT_ONCE_MS, Channel
+from arena.engine.seats.direct import joined
 from arena.engine.seats.family import START_SECONDS, Launch
 from arena.engine.seats.forks import start_family
 from arena.engine.seats.preloads import preloads_for
 from arena.engine.seats.rehearsal import rehearse
-from arena.engine.seats.requests import ONLY_COUNTS, packed, packed_outcome, packed_view
-from arena.engine.seats.seat import Answer, BankSpentError, FaultError, HostError, Limits, last_line
+from arena.engine.seats.requests import METERED, ONLY_COUNTS, packed, packed_outcome, packed_view
+from arena.engine.seats.seat import (
+    Answer,
+    BankSpentError,
+    FaultError,
+    HostError,
+    Limits,
+    StoppedError,
+    last_line,
+)
 from arena.engine.seats.strategies import (
     Opinion,
     Strategy,
@@ -33,6 +42,7 @@ from arena.games.registry import Plugin
 from arena.games.rules import Rules
 from arena.games.views import Outcome, View
 from arena.plugins.spec import BotSpec, Profile
+from storage.records import Note
 
 # Sets iterate in a repeatable order, and numerical libraries keep to the one core that a match has.
 CHILD_ENVIRONMENT = {
@@ -46,6 +56,8 @@ CHILD_ENVIRONMENT = {
 # Seconds to wait first, since pausing the others would cost a quicker bot more than it gives.
 PAUSE_OTHERS_AFTER, PAUSE_THEIR_STRAYS_AFTER = AT_ONCE_MS / 1000, 0.045
 
+OFF_THE_CLOCK = 10**6  # seconds for a metered bot, which keeps its own time
+
 _DONE = {b'["ok", null]\n': True}
 _MAX_KNOWN_REPLIES, _LONGEST_KNOWN_REPLY = 10_000, 50
 _known_actions: dict[bytes, Action] = {}  # by reply, since parsing took a quarter of a round trip
@@ -55,7 +67,7 @@ T = TypeVar("T")
 
 class ProcessSeat:
     isolation = "process"
-    listens = False
+    listens = metered = False
 
     def __init__(self, spec: BotSpec, limits: Limits, game: Plugin | None = None) -> None:
         self.spec = spec
@@ -80,13 +92,17 @@ class ProcessSeat:
 
     def profile(self) -> Profile:
         match self._load("profile", self._missing_kernels(None)):
-            case [list(games), dict(costs), str(text), *flags, bool() | None as interleaves]:
+            case [
+                list(games), dict(costs), str(text), *flags,
+                bool() | None as interleaves, bool(metered), str(complaint),
+            ]:  # fmt: skip
                 names = tuple(dict.fromkeys(map(str, games)))
                 costs = dict.fromkeys(names) | costs
                 are_sound = all(type(x) is float and isfinite(x) and x >= 0 for x in costs.values())
                 if are_sound and list(map(type, flags)) == [bool] * 4:
                     adapts, publishes, waits, many = flags
-                    return Profile(names, costs, text, adapts, publishes, waits, many, interleaves)
+                    abilities = (adapts, publishes, waits, many, interleaves, metered)
+                    return Profile(names, costs, text, *abilities, complaint)
         raise FaultError("illegal", "declares `games` or `cost` wrongly", fatal=True)
 
     def start(self, match: MatchInfo) -> None:
@@ -94,6 +110,9 @@ class ProcessSeat:
         listening = self._load("start", match, self._missing_kernels(match.rules))
         self.listens, self._only_counts = bool(listening), listening == ONLY_COUNTS
         self._hands_ended = 0
+        self.metered = listening == METERED and self._may_be_metered
+        if self.metered:
+            self._time_limit, self._bank = OFF_THE_CLOCK, inf
 
     def act(self, view: AnyView) -> Action:
         request, self._hands_ended = packed_view(view, not self.game, self._hands_ended), 0
@@ -151,11 +170,23 @@ class ProcessSeat:
             self.channel.output = b""
         return output.decode(errors="replace")
 
+    def take_note(self) -> Note:
+        with suppress(FaultError):  # a bot that has died is charged by its referee
+            match self.channel and self._ask("take_note"):
+                case [str(), int(), int()] as note:
+                    return joined([note])
+        return Note()
+
     def close(self) -> None:
         if channel := self.channel:
             self.channel = None
             channel.close()
             self._last_words += channel.output
+
+    @property
+    def _may_be_metered(self) -> bool:
+        """Decided here, since a child can say anything."""
+        return self.isolation == "process" and not self.spec.is_entered_by_others
 
     def _connect(self, launch: Launch, spec: BotSpec, seed: int, files: int | None = None) -> None:
         kernels = rehearse(self.spec, None)
@@ -201,7 +232,10 @@ class ProcessSeat:
         except TimeoutError:
             detail = f"took over {self.limits.load_time:g} s to load"
             raise FaultError("timeout", detail, fatal=True) from None
-        return _value_in(reply, may_refuse=request[0] == "profile")
+        try:
+            return _value_in(reply, may_refuse=request[0] == "profile")
+        except StoppedError as stop:
+            raise stop if self._may_be_metered else _garbled() from None
 
     def _ask(self, *request: object) -> Any:
         return self._on_the_clock(packed(*request), {}, _value_in)
@@ -224,6 +258,8 @@ class ProcessSeat:
                 detail = f"spent its time bank of {self._bank:g} s"
                 raise BankSpentError("timeout", detail, fatal=True) from None
             raise FaultError("timeout", f"took over {limit:g} s to answer", fatal=True) from None
+        except StoppedError as stop:
+            raise stop if self.metered else _garbled() from None
         except FaultError as fault:
             fault.seconds = monotonic() - began
             raise
@@ -258,6 +294,8 @@ def _value_in(line: bytes, may_refuse: bool = False) -> Any:
             return value
         case ["fault", ["crash" | "memory" | "illegal" as kind, str(detail), bool(fatal)]]:
             raise FaultError(kind, detail, fatal)
+        case ["stopped", str(message)]:
+            raise StoppedError(message)
         case ["refused", str(message)] if may_refuse:
             raise ArenaError(message)
     raise _garbled()

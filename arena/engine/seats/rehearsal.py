@@ -95,7 +95,7 @@ def _start_once(bundled: BotSpec, rules: Rules) -> None:
     with closing(DirectSeat(bundled)) as seat:
         try:
             seat.open(seed=0)
-            if seat.profile().plays(rules.game):
+            if (profile := seat.profile()).plays(rules.game) and not profile.metered:
                 seat.start(MatchInfo(rules, seat=0, hands=1))
         except (FaultError, ArenaError) as failure:
             raise cannot_start(bundled, failure) from None

@@ -20,6 +20,7 @@ from arena.games.views import Outcome, Setup, View
 Request = tuple[Any, ...]  # the name of a seat's method, and its arguments
 VIEW, OUTCOME = 0, 1  # in place of that name, for `act` and `end_hand` with plain tuples
 ONLY_COUNTS = "counts"  # a reply to `start`: it needs to know how many hands end, but not how
+METERED = "metered"  # another: it listens, and is metered
 
 _LENGTH_BYTES = 8
 _MARSHALLED = ord("(")  # how a marshalled tuple begins, and no length does

@@ -12,12 +12,14 @@ from arena.games.cards import Cards
 from arena.games.game import AnyView
 from arena.games.views import Outcome, View
 from arena.plugins.spec import BotSpec, Profile
+from storage.records import Note
 
 FaultKind = Literal["crash", "timeout", "memory", "illegal", "resized"]
 Answer = Action | str  # to one view of a batch: an action, or else what is wrong with it
 
 MAX_DETAIL = 4000  # characters of a traceback
 MAX_OUTPUT = 4000  # characters of a bot's output in one hand
+MAX_NOTE = 50_000  # characters with one decision
 
 
 class FaultError(Exception):
@@ -33,6 +35,10 @@ class FaultError(Exception):
 
 class BankSpentError(FaultError):
     """The bot has no time left for this match."""
+
+
+class StoppedError(ArenaError):
+    """A metered bot cannot answer now. No move is played for it, and its event stops."""
 
 
 class HostError(ArenaError):
@@ -79,6 +85,7 @@ class Seat(Protocol):
     spec: BotSpec
     isolation: str  # "none", "process" or "sandbox"
     listens: bool  # whether `end_hand` does anything; known after `start`
+    metered: bool  # whether the bot says so, and is trusted; known after `start`
 
     def open(self, seed: int) -> None:
         """Begin to load a fresh copy of the bot, without waiting for it."""
@@ -113,5 +120,8 @@ class Seat(Protocol):
 
     def take_output(self) -> str:
         """Hand over what the bot has printed since the last call, to a little past `MAX_OUTPUT`."""
+
+    def take_note(self) -> Note:
+        """Hand over what a metered bot has noted since the last call."""
 
     def close(self) -> None: ...

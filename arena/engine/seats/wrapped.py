@@ -6,12 +6,13 @@ from arena.bot import MatchInfo
 from arena.engine.seats.seat import Seat
 from arena.games.views import Outcome
 from arena.plugins.spec import Profile
+from storage.records import Note
 
 
 class WrappedSeat:
     """Passes on everything but the questions about a hand, which are for a subclass."""
 
-    listens = False
+    listens = metered = False
 
     def __init__(self, seat: Seat) -> None:
         self._seat = seat
@@ -25,7 +26,7 @@ class WrappedSeat:
 
     def start(self, match: MatchInfo) -> None:
         self._seat.start(match)
-        self.listens = self._seat.listens
+        self.listens, self.metered = self._seat.listens, self._seat.metered
 
     def reseed(self, seed: int) -> None:
         self._seat.reseed(seed)
@@ -38,6 +39,9 @@ class WrappedSeat:
 
     def take_output(self) -> str:
         return self._seat.take_output()
+
+    def take_note(self) -> Note:
+        return self._seat.take_note()
 
     def close(self) -> None:
         self._seat.close()

@@ -1,18 +1,25 @@
-"""A stored hand's events in words, as a poker player reads them."""
+"""A hand's events in words, as a poker player reads them."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from textwrap import indent
 
+from arena.errors import ArenaError
 from arena.games import GAMES
-from arena.games.events import HandSoFar, worth
+from arena.games.events import Event, HandSoFar, events_of, worth
 from arena.games.game import Game
+from arena.games.views import View
 from arena.hands.narration.stored import stored_events
 from storage.hands import UNKNOWN_STACK, HandNotes
 from storage.records import StoredHand
 
+LISTED_DECK = 12  # cards, at most
+
+Section = tuple[str, list[str]]  # a heading and its lines
+
 
 def tell(stored: StoredHand, notes: HandNotes) -> str:
-    """Write a hand's history, and then its faults and what its bots printed."""
+    """Write a hand's history, and then its bots' reasoning, faults and output."""
     game, (hand, events) = GAMES[stored.game], stored_events(stored)
     places = game.position_names(len(stored.labels))
     players = [f"{label} ({place})" for label, place in zip(stored.labels, places, strict=True)]
@@ -20,25 +27,69 @@ def tell(stored: StoredHand, notes: HandNotes) -> str:
         _first_cards(game, hand, players) if game.is_banked else _seats(hand, places, stored.labels)
     )
     sections = [(_title(game, hand, stored, notes), list(seats))]
-    showdown: list[tuple[str, list[str]]] = []  # which a history puts after the whole board
+    sections += _play(game, events, players, hand.chip, stored.hand.pot)
+    for position, move, (text, read, written) in notes.on_moves:
+        street, _, kind, _ = stored.moves[move]
+        about = f"{street}, {kind} (tokens: {read:,} in, {written:,} out)"
+        sections.append((f"Reasoning of {players[position]}: {about}", text.splitlines()))
+    for position, kind, detail in notes.faults:
+        sections.append((f"Fault by {players[position]}: {kind}", detail.splitlines()))
+    for position, text in notes.outputs:
+        sections.append((f"Output of {players[position]}", text.splitlines()))
+    return _written(sections)
+
+
+def narrate(view: View) -> str:
+    """Write a hand of poker as far as a view knows it. The player who is to act is Hero."""
+    game, setup = GAMES[view.setup.game], view.setup
+    if game.is_banked:
+        raise ArenaError(f"Only a hand of poker is narrated, and not one of {game.title}.")
+    events, places = events_of(game, view), game.position_names(len(setup.seats))
+    labels = ["Hero" if at == view.position else "Villain" for at in range(len(places))]
+    players = [f"{label} ({place})" for label, place in zip(labels, places, strict=True)]
+    dealt = HandSoFar(setup, [player.cards for player in events[0].players], (), ())
+    own, deck = events[-1].players[view.position], game.deck
+    rules = [game.summary, game.fixed_stakes.bets if game.fixed_stakes else ""]
+    rules.append(f"The deck is {' '.join(deck)}" if len(deck) <= LISTED_DECK else "")
+    now = [
+        f"Cards: {' '.join(own.cards)}" + f" ({own.hand})" * bool(own.hand),
+        f"Pot: {view.pot:,}, with the bets on this street",
+        f"To call: {view.to_call:,}",
+        f"Stack left: {view.stacks[view.position]:,}",
+    ]
+    return _written(
+        [
+            (f"Game: {game.title}", [x[0].upper() + x[1:] for x in rules if x]),
+            ("Seats, with their stacks and cards", list(_seats(dealt, places, labels))),
+            *_play(game, events, players, dealt.chip, view.pot),
+            (f"{players[view.position]} is to act", now),
+        ]
+    )
+
+
+def _play(
+    game: Game, events: Sequence[Event], players: Sequence[str], chip: Decimal, final_pot: int
+) -> list[Section]:
+    sections: list[Section] = []
+    showdown: list[Section] = []  # which a history puts after the whole board
     for event in events:
         lines = [line.sentence(players, " ".join) for line in event.written]
         if event.kind == "deal":
             sections.append((event.street.capitalize(), lines))
         elif event.kind == "street":
             board = f": {' '.join(event.board)}" * bool(event.board)
-            sections.append((event.street.capitalize() + board + _pot(event.pot, hand), lines))
+            sections.append((event.street.capitalize() + board + _pot(event.pot, chip), lines))
         elif event.kind == "showdown" and not game.is_banked:
             showdown = [("Showdown", lines)]
         elif event.kind == "result":
-            pot = "" if game.is_banked else _pot(stored.hand.pot, hand)
+            pot = "" if game.is_banked else _pot(final_pot, chip)
             sections += [*showdown, (f"Result{pot}", lines)]
         else:
             sections[-1][1].extend(lines)
-    for position, kind, detail in notes.faults:
-        sections.append((f"Fault by {players[position]}: {kind}", detail.splitlines()))
-    for position, text in notes.outputs:
-        sections.append((f"Output of {players[position]}", text.splitlines()))
+    return sections
+
+
+def _written(sections: Sequence[Section]) -> str:
     return "\n\n".join(
         "\n".join([heading, *(indent(line, "  ") for line in lines)]) for heading, lines in sections
     )
@@ -69,5 +120,5 @@ def _first_cards(game: Game, hand: HandSoFar, players: Sequence[str]) -> Iterato
         yield f"{' '.join(cards[: game.hole_cards])}  {name}"
 
 
-def _pot(chips: float, hand: HandSoFar) -> str:
-    return f" (pot {worth(chips, hand.chip):,f})"
+def _pot(chips: float, chip: Decimal) -> str:
+    return f" (pot {worth(chips, chip):,f})"

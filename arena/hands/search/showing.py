@@ -54,6 +54,11 @@ def as_data(stored: StoredHand, notes: HandNotes) -> dict[str, Any]:
                 if at == position
             ],
             "output": dict(notes.outputs).get(position, ""),
+            "notes": [
+                {"move": move, **note._asdict()}
+                for at, move, note in notes.on_moves
+                if at == position
+            ],
         }
         for position, name in enumerate(names)
     ]

@@ -91,6 +91,8 @@ def check_spec(spec: BotSpec, policy: Isolation, game: str | None, seats: int | 
     if isinstance(profile, FaultError):
         return Report(spec.label, problems=[Problem(profile.kind, "while loading", profile.detail)])
     known = [game] if game else [each.name for each in GAMES.playable()]
+    if profile.metered:  # one table, since each decision is paid for
+        known, seats = [name for name in known if profile.plays(name)][:1] or known, seats or 2
     if ANY_GAME in profile.games and not game:  # it has not said which it is for
         known = [DEFAULT_GAME]
     if not (games := [name for name in known if profile.plays(name)]):

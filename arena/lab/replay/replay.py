@@ -102,6 +102,8 @@ def prepared(
             database_files(given["db"]),
             lambda upload: uploads.enter_context(unpacked(database, upload)),
         )
+        if any(profile.metered for profile in seating.profiles.values()):
+            origin = origin._replace(hands=[origin.hand])  # the earlier ones would be paid for
         yield Replayer(origin, seating, given["pdb"])
 
 

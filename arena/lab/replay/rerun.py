@@ -125,6 +125,8 @@ class Rerun:
         referee = self._referees[seat]
         faults, output = referee.unrecorded.copy(), referee.seat.take_output()
         referee.unrecorded.clear()
+        if referee.seat.metered and not referee.forfeit and (text := referee.seat.take_note().text):
+            output += f"{text}\n"
         if course.is_replayed and seat in self.outputs:
             output = referee.batch_output + output
             referee.batch_output = ""

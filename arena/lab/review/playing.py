@@ -41,12 +41,13 @@ def prepared(
 ) -> Iterator[tuple[Database, Tournament, Judge]]:
     """Yield a new tournament that is checked and stored, or the one to resume, and its judge."""
     secrets = database_files(options["db"])
+    running = options["in_flight"], options["token_cap"]
     if player is not None and resume is False:
         settings, field = _plan(player, options, secrets)
         judge = _judge_in(field, settings)
         with open_database(options["db"], create=True) as database:
             number = store_event(database, settings, field.specs, [field.labels])
-            yield database, Tournament(database, number, settings, field), judge
+            yield database, Tournament(database, number, settings, field, *running), judge
         return
     with open_database(options["db"]) as database:
         number = _to_resume(database, options["tournament"] if resume is True else resume)
@@ -59,7 +60,8 @@ def prepared(
             raise ArenaError(f"{strangers[0]} has no part in the review in tournament {number}.")
         objects = [spec for spec in named if spec.kind == "object"]
         settings, field = resuming.resume(database, event, objects, (), secrets)
-        yield database, Tournament(database, number, settings, field), _judge_in(field, settings)
+        tournament = Tournament(database, number, settings, field, *running)
+        yield database, tournament, _judge_in(field, settings)
 
 
 def how_to_go_on(event: Tournament, in_db: str) -> str:

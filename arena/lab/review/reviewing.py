@@ -60,8 +60,9 @@ class Reviewing:
         """Review the hands, and call `on_hands` with how many are done."""
         usual = 1 if self._judge.isolation.level == "none" else all_cores()
         jobs = max(1, ceil((self.hands - self.done) / FIRST_JOB))
+        is_metered = bool(self._event and self._event.is_metered)
         try:
-            with pool_of(min(self._workers or usual, jobs)) as pool:
+            with pool_of(min(self._workers or usual, jobs), threaded=is_metered) as pool:
                 if self._event:
                     self._play(self._event, pool, on_hands)
                 seats = self._seats()
@@ -81,6 +82,9 @@ class Reviewing:
         return seats_to_review(self._database, self._where, self._judge.spec.version, self.hands)
 
     def _play(self, event: Tournament, pool: Pool, on_hands: Callable[[int], object]) -> None:
+        if event.is_metered:  # its hands are played in flights, and judged afterwards
+            for _ in event.play_missing(pool):
+                pass
         (entry,) = (key for key, x in event.players.items() if x.spec.label == self._where.bot)
         play = partial(play_and_judge, self._judge, entry)
         for match, reviews in pool(play, event.missing_jobs()):

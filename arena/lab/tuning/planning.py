@@ -51,7 +51,10 @@ def new_plan(
     lineups = lineups_of([untuned.label], untuned.label, against, settings.seats)
     _check_options(untuned, parameters, settings, secrets)
     field = field_of(specs, settings, secrets)
-    _check_starts(field, lineups, settings)
+    if not field.is_metered:
+        _check_starts(field, lineups, settings)
+    elif "hands" not in options:
+        raise ArenaError("A metered bot pays for every hand, so say how many: give --hands.")
     settings = for_versions(settings, TUNING, field, options)
     settings = with_runs_for_batches(settings, field, lineups)
 

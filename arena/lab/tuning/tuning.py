@@ -18,7 +18,6 @@ from arena.analysis.tuning.plan import Plan, Setting, Stage
 from arena.analysis.tuning.search import Search
 from arena.engine.matches.description import description_of
 from arena.engine.matches.job import secret
-from arena.engine.workers.flights import play_flight
 from arena.engine.workers.local import all_cores
 from arena.engine.workers.pool import Pool, Workers, pool_of
 from arena.errors import ArenaError
@@ -90,7 +89,8 @@ class Tuning:
         """`field` has the untuned bot and the opponents."""
         self.id, self.plan, self.settings = event.id, Plan.of(event), _settings_of(event)
         self._database, self._event, self._field = database, event, field
-        self._in_flight, self._secrets = options["in_flight"], database_files(options["db"])
+        self._running = options["in_flight"], options["token_cap"]
+        self._secrets = database_files(options["db"])
         self._workers = workers or (1 if self.settings.isolation == "none" else all_cores())
         self._untuned = field.entrants[field.labels.index(self.plan.bot)]
         self.hands = sum(x.tables * len(x.deals) for x in self.plan.stages) * self.settings.seats
@@ -137,10 +137,10 @@ class Tuning:
         hands = len(stage.deals) * self.settings.seats
         settings = replace(self.settings, hands=hands, first_deal=stage.deals.start)
         tables, field = self._tables_in(stage), self._field_at(stage)
-        part = Tournament(self._database, self.id, settings, field, self._in_flight, tables)
+        part = Tournament(self._database, self.id, settings, field, *self._running, only=tables)
         doing = f"round {search.stages_played + 1} of {len(plan.rounds)}"
-        for flight in pool(play_flight, part.missing_flights()):
-            self.hands_played += sum(len(match.hands) for match in part.store_flight(flight))
+        for match in part.play_missing(pool):
+            self.hands_played += len(match.hands)
             on_hands(self.hands_played, doing if stage in plan.rounds else "measuring the winner")
         with threadpool_limits(1):  # on small matrices, more threads only wait for each other
             search.catch_up()

@@ -44,8 +44,15 @@ class Roster:
         self._database, self._secrets = database, secrets
         specs = installed_bots() | {spec.label: spec for spec in named}
         self.house = {label: with_version(spec, secrets) for label, spec in specs.items()}
-        if clash := min(specs.keys() & {team.name for team in read_teams(database)}, default=None):
-            raise ArenaError(f"{clash} is the name of a team. Give the bot another label.")
+        clashes = specs.keys() & {team.name for team in read_teams(database)}
+        for label in sorted(clashes.union(spec.label for spec in named)):
+            (profile,) = Isolation().profiles([self.house[label]], listing=True)
+            if isinstance(profile, Profile) and profile.metered:
+                if label in {spec.label for spec in named}:
+                    raise ArenaError("A metered bot cannot be a house bot: visitors would spend.")
+                del self.house[label]
+            elif label in clashes:
+                raise ArenaError(f"{label} is the name of a team. Give the bot another label.")
         self.without_sandbox = _sandbox_problem()
         self.copies = UnpackedUploads(database)
 
@@ -118,9 +125,10 @@ class Roster:
 
     @cached_property
     def _house_profiles(self) -> dict[str, Profile]:
-        """What the house bots that load declare."""
-        profiles = zip(self.house, Isolation().profiles(list(self.house.values())), strict=True)
-        return {name: profile for name, profile in profiles if isinstance(profile, Profile)}
+        """What the house bots that load declare. A metered one is left out."""
+        found = Isolation().profiles(list(self.house.values()), listing=True)
+        profiles = zip(self.house, found, strict=True)
+        return {name: x for name, x in profiles if isinstance(x, Profile) and not x.metered}
 
 
 def _sandbox_problem() -> str | None:

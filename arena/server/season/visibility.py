@@ -81,4 +81,5 @@ def from_own_seat(stored: StoredHand, notes: HandNotes, name: str) -> tuple[Stor
     return stored._replace(hand=hand._replace(cards=cards)), notes._replace(
         faults=[(at, kind, detail if at in own else "") for at, kind, detail in notes.faults],
         outputs=[(at, text) for at, text in notes.outputs if at in own],
+        on_moves=[each for each in notes.on_moves if each.position in own],
     )
