@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from arena.options.shared import Ranking
     from arena.options.tuning import TuneOptions
     from arena.plugins.given import BotLike, Bots
+    from arena.protocols.policies import PolicyBot
     from arena.tournaments.comparison import Comparison
 
 
@@ -234,6 +235,16 @@ def new_hand(**options: Unpack[HandOptions]) -> Hand:
     from arena.lab import dealing
 
     return dealing.new_hand(options)
+
+
+def from_openspiel(policy: Any, game: Any = None) -> PolicyBot:
+    """Make a bot of an OpenSpiel policy for Kuhn or Leduc. `save(path)` writes it as a file.
+
+    `game` is OpenSpiel's. It is needed if the policy has no `game`, as one from C++ has not.
+    """
+    from arena.protocols import openspiel
+
+    return openspiel.from_openspiel(policy, game)
 
 
 @hiding_passwords()

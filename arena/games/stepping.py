@@ -18,6 +18,10 @@ from arena.games.views import Outcome, Setup, describe_choices
 MAX_TRIES = 50_000
 
 
+class IllegalStepError(IllegalActionError, ArenaError):
+    """A caller's mistake. If it escapes from a bot's search, it is a crash and not its answer."""
+
+
 class Hand:
     """One hand of any game, in which the caller makes every player's moves.
 
@@ -70,7 +74,7 @@ class Hand:
         return self._ended().result().won
 
     def view(self) -> AnyView:
-        """Return what the actor may know. It is hashable, so it can name an information set."""
+        """Return what the actor may know. It is what a bot would be given."""
         if self.state.actor is None:
             raise ArenaError("The hand is over, so nobody has a view. Read `won` or `outcome`.")
         return self.state.view()
@@ -98,11 +102,11 @@ class Hand:
     def apply(self, action: Action) -> None:
         """Play the actor's action, or raise `IllegalActionError` and change nothing."""
         if self.state.actor is None:
-            raise IllegalActionError(f"{reprlib.repr(action)} cannot be played: the hand is over.")
+            raise IllegalStepError(f"{reprlib.repr(action)} cannot be played: the hand is over.")
         if not _is_legal(action, view := self.state.view()):
             what = "legal" if isinstance(action, Action) else "an Action"
             legal = f"Position {view.position} may {describe_choices(view)}."
-            raise IllegalActionError(f"{reprlib.repr(action)} is not {what}. {legal}")
+            raise IllegalStepError(f"{reprlib.repr(action)} is not {what}. {legal}")
         self.state.apply(action)
 
     def after(self, action: Action) -> Self:

@@ -127,10 +127,8 @@ def _locate(what: str, installed: dict[str, BotSpec], folder: Path, as_one: bool
     if path.is_dir() and not attribute:
         return [spec._replace(found_in=str(path)) for spec in bots_in(path, as_one)]
     if path.is_file():
-        if path.suffix != ".py":
-            raise ArenaError(f"{where} is not a Python file. For a program, write acpc:COMMAND.")
-        return [BotSpec(attribute or path.stem, "file", path.name, attribute, str(path.parent))]
-    if where.endswith(".py") or "/" in where:
+        return [_file(path, where, attribute)]
+    if where.endswith((".py", ".json")) or "/" in where:
         raise ArenaError(f"There is no file or folder {where}.")
     if attribute and all(part.isidentifier() for part in where.split(".")):
         # A module in the user's folder comes first: theirs may be called `bots`, like ours.
@@ -143,6 +141,22 @@ def _locate(what: str, installed: dict[str, BotSpec], folder: Path, as_one: bool
         raise ArenaError(f"There is no module {where!r}, here or installed.")
     nearby = [path.name for path in folder.glob("*.py") if path.stem == what]
     raise ArenaError(f"There is no bot {what!r}. {did_you_mean(what, nearby or installed)}")
+
+
+def _file(path: Path, typed: str, attribute: str) -> BotSpec:
+    spec = BotSpec(attribute or path.stem, "file", path.name, attribute, str(path.parent))
+    if spec.is_policy and attribute:
+        raise ArenaError(f"{typed} is a policy, so it has no class {attribute!r}.")
+    if spec.is_policy:
+        from arena.protocols.policies import read_policy
+
+        read_policy(path)  # it is only data, so it can be refused here and at once
+    elif path.suffix != ".py":
+        raise ArenaError(
+            f"{typed} is not a Python file, nor a policy that ends in .json. "
+            "For a program, write acpc:COMMAND."
+        )
+    return spec
 
 
 def _command(line: str, folder: Path) -> BotSpec:

@@ -28,7 +28,12 @@ def load(spec: BotSpec) -> Maker:
         from arena.protocols.acpc.program import Program
 
         return Program
-    maker = fresh_copy(spec) if spec.kind == "object" else _maker_in(_import(spec), spec)
+    if spec.is_policy:
+        from arena.protocols.policies import read_policy
+
+        maker: Maker = Ready(read_policy(Path(spec.root, spec.target)))
+    else:
+        maker = fresh_copy(spec) if spec.kind == "object" else _maker_in(_import(spec), spec)
     if spec.options:
         check_options(maker, spec)
     return maker

@@ -20,7 +20,7 @@ class Layout(NamedTuple):
 class BotSpec(NamedTuple):
     label: str
     kind: Literal["bundled", "module", "file", "folder", "command", "object"]
-    target: str  # a module, a Python file relative to `root`, a command line, or an object's name
+    target: str  # a module, a file relative to `root`, a command line, or an object's name
     attribute: str = ""  # the class; found by looking when empty. For an object, its hash
     root: str = ""  # the folder with the bot's own modules and data
     options: tuple[tuple[str, OptionValue], ...] = ()
@@ -53,6 +53,11 @@ class BotSpec(NamedTuple):
     def is_entered_by_others(self) -> bool:
         """Whether it is an upload or one of a folder of bots, which must not stop an event."""
         return self.is_submission or bool(self.upload)
+
+    @property
+    def is_policy(self) -> bool:
+        """Whether its file is a table of chances, and not code."""
+        return self.kind == "file" and self.target.lower().endswith(".json")
 
     @property
     def home(self) -> str:

@@ -21,6 +21,7 @@ from arena.errors import ArenaError, ProgramEndedError
 from arena.games.actions import CALL, FOLD, Action, IllegalActionError, raise_to
 from arena.games.cards import Cards
 from arena.games.game import AnyView
+from arena.games.stepping import IllegalStepError
 from arena.games.views import Outcome, View
 from arena.plugins import own_modules, saves
 from arena.plugins.libraries import missing_package
@@ -239,7 +240,7 @@ def _fault(error: BaseException, spec: BotSpec) -> BaseException:
         return FaultError("memory", "ran out of memory", fatal=True)
     if isinstance(error, ProgramEndedError):
         return FaultError("crash", str(error), fatal=True)
-    if isinstance(error, IllegalActionError):
+    if isinstance(error, IllegalActionError) and not isinstance(error, IllegalStepError):
         return FaultError("illegal", str(error))
     missing = missing_package(error, spec.root, is_upload=bool(spec.upload))
     return FaultError("crash", missing or traceback_of(error))

@@ -107,7 +107,7 @@ def _stored_bot(origin: Origin, seat: int, unpack: Unpack) -> BotSpec:
             raise _must_be_named(origin, seat, f"was in {file}, which is gone")
         code = Hierarchy([Path(spec.root)])
         makers = ("", "setup_ai", *code.module(file).classes)
-        is_a_bot = code.looks_like_a_bot(file) and spec.attribute in makers
+        is_a_bot = spec.is_policy or (code.looks_like_a_bot(file) and spec.attribute in makers)
     else:
         installed = {(each.target, each.attribute) for each in installed_bots().values()}
         is_a_bot = spec.kind != "command" and (spec.target, spec.attribute) in installed

@@ -57,7 +57,8 @@ def _packed(bot: str, tell: Callable[[str], object]) -> tuple[dict[str, str], by
         archives.check_size((path := Path(bot)).stat().st_size)
         return {"filename": path.name}, path.read_bytes()
     spec = _bot_at(bot)
-    if spec.kind not in ("file", "folder") or spec.options or "/" in spec.as_found.target:
+    is_code = spec.kind in ("file", "folder") and not spec.is_policy
+    if not is_code or spec.options or "/" in spec.as_found.target:
         raise ArenaError("Submit a Python file, a folder or a zip, with no options.")
     files = {name: Path(spec.root, name) for name in spec.files}
     files = {name: x for name, x in files.items() if x.resolve() not in database_files(None)}
