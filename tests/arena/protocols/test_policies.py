@@ -16,9 +16,15 @@ from tests.support.programs import needs_bubblewrap
 # Kuhn's equilibrium in which the first player never bets (Kuhn, 1950).
 KUHN = {
     **{f"{rank}:": [0, 1, 0] for rank in "JQK"},
-    "J:c": [0, 2 / 3, 1 / 3], "Q:c": [0, 1, 0], "K:c": [0, 0, 1],
-    "J:r": [1, 0, 0], "Q:r": [2 / 3, 1 / 3, 0], "K:r": [0, 1, 0],
-    "J:cr": [1, 0, 0], "Q:cr": [2 / 3, 1 / 3, 0], "K:cr": [0, 1, 0],
+    "J:c": [0, 2 / 3, 1 / 3],
+    "Q:c": [0, 1, 0],
+    "K:c": [0, 0, 1],
+    "J:r": [1, 0, 0],
+    "Q:r": [2 / 3, 1 / 3, 0],
+    "K:r": [0, 1, 0],
+    "J:cr": [1, 0, 0],
+    "Q:cr": [2 / 3, 1 / 3, 0],
+    "K:cr": [0, 1, 0],
 }
 QUICK = {"game": "kuhn", "hands": 60, "seed": 1, "workers": 1}
 
