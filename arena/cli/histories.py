@@ -27,7 +27,7 @@ _game_file_option = click.option(
 @_game_file_option
 @json_option
 def verify(files: tuple[Path, ...], game_file: str | None, as_json: bool) -> None:
-    """Replay PHH files and ACPC logs. Exit 1 if an action is illegal or the results differ."""
+    """Replay the hands in files. Exit 1 if an action is illegal or the results differ."""
     from dataclasses import asdict
 
     from arena.hands.formats.verify import verify
@@ -47,7 +47,7 @@ def verify(files: tuple[Path, ...], game_file: str | None, as_json: bool) -> Non
         raise SystemExit(1)
 
 
-@click.command("import", short_help="Store the hands in PHH files and ACPC logs.")
+@click.command("import", short_help="Store the hands in PHH, ACPC logs or sites' text.")
 @_files_argument
 @_game_file_option
 @db_option

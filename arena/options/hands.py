@@ -77,5 +77,9 @@ class SearchOptions(Filters, OrderOptions, total=False):
 class ExportOptions(Filters, total=False):
     format: Annotated[
         str | None,
-        Option("FORMAT", "phh, acpc, csv or jsonl.", usually="by the suffix of --out, else phh"),
+        Option(
+            "FORMAT",
+            "phh, acpc, pokerstars, csv or jsonl.",
+            usually="by the suffix of --out, else phh",
+        ),
     ]

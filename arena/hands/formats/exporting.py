@@ -10,6 +10,7 @@ from arena._support.files import output_file
 from arena.errors import ArenaError
 from arena.hands.formats.acpc_writing import write_acpc
 from arena.hands.formats.phh_writing import write_phh, write_phh_file
+from arena.hands.formats.pokerstars_writing import write_pokerstars
 from arena.hands.formats.tabular import write_json_lines, write_seats
 from arena.hands.search.filters import hand_filter
 from arena.options.hands import Filters
@@ -17,7 +18,13 @@ from arena.options.values import choice
 from storage.hands import read_hands
 from storage.records import StoredHand
 
-_WRITERS = {"phh": write_phh, "acpc": write_acpc, "csv": write_seats, "jsonl": write_json_lines}
+_WRITERS = {
+    "phh": write_phh,
+    "acpc": write_acpc,
+    "pokerstars": write_pokerstars,
+    "csv": write_seats,
+    "jsonl": write_json_lines,
+}
 _SUFFIXES = {".log": "acpc", ".acpc": "acpc", ".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl"}
 
 

@@ -8,6 +8,7 @@ from arena.errors import ArenaError
 from arena.games.rules import Rules
 from arena.hands.formats.acpc_reading import acpc_passages
 from arena.hands.formats.phh_sections import phh_passages
+from arena.hands.formats.sites.finding import HAND_START, site_passages
 from arena.hands.formats.sources import Passage, Source
 
 _LINE = rb"(?:^|\r)(?:\xef\xbb\xbf)?[ \t]*"  # the start of any line
@@ -38,16 +39,15 @@ _TEXT_FILES = {
     ),
     _START + rb"\"?hand_id\b": f"a table of hands in CSV, which is for data tools. {_EXPORT_AGAIN}",
     _START + rb"""(?:\[\s*)?\{\s*"\w+" *:""": f"JSON, which is for data tools. {_EXPORT_AGAIN}",
-    rb"(?i:(?:Hand|HandId:|Game|Stage) #|\*\*\*[\w ]{0,20}(?:HOLE CARDS|History)|gamecode=)": (
-        f"a poker site's own hand history. {_CONVERT}"
-    ),
     _START + rb"<(?i:!doctype html|html)": "a web page. Download the file itself.",
     _START + rb"version https://git-lfs": "a Git LFS pointer. Fetch the file with git lfs pull.",
 }
+_ANY_SITE = re.compile(rb"(?i:(?:Hand|HandId:|Game) #|\*\*\*[\w ]{0,20}(?:HOLE CARDS|History))")
+_SITES = "PokerStars, Full Tilt, partypoker, iPoker, Ongame and Absolute Poker"
 
 
 def passages_in(path: Path, rules: Rules | None) -> Iterator[Passage]:
-    """Yield the hands of a PHH file or an ACPC log, whose game is `rules` if they are given.
+    """Yield the hands of a PHH file, a site's file or an ACPC log, whose game may be `rules`.
 
     Raises `ArenaError`, saying what it is, for any other file.
     """
@@ -61,5 +61,13 @@ def passages_in(path: Path, rules: Rules | None) -> Iterator[Passage]:
         for signature, kind in _TEXT_FILES.items():
             if re.search(signature, opening[: 2**14], re.M):
                 raise ArenaError(f"{path} is {kind}")
+        if re.search(HAND_START.pattern.encode(), opening):
+            source.check_encoding()
+            return site_passages(source)
+        if _ANY_SITE.search(opening[: 2**14]):
+            raise ArenaError(
+                f"{path} is a poker site's own hand history, but not one that can be read. "
+                f"Those of {_SITES} can, if they are in English."
+            )
     source.check_encoding()
     return acpc_passages(source, rules) if found and found[1] else phh_passages(source)

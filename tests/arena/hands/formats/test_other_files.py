@@ -29,12 +29,9 @@ def assert_is_called(name, kind):
 @pytest.mark.parametrize(
     ("text", "kind"),
     [
-        ("PokerStars Hand #1:  Hold'em No Limit (€1/€2)\nSeat 1: one (€200)\n", "poker site's"),
-        ("Full Tilt Poker Game #1: Table One - $1/$2\n", "poker site's"),
-        ("***** Hand History for Game 1 *****\n", "poker site's"),
+        ("Poker Hand #HD1: Hold'em No Limit (€1/€2)\nSeat 1: one (€200)\n", "poker site's"),
         ("#Game No : 1\n***** 888poker Hand History for Game 1 *****\n", "poker site's"),
         ("Winamax Poker - CashGame - HandId: #1-2-3\n*** ANTE/BLINDS ***\n", "poker site's"),
-        ('<session>\n<game gamecode="1">\n', "poker site's"),
         (f"{DEALER}STATE:0:rc/cc:Ks|Qh/As:3|-3:one|two\n", "ACPC log of Leduc"),
         ("STATE:0:ccc:Js|Qs|As:-1|-1|2:a|b|c\n", "ACPC log of Leduc or Kuhn"),
         ("STATE:0:f:AsAhKsKh|2c2d3c3d:5|-5:a|b\n", "4 hole cards"),

@@ -1,0 +1,1 @@
+"""Poker sites' own hand histories, read with PokerKit's parsers."""
