@@ -19,6 +19,7 @@ from arena.hands.formats.sources import MAX_HAND_LENGTH
 
 ROUNDING = Decimal("0.001")  # an exported third of a chip has six decimals
 
+_NO_RESULT = "it is cut off, or does not say who won what"
 _CANNOT_STORE = {
     r"\*\*\* (FIRST |SHOW DOWN 1)(?!DRAW)": "it was run twice, and a stored hand has one board",
     r". cashed out ": "a player cashed out, so the pot does not say who won what",
@@ -99,7 +100,7 @@ class _Hand:
             reasons = (why for sign, why in _CANNOT_STORE.items() if re.match(sign, found.string))
             raise BadHandError(next(reasons))
         if not self._matches(self._site.ENDING):
-            raise BadHandError("it is cut off, or does not say who won what")
+            raise BadHandError(_NO_RESULT)
         if len(self._buttons()) > 1:
             raise BadHandError("it runs into another hand, whose first line is missing")
 
@@ -271,7 +272,9 @@ class _Hand:
         if stated is not None and paid_out + rake == pot + uncalled:  # as Absolute counts a walk
             collected[top] -= uncalled
             paid_out -= uncalled
-        if not paid_out or min(collected.values()) < 0 or abs(pot - paid_out - rake) > ROUNDING:
+        if not paid_out or min(collected.values()) < 0:
+            raise BadHandError(_NO_RESULT)
+        if abs(pot - paid_out - rake) > ROUNDING:
             raked = "" if stated is None else f" and {rake} is raked"
             raise BadHandError(f"its bets come to {pot}, but {paid_out} is collected{raked}")
         return collected, {each: collected[each] - called[each] for each in players}
