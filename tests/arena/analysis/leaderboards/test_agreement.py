@@ -33,6 +33,7 @@ TOURNAMENTS = {
     "selection": (TEN, {"game": "limit", "seats": 3, "hands": 12, "rank_by": "adjusted"}),
     "freezeout": (THREE, {"format": "freezeout", "games": 8, "stack": "10bb"}),
     "freezeout selection": (TEN, {"format": "freezeout", "seats": 6, "games": 12, "stack": "2bb"}),
+    "head to head": (THREE, {"format": "gauntlet", "hands": 60, "rank_by": "head-to-head"}),
     "leduc": (THREE, {"game": "leduc", "hands": 60}),
     "blackjack": (CARDS, {"game": "blackjack", "hands": 60}),
     "blackjack alone": (CARDS, {"game": "blackjack", "seats": 1, "hands": 60}),
@@ -149,6 +150,7 @@ def check_the_verdict(event):
     notes = html.unescape(words(event.page["leaderboard"].partition("<table")[0]))
     sentences = event.terminal.split("\n\n")[2].replace(": see --rank-by adjusted", "")
     assert notes == f"Leaderboard {' '.join(sentences.split())}"
+    assert ("Wins most from this field: " in notes) == (not event.board["comparison"])
     if event.compared:
         said = re.split(r"^(?:Faults of|Allow more|Stored as)", event.compared, flags=re.M)[0]
         assert sentences.startswith(said.replace("\n\n", "\n"))
@@ -185,6 +187,8 @@ def check_the_rows(event):
                 if standing[f"{prefix}bb_per_100"] is not None
             }
         assert expected.items() <= cells.items()
+        has_column = event.board["head_to_head"] and event.board["ranked_by"] != "head-to-head"
+        assert cells.get("Head") == (str(standing["head_to_head_rank"]) if has_column else None)
         assert ("Corrected" in cells) == event.board["corrected"]
         start = " ".join([cells["Rank"], standing["bot"], *expected.values()])
         assert " ".join(line.split()).startswith(f"{start} ")

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy.stats import ttest_1samp
 
+from arena import ArenaError, read_leaderboard
 from arena._support.database import find_event, open_database
 from arena.analysis.leaderboards.imported import (
     MAX_PAIRED_PLAYERS,
@@ -74,6 +75,12 @@ def test_heads_up_the_crosstable_is_what_one_wins_from_the_other():
     assert by_label(board)["c"].ci95 is None
 
 
+def test_the_biggest_winner_need_not_be_best_head_to_head():
+    board, _ = imported(["f:|:5|-5:a|b", "f:|:5|-5:a|c", *["rf:|:-10|10:c|b"] * 9] * 3)
+    assert (board.wins_most.bot, board.head_to_head.bot) == ("b", "a")
+    assert [row.bot for row in read_leaderboard(rank_by="head-to-head").standings] == list("abc")
+
+
 def test_copies_of_a_player_are_one_sample():
     board, curves = imported(["ff:||:-5|5|0:a|a|b", "rff:||:-5|-10|15:a|a|b"] * 3)
     standing = by_label(board)["a"]
@@ -83,7 +90,10 @@ def test_copies_of_a_player_are_one_sample():
 
 def test_a_large_field_names_only_the_furthest_rivals():
     board, _ = imported(random_tables([f"p{n}" for n in range(MAX_PAIRED_PLAYERS + 1)], 600)[0])
-    assert board.crosstable == {}
+    assert (board.crosstable, board.head_to_head) == ({}, None)
+    assert board.wins_most.bot == board.standings[0].bot
+    with pytest.raises(ArenaError, match="at most 40 players"):
+        read_leaderboard(rank_by="head-to-head")
     for row in board.standings:
         overlapping = [
             other.bot

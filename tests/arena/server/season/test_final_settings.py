@@ -13,6 +13,27 @@ from tests.support.hands import described
 LADDER = {"seats": 3, "blinds": "50/100", "stack": 1000, "rank_by": "adjusted", "time_limit": 7}
 
 
+def final_after(ladder, asked):
+    with closing(Database(database_in(), create=True)) as database:
+        usual = Settings.new(ladder).as_json()
+        create_event(
+            database, "tournament", described("holdem"), usual, [], [], ("ladder", "Ladder")
+        )
+        return contests._settings(Season(database, None, set()), "final", asked)
+
+
+@pytest.mark.parametrize(
+    ("asked", "expected"),
+    [
+        ({}, "head-to-head"),
+        ({"format": "freezeout"}, "head-to-head"),
+        ({"game": "blackjack"}, None),
+    ],
+)
+def test_a_final_is_ranked_head_to_head_after_such_a_ladder(asked, expected):
+    assert final_after({"rank_by": "head-to-head"}, asked).rank_by == expected
+
+
 @pytest.mark.parametrize(
     ("asked", "expected"),
     [
@@ -24,11 +45,6 @@ LADDER = {"seats": 3, "blinds": "50/100", "stack": 1000, "rank_by": "adjusted", 
     ],
 )
 def test_a_final_keeps_what_it_can_of_the_ladders_settings(asked, expected):
-    with closing(Database(database_in(), create=True)) as database:
-        usual = Settings.new(LADDER).as_json()
-        create_event(
-            database, "tournament", described("holdem"), usual, [], [], ("ladder", "Ladder")
-        )
-        final = contests._settings(Season(database, None, set()), "final", asked)
+    final = final_after(LADDER, asked)
     assert (final.seats, final.stack, final.rank_by) == expected
     assert final.time_limit == 7

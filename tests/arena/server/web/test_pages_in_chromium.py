@@ -47,6 +47,7 @@ def test_from_upload_to_ladder_to_replay_and_a_published_final(browser):
 
         # This page has been open since before the upload.
         expect(organiser.locator(".leaderboard")).to_contain_text(TEAM)
+        expect(organiser.locator("#leaderboard")).to_contain_text("Ranked head to head")
         expect(organiser.locator("#crosstable .ytick", has_text="<img")).to_be_visible()
         organiser.locator(".leaderboard").get_by_role("link", name=TEAM).click()
         expect(organiser.locator("h1")).to_have_text(TEAM)
@@ -98,6 +99,7 @@ def create_team(page):
 
 def start(page, kind, opponent):
     page.check(f"[name=kind][value={kind}]")
+    expect(page.locator("[name=rank_by]")).to_have_value("head-to-head" if kind == "ladder" else "")
     page.check(f"[name=bots][value={opponent}]")
     page.fill("[name=title]", f"{kind} {MARKUP}")
     page.fill("[name=hands]", "40")
