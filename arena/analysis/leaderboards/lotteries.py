@@ -51,7 +51,7 @@ def _in_some_lottery(leads: Floats) -> Bots:
         return np.arange(bots)  # one bot, a tie, or a circle of three
     from scipy.optimize import linprog  # slow to load
 
-    leads, ones = leads / (np.abs(leads).max() or 1), np.ones((bots, 1))
+    leads, ones = _scaled(leads), np.ones((bots, 1))
     shares = linprog(
         c=[0] * bots + [-1],
         A_ub=np.block([[leads, 0 * ones], [leads - np.eye(bots), ones]]),
@@ -64,6 +64,12 @@ def _in_some_lottery(leads: Floats) -> Bots:
 
 def _shares(leads: Floats) -> Floats:
     """Solve for the mix with which all of a tier break even: the most even one, if several do."""
-    equations = np.vstack([leads / (np.abs(leads).max() or 1), np.ones(len(leads))])
+    equations = np.vstack([_scaled(leads), np.ones(len(leads))])
     shares: Floats = np.linalg.pinv(equations, 1e-12)[:, -1]
     return shares
+
+
+def _scaled(leads: Floats) -> Floats:
+    """Scale the largest lead to 1. One under a millionth of that is a tie: solvers fail on it."""
+    scaled: Floats = leads / (np.abs(leads).max() or 1)
+    return scaled * (np.abs(scaled) > 1e-6)
