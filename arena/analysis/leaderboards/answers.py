@@ -46,9 +46,9 @@ def head_to_head(crosstable: Crosstable, copies: Mapping[str, str] | None = None
     tiers = [[bots[bot] for bot in tier] for tier in tiers_of(completed(leads))]
     best, *rest = (bot for tier in tiers for bot in tier)
     met = {bot: Estimate(cell.lead, cell.ci95) for bot, cell in crosstable[best].items()}
-    circle = _surest_circle(crosstable, tiers[0], len(bots))
-    if not circle and (lower := _surest_circle(crosstable, rest, len(bots))):
-        circle = None if lower.too_close_to_call else lower  # any close field has such circles
+    circle = _surest_circle(crosstable, [best, *rest], len(bots))
+    if circle and circle.too_close_to_call:  # any close field has these, so only the top's matter
+        circle = _surest_circle(crosstable, tiers[0], len(bots))
 
     def with_copies(bot: str) -> list[str]:
         return [bot, *sorted(copy for copy, original in copies.items() if original == bot)]
