@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
-from math import floor
 from typing import Any, Literal
 
 from arena._support.printing import Figure
 from arena._support.results import Tabular, flat
 from arena._support.tables import Table, with_margin
-from arena._support.words import counted
 from arena.games import GAMES
 
 Interval = tuple[float, float] | None
@@ -209,25 +207,35 @@ def answers_in_words(board: Leaderboard) -> Iterator[str]:
         yield f"Wins most from this field: {most.bot} ({_how_sure(most)})."
     if not (best := board.head_to_head):
         return
-    where = ", at the tables that each pair shared" if board.seats > 2 else ""
+    where = " at shared tables" if board.seats > 2 else ""
     same = f" and {'its copy' if len(best.copies) == 1 else 'its copies'}" if best.copies else ""
-    if best.circle and best.circle.bots[0] in best.tiers[0]:
-        doubt = "though no bot beats all the others"
-    elif best.not_met:
-        doubt = f"though it has not met {counted(len(best.not_met), 'rival')}"
-    else:
-        doubt = _how_sure(best)
-    yield f"Best head to head{where}: {best.bot}{same} ({doubt})."
+    yield f"Best head to head{where}: {best.bot}{same} ({_doubts_about(best)})."
     if circle := best.circle:
         first, *rest = circle.bots
         luck = " that may be luck" if circle.too_close_to_call else ""
         yield f"A circle{luck}: {first} beats {', which beats '.join([*rest, first])}."
 
 
+def _doubts_about(best: HeadToHead) -> str:
+    def named(rivals: list[str]) -> str:
+        return rivals[0] if len(rivals) == 1 else f"{len(rivals):,} rivals"
+
+    circle = best.circle
+    if circle and not circle.too_close_to_call and circle.bots[0] in best.tiers[0]:
+        return "though no bot beats all the others"
+    if best.not_met:
+        return f"though it has not met {named(best.not_met)}"
+    if best.sure is not None and best.too_close_to_call:
+        return f"{_how_sure(best)}; {named(best.too_close_to_call)} may beat it"
+    return _how_sure(best)
+
+
 def _how_sure(answer: Answer) -> str:
     if answer.sure is None:
         return "too soon to say how sure" if answer.too_close_to_call else "with no other rival"
-    return "over 99% sure" if answer.sure > 0.99 else f"{floor(100 * answer.sure)}% sure"
+    if answer.sure < 0.495:  # there it errs low, by more in a larger field
+        return "under 50% sure"
+    return "over 99% sure" if answer.sure > 0.99 else f"{answer.sure:.0%} sure"
 
 
 def ranks(board: Leaderboard) -> dict[str, str]:

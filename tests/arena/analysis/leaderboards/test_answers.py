@@ -75,9 +75,11 @@ def test_sureness_without_scatter(lead, sure):
 
 
 def test_the_answer_in_words():
-    assert words({"ab": 5, "ac": 50, "bc": 900}) == ["Best head to head: a (97% sure)."]
+    assert words({"ab": 2.55, "ac": 50, "bc": 900}) == [
+        "Best head to head: a (84% sure; b may beat it)."
+    ]
     assert words({"ab": 50}, seats=3) == [
-        "Best head to head, at the tables that each pair shared: a (over 99% sure)."
+        "Best head to head at shared tables: a (over 99% sure)."
     ]
 
 
@@ -86,7 +88,10 @@ def test_a_circle_at_the_top_is_named_in_its_direction():
         "Best head to head: c (though no bot beats all the others).",
         "A circle: c beats a, which beats b, which beats c.",
     ]
-    assert words(CIRCLE | {"ca": 1})[1].startswith("A circle that may be luck: c beats a")
+    assert words(CIRCLE | {"ca": 1}) == [
+        "Best head to head: c (under 50% sure; a may beat it).",
+        "A circle that may be luck: c beats a, which beats b, which beats c.",
+    ]
 
 
 def test_a_lower_circle_is_named_only_if_luck_does_not_explain_it():
