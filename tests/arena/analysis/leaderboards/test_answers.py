@@ -78,9 +78,7 @@ def test_the_answer_in_words():
     assert words({"ab": 2.55, "ac": 50, "bc": 900}) == [
         "Best head to head: a (84% sure; b may beat it)."
     ]
-    assert words({"ab": 50}, seats=3) == [
-        "Best head to head at shared tables: a (over 99% sure)."
-    ]
+    assert words({"ab": 50}, seats=3) == ["Best head to head at shared tables: a (over 99% sure)."]
 
 
 def test_a_circle_at_the_top_is_named_in_its_direction():
