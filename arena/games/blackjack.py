@@ -7,7 +7,7 @@ from arena.games.actions import HIT, STAND, Action, Choice, IllegalActionError, 
 from arena.games.cards import DECK, Cards
 from arena.games.game import Deal, FixedStakes, Game, Pot, Result
 from arena.games.hand_names import HandName
-from arena.games.views import Outcome, Setup
+from arena.games.views import Outcome, Setup, itself
 
 DEALERS = ("chasing", "casino")
 STREET = "draw"
@@ -36,6 +36,8 @@ class BlackjackView(NamedTuple):
     dealer_card: str
     upcards: Cards  # by position: the one card that each player shows
     history: tuple[Move, ...]
+
+    __deepcopy__ = itself
 
     @property
     def choices(self) -> tuple[Choice, ...]:

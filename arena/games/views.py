@@ -4,10 +4,17 @@ Tuples run in order of position. Position 0 sits left of the button and the last
 button. Heads-up, position 0 is therefore the big blind.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from arena.games.actions import CALL, FOLD, Action, Choice, Move
 from arena.games.cards import Cards
+
+Value = TypeVar("Value")
+
+
+def itself(value: Value, memo: object) -> Value:
+    """Stand in for the deep copy of a view, which Stable-Baselines3 asks for at every step."""
+    return value
 
 
 class Setup(NamedTuple):
@@ -40,6 +47,8 @@ class View(NamedTuple):
     history: tuple[Move, ...]
     choices: tuple[Choice, ...] = ()  # if there are any, the player must pick one and cannot bet
 
+    __deepcopy__ = itself
+
     @property
     def can_raise(self) -> bool:
         return self.max_raise_to > 0
@@ -66,6 +75,8 @@ class Outcome(NamedTuple):
     shown: tuple[Cards, ...]  # empty for a player who did not reach a showdown
     winners: tuple[int, ...]  # the positions that took a pot or a share of one
     won: tuple[int, ...]  # net chips; negative for a loss
+
+    __deepcopy__ = itself
 
 
 def fallback(view: View) -> Action:

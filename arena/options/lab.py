@@ -30,6 +30,10 @@ class _PlanOptions(TypedDict, total=False):
         Bots | None,
         Option("BOT", "An opponent, or self.", bots, usually=_BOTS_OWN, repeats=True),
     ]
+    test_against: Annotated[
+        Bots | None,
+        Option("BOT", "For a frozen copy to play.", bots, usually="the opponents", repeats=True),
+    ]
     hands: Annotated[int | None, Option("N", "To train on.", usually=_BOTS_OWN)]
     every: Annotated[
         int | None, Option("N", "Hands between checkpoints.", usually="a tenth of them")

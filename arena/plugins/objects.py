@@ -35,7 +35,7 @@ def spec_of_object(bot: Any, installed: Iterable[BotSpec], folder: Path) -> BotS
     _check_playable(bot, name, options)
     place = (bot.__module__, bot.__qualname__) if isinstance(bot, type) else None
     known = (spec for spec in installed if (spec.target, spec.attribute) == place)
-    spec = next(known, None) or _pickled(bot, name, folder)
+    spec = next(known, None) or pickled(bot, name, folder)
     return spec._replace(options=tuple(sorted(options.items())))
 
 
@@ -58,7 +58,8 @@ def _check_playable(bot: object, name: str, options: Collection[str]) -> None:
             )
 
 
-def _pickled(bot: object, name: str, folder: Path) -> BotSpec:
+def pickled(bot: object, name: str, folder: Path) -> BotSpec:
+    """Describe an object by its pickle, which holds any of the user's own code that it needs."""
     with own_code_by_value():
         pickler = CopyingPickler()
         try:

@@ -60,14 +60,16 @@ def _table(event: EventRecord) -> dict[str, str]:
     rules, plan = rules_of(event), event.settings["plan"]
     seats, small, big = rules.seats, rules.small_blind, rules.big_blind
     words = {"seats": f"{seats} seats" if seats > 1 else "alone"}
-    if seats > 1:
+    if seats > 1 and plan["opponents"]:
         words["against"] = f"against {' + '.join(map(public_text, plan['opponents']))}"
     if GAMES[event.game].dealers:
         words["dealer"] = f"{rules.dealer} dealer"
     elif not GAMES[event.game].fixed_stakes:
         words |= {"blinds": f"blinds {small:,}/{big:,}", "stack": f"stacks {rules.stack:,}"}
         words |= {"ante": f"ante {rules.ante:,}"} if rules.ante else {}
-    return words | {"hands": f"{plan['training_hands']:,} {public_text(plan['unit'])}"}
+    if plan["training_hands"]:  # the length of somebody else's loop is not known
+        words["hands"] = f"{plan['training_hands']:,} {public_text(plan['unit'])}"
+    return words
 
 
 def by_setting(runs: Sequence[RunSummary]) -> list[tuple[str, list[RunSummary]]]:

@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
@@ -35,9 +35,18 @@ class TrainingPlan:
     test_hands: int  # against each examiner, after each stage
     keep_hands: bool
     out: str
-    command: str  # which trains the same weights again
+    command: str  # which trains the same weights again. Empty if the loop is not the arena's
     unit: str  # what the trainer counts, if it plays no hands
     out_is_given: bool = False  # only then may it replace older weights
+
+    def __post_init__(self) -> None:
+        if SELF in self.examiners:
+            raise ArenaError(f"A frozen copy breaks even against {SELF}. Test it against another.")
+
+    @property
+    def rivals(self) -> list[str]:
+        """The labels of all the other bots, whether it trains with them or is only tested."""
+        return [x for x in dict.fromkeys([*self.examiners, *self.opponents]) if x != SELF]
 
     @property
     def twin(self) -> str:
@@ -68,25 +77,18 @@ def new_plan(
 ) -> tuple[TrainingPlan, Settings, list[BotSpec]]:
     """Plan a run, and find the opponents that it names. The trainer chooses what was not given."""
     settings = Settings.new({"game": game, "seats": trainer.seats} | options.among(MatchOptions))
-    if "against" in options and settings.seats == 1:
-        raise ArenaError("With one seat there is no opponent, so leave out --against.")
+    for name in ("against", "test_against"):
+        if name in options and settings.seats == 1:
+            flag = name.replace("_", "-")
+            raise ArenaError(f"With one seat there is no opponent, so leave out --{flag}.")
     usual = values.bots("against", trainer.against)
     against = options["against"] or usual
     if not against:
         raise ArenaError(f"The trainer of {learner.label} names no opponent. Give --against.")
     # Against itself alone it would break even however it played, so it is tested on others.
     others = [x for x in against if x != SELF] or [x for x in usual if x != SELF]
-    simplest = "flat17" if GAMES[game].is_banked else "random"
-    others = others or [simplest]
-    distinct: dict[object, Any] = {_key(each): each for each in others}
-    found = {key: find_bots([each]) for key, each in distinct.items()}
-    _, *specs = with_distinct_labels(
-        [learner._replace(label_is_given=True), *(x for each in found.values() for x in each)]
-    )
-    if SELF in (spec.label for spec in specs):
-        raise ArenaError(f"No opponent can be labelled {SELF}, which stands for the learner.")
-    unclaimed = iter(specs)
-    labels = {key: [next(unclaimed).label for _ in each] for key, each in found.items()}
+    tested = options["test_against"] or others or [simplest_opponent(game)]
+    specs, labels = opponents_by_name(learner, [*against, *tested])
 
     def count(name: str, default: int, least: int = 1) -> int:
         return values.whole_number(name, options.get(name, default), range(least, 10**9 + 1))
@@ -99,8 +101,8 @@ def new_plan(
     rivals = [f"--against={_as_typed(each)}" for each in against if settings.seats > 1]
     plan = TrainingPlan(
         learner.label,
-        opponents=[label for each in against for label in labels.get(_key(each), [SELF])],
-        examiners=[spec.label for spec in specs],
+        opponents=labels(against),
+        examiners=list(dict.fromkeys(labels(tested))),
         training_hands=hands,
         every=every,
         test_hands=count("test_hands", trainer.test_hands, least=0),
@@ -112,8 +114,30 @@ def new_plan(
     return plan, settings, specs
 
 
+def simplest_opponent(game: str) -> str:
+    return "flat17" if GAMES[game].is_banked else "random"
+
+
+def opponents_by_name(
+    learner: BotSpec, named: Sequence[Any]
+) -> tuple[list[BotSpec], Callable[[Sequence[Any]], list[str]]]:
+    """Find each bot once, however often it is named. The function gives the labels of any."""
+    distinct = {_key(each): each for each in named if each != SELF}
+    found = {key: find_bots([each]) for key, each in distinct.items()}
+    _, *specs = with_distinct_labels(
+        [learner._replace(label_is_given=True), *(x for each in found.values() for x in each)]
+    )
+    if SELF in (spec.label for spec in specs):
+        raise ArenaError(f"No opponent can be labelled {SELF}, which stands for the learner.")
+    unclaimed = iter(specs)
+    labels = {key: [next(unclaimed).label for _ in each] for key, each in found.items()}
+    return specs, lambda bots: [x for each in bots for x in labels.get(_key(each), [SELF])]
+
+
 def _key(bot: object) -> object:
     """What repeats of one opponent share. An object need not be hashable."""
+    if isinstance(bot, Mapping):
+        return tuple((label, _key(each)) for label, each in bot.items())
     return os.fspath(bot) if isinstance(bot, str | os.PathLike) else id(bot)
 
 

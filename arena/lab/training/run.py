@@ -4,15 +4,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 
 from arena._support.database import database_files
+from arena._support.kinds import TRAINING
+from arena.engine.matches.description import description_of
 from arena.engine.matches.job import Job, Player
 from arena.engine.workers.pool import Pool
 from arena.errors import ArenaError
+from arena.games import GAMES
 from arena.games.rules import Rules
 from arena.lab.training.plan import SELF, TrainingPlan
 from arena.plugins.spec import BotSpec
+from arena.tournaments.field import entry_of
 from arena.tournaments.settings import Settings
 from storage.database import Database
-from storage.events import read_field
+from storage.events import create_event, read_field
 from storage.matches import save_match
 from storage.records import MatchKey, MatchRecord
 from storage.training import Checkpoint, Drawing, Point, save_stage
@@ -33,6 +37,16 @@ class Progress:
     faults: dict[str, int] = field(default_factory=dict)  # theirs, by label
 
 
+def store_run(
+    database: Database, plan: TrainingPlan, settings: Settings, specs: Sequence[BotSpec]
+) -> int:
+    """Store a new run, and return its number. The learner is the first of `specs`."""
+    copies = [specs[0]._replace(label=label) for label in (plan.twin, plan.frozen)]
+    game, entries = description_of(GAMES[settings.game]), list(map(entry_of, [*specs, *copies]))
+    stored = plan.as_json(settings)
+    return create_event(database, TRAINING.family, game, stored, entries, [[plan.bot]])
+
+
 class TrainingRun:
     def __init__(
         self,
@@ -51,15 +65,15 @@ class TrainingRun:
         self.on_hands: Callable[[int], object] = id
         entries, lineups = read_field(database, event_id)
         (self._lineup,) = lineups
-        entry_of = {entry.label: key for key, entry in entries.items()}
+        entry_ids = {entry.label: key for key, entry in entries.items()}
         # Versions would go into the seeds, and a bot's shipped weights are part of its version.
         self.players = {
-            spec.label: Player(entry_of[spec.label], spec._replace(version="")) for spec in specs
+            spec.label: Player(entry_ids[spec.label], spec._replace(version="")) for spec in specs
         }
         learner = self.players[plan.bot].spec
         for name, label in ((SELF, plan.twin), (plan.frozen, plan.frozen)):
-            self.players[name] = Player(entry_of[label], learner._replace(label=label))
-        self._opponents = {entry_of[label]: label for label in plan.examiners}
+            self.players[name] = Player(entry_ids[label], learner._replace(label=label))
+        self._opponents = {entry_ids[label]: label for label in plan.rivals}
         self._isolation = settings.isolation_policy(database_files(database.location))
 
     def new_deals(self, count: int) -> range:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from shlex import quote
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from arena._support.database import Location, database_files, open_database
@@ -13,27 +14,24 @@ from arena._support.files import write_bytes
 from arena._support.kinds import TRAINING
 from arena._support.results import Tabular, flat
 from arena._support.tables import Table, with_margin
-from arena.analysis.leaderboards.standings import Interval
-from arena.engine.matches.description import description_of
-from arena.engine.matches.job import secret
+from arena.engine.matches.job import Player, secret
 from arena.engine.seats.randomness import seed_globals
 from arena.engine.workers.local import all_cores
 from arena.engine.workers.pool import pool_of
 from arena.errors import ArenaError
-from arena.games import GAMES
 from arena.lab.training.gym import StageGym
 from arena.lab.training.learner import LoadedLearner, its_own_code, load_learner
 from arena.lab.training.output import check_weights_file, named_output
 from arena.lab.training.plan import new_plan, stored_plan
-from arena.lab.training.run import Progress, TrainingRun
-from arena.lab.training.testing import frozen_results
+from arena.lab.training.run import Progress, TrainingRun, store_run
+from arena.lab.training.testing import Test, latest_tests, record_tests
 from arena.options.lab import TrainOptions
 from arena.options.option import Given
 from arena.plugins.finding import find_bot, find_bots
 from arena.plugins.given import BotLike
 from arena.plugins.spec import BotSpec
 from arena.plugins.versions import with_version
-from arena.tournaments.field import entry_of, spec_of
+from arena.tournaments.field import spec_of
 from arena.tournaments.objects import check_objects_given, how_to_resume, with_its_object
 from arena.tournaments.opponents import check_opponents
 from arena.tournaments.renewing import NEW_RELEASE, changed_by_release, enter_again
@@ -41,18 +39,10 @@ from arena.tournaments.resuming import latest_unfinished
 from arena.tournaments.tournament import check_workers
 from arena.weights import Weights, pack_arrays, pack_weights
 from storage.database import Database
-from storage.events import create_event, finish_event, read_field
-from storage.training import FROZEN, Point, read_checkpoint, read_points
+from storage.events import finish_event, read_field
+from storage.training import read_checkpoint
 
 log = logging.getLogger("arena")
-
-
-@dataclass(frozen=True)
-class Test:
-    """How the frozen copy did, with the luck taken out."""
-
-    bb_per_100: float
-    ci95: Interval
 
 
 @dataclass(frozen=True)
@@ -122,11 +112,15 @@ class Training:
         with its_own_code(spec):
             trainer.train(StageGym(run), hands)
             arrays = pack_arrays(trainer.checkpoint())
-        tests = frozen_results(run, self._weights()) if run.plan.test_hands else {}
-        for opponent, (mean, ci95) in tests.items():
-            margin = ci95[1] - mean if ci95 else None
-            run.points.append(Point(run.progress.hands, FROZEN, opponent, mean, margin))
+        if run.plan.test_hands:
+            self._test()
         run.end_stage(arrays)
+
+    def _test(self) -> None:
+        entry, spec, *_ = self.run.players[self.run.plan.frozen]
+        with TemporaryDirectory(prefix="arena-") as folder:
+            (file := Path(folder, "frozen.npz")).write_bytes(self._weights())
+            record_tests(self.run, Player(entry, spec._replace(options=(("weights", str(file)),))))
 
     def _weights(self) -> bytes:
         spec, bot, trainer = self._learner
@@ -136,12 +130,7 @@ class Training:
 
     def _so_far(self) -> Trained:
         run, plan = self.run, self.run.plan
-        tests = {
-            opponent: Test(mean, None if margin is None else (mean - margin, mean + margin))
-            for _, chart, opponent, mean, margin in read_points(run.database, run.id)
-            if chart == FROZEN and mean is not None
-        }
-        hands, faults = run.progress.hands, dict(run.progress.faults)
+        tests, hands, faults = latest_tests(run), run.progress.hands, dict(run.progress.faults)
         return Trained(run.id, plan.bot, hands, plan.out, plan.command, tests, faults)
 
 
@@ -157,7 +146,8 @@ def prepared(
     if resume is False and bot is None:
         raise ArenaError("Name the bot to train, or go on with --resume.")
     if resume is not False:
-        again = find_bots([*([bot] if bot is not None else []), *options.pop("against", ())])
+        named = [*options.pop("against", ()), *options.pop("test_against", ())]
+        again = find_bots([*([bot] if bot is not None else []), *named])
         if options or (again and not any(spec.kind == "object" for spec in again)):
             raise ArenaError("--resume takes the bot and its settings from the stored run.")
         bot = None
@@ -174,23 +164,16 @@ def prepared(
         pool_of(workers or all_cores()) as pool,
     ):
         if bot is not None:
-            copies = [learner.spec._replace(label=label) for label in (plan.twin, plan.frozen)]
-            entries, stored = list(map(entry_of, specs + copies)), plan.as_json(settings)
-            event_id = create_event(
-                database,
-                TRAINING.family,
-                description_of(GAMES[game]),
-                stored,
-                entries,
-                [[plan.bot]],
-            )
+            event_id = store_run(database, plan, settings, specs)
         else:
             event = latest_unfinished(database, TRAINING, resume)
             event_id, stored, finished = event.id, event.settings, event.finished
+            plan, settings = stored_plan(stored)
+            if not plan.command:
+                raise ArenaError(f"Run {event_id} was trained elsewhere, and only tested here.")
             if finished and not out:
                 raise ArenaError(f"Run {event_id} has finished. To write its weights, give --out.")
-            plan, settings = stored_plan(stored)
-            labels = [plan.bot, *plan.examiners]
+            labels = [plan.bot, *plan.rivals]
             specs, renewed = _stored_bots(database, event_id, labels, again, secrets)
             check_weights_file(plan := plan.writing_to(out), specs[1:], secrets)
             learner = load_learner(specs[0], settings.game)

@@ -65,6 +65,22 @@ def points(chart, db="arena.db"):
     return sql(query, chart, db=db)
 
 
+def test_a_frozen_copy_can_play_bots_that_the_learner_never_met():
+    terms = SMALL | {"against": ["caller", "self"], "isolation": "none"}
+    trained = train(learner(), test_against=["bluffer", "random"], out="tested.npz", **terms)
+    assert list(trained.tests) == ["bluffer", "random"]
+    query = """SELECT DISTINCT other.bot FROM results JOIN results AS other USING (hand_id)
+        WHERE results.bot = ? AND other.bot != results.bot ORDER BY 1"""
+    assert sql(query, "pupil") == [("caller",)]
+    assert sql(query, "pupil (frozen)") == [("bluffer",), ("random",)]
+    train(learner(), out="plain.npz", **terms)
+    train(resume=trained.tournament, out="again.npz", workers=1)
+    memories = [np.load(f"{name}.npz")["memory"].tolist() for name in ("tested", "plain", "again")]
+    assert memories == memories[:1] * 3
+    with pytest.raises(ArenaError, match="breaks even against self"):
+        train(learner(), test_against="self")
+
+
 @pytest.mark.slow
 def test_a_run_stores_its_hands_curves_and_weights(cli):
     flags = ["--against=caller", "--against=bluffer", "--every=30", "--test-hands=10"]
