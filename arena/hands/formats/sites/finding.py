@@ -17,7 +17,7 @@ HAND_START = re.compile(
     r"|(?P<ipoker><game gamecode=)"
 )
 # iPoker names the game and the table once, at the start of a session.
-_ANY_START = re.compile(rf"{HAND_START.pattern}|(?P<session><session\b)")
+_ANY_START = re.compile(rf"{HAND_START.pattern}|(?P<session><\?xml |<session\b)")
 
 
 def site_passages(source: Source) -> Iterator[Passage]:
