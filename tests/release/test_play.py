@@ -15,7 +15,9 @@ import numpy as np
 import pytest
 
 import arena
+from arena.plugins.finding import find_bot
 from tests.release.golden import IN_PROCESS, check, copy_users_files, hands_of
+from tests.support.chat import chat_server, playing
 
 BUNDLED = distribution("poker-arena").entry_points.select(group="arena.bots")
 TABLES = {
@@ -25,7 +27,7 @@ TABLES = {
     "blackjack": [{}, {"seats": 1, "dealer": "casino"}],
 }
 LEARNERS = [f"{name},preset=classic" for name in ("qlambda", "sixnet", "sarsa")]
-QUICK = [*sorted(BUNDLED.names - {"deepstack"}), *LEARNERS, "equity,value=0.1"]
+QUICK = [*sorted(BUNDLED.names - {"deepstack", "llm"}), *LEARNERS, "equity,value=0.1"]
 THINKERS = {  # the games of each, and the hands that it plays at each table
     "deepstack": {"holdem": 12, "leduc": 200},
     "deepstack,strength=strong": {"holdem": 6},
@@ -87,6 +89,14 @@ def test_deepstack_plays_as_its_version_always_has(bot):
     chances = chances_of(bot) if "holdem" in THINKERS[bot] else {}
     record = {"played": played, "weights": weights_of(bot), "chances": chances}
     check(f"play/{bot}@{version}", record, tolerance=2e-3)
+
+
+def test_the_language_model_is_asked_as_its_version_always_has():
+    with chat_server() as server:
+        server.script = [playing("dance")]
+        player = class_of("llm")("tiny", server.url)
+        player.act(arena.spot("AsKd", "raise 30, call, bet 40", board="Qs Jh 2c"))
+    check(f"play/llm@{find_bot('llm').version}", {"request": server.requests[-1]})
 
 
 def chances_of(bot):

@@ -48,7 +48,7 @@ def seating_for(
     limits = {**given.among(IsolationOption, LimitOptions), "isolation": level}
     settings = replace(origin.settings, time_bank=MAX_SECONDS, **limits)
     isolation = settings.isolation_policy([*secrets, *(spec.home for spec in bots.values())])
-    loaded = check_opponents([bots[seat] for seat in shown], settings, isolation)
+    loaded = check_opponents([bots[seat] for seat in shown], settings, isolation, may_pay=True)
     for seat, profile in zip(shown, loaded, strict=True):
         if profile.waits and not bot:
             raise _must_be_named(origin, seat, "calls a service, which may charge for it")
