@@ -58,6 +58,10 @@ FIELDS = {
     "Heavy tails": Field(STEPS, noise=heavy_tails),
     "Rare large losses": Field(STEPS, noise=rarely_stacked, wildness=0.5),
 }
+HEAD_TO_HEAD = {
+    name: FIELDS[name]
+    for name in ("The top two 15 apart", "The top two tied", "Deviations from 0.3 to 3 times")
+}
 # Where a wrong winner is likeliest: ties, and few pairs to share the risk among.
 TIES = {
     "2 bots, tied": Field(np.zeros(2), 20_000),
@@ -150,7 +154,7 @@ def main(times: float = 1) -> None:
     for title, fields, rank_by, runs in (
         ("20 bots, by winnings", FIELDS, "winnings", 60),
         ("Small fields", TIES, "winnings", 400),
-        ("20 bots, head to head", FIELDS, "head-to-head", 20),
+        ("20 bots, head to head", HEAD_TO_HEAD, "head-to-head", 20),
         ("Large fields that save less", OTHERS, "winnings", 12),
     ):
         print_header(title, "Runs", "Sure", "Wrong", "Hands, over an even schedule's (95%)")

@@ -50,14 +50,18 @@ def tournament(
     gc.freeze()  # searching the libraries for garbage, mostly at exit, takes a fifth of a second
     with prepared(bots, config, resume, options) as (event, workers):
         _announce(event, options)
+        stops = event.settings.until_sure
         if resume:
-            played = f"{event.matches_played:,} of its {event.matches:,} matches"
+            its = "at most" if stops else "its"
+            played = f"{event.matches_played:,} of {its} {event.matches:,} matches"
             click.echo(f"Tournament {event.id} has played {played}.", err=True)
         elif event.settings.isolation == "auto" and _has_submissions(event):
             click.echo(SANDBOX_HINT, err=True)
         live = event.settings.isolation != "none"  # a debugger needs the terminal to itself
         counts = (event.matches, event.matches_played)
-        with Progress("matches", *counts, live=live, countdown=event.countdown) as progress:
+        with Progress(
+            "matches", *counts, live=live, may_stop_early=stops, countdown=event.countdown
+        ) as progress:
             progress.expect(event.expected_seconds(workers))
             event.play(workers, progress.advance)
         _show(event.leaderboard(), as_json)
@@ -86,6 +90,8 @@ def _announce(event: "Tournament", asked: dict[str, Any]) -> None:
         rules = f"--stack {settings.stack} --blinds {settings.blinds[0]}/{settings.blinds[1]}"
     elif settings.dealer:
         rules = f"--dealer {settings.dealer}"
+    if settings.until_sure:
+        rules = f"--until-sure {rules}"
     click.echo(
         plain(
             f"{counted(bots, 'bot')} at {counted(tables, 'table')}: "

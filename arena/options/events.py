@@ -46,14 +46,35 @@ class FormatOptions(TypedDict, total=False):
     ]
 
 
+class SureOptions(TypedDict, total=False):
+    until_sure: Annotated[
+        bool | None,
+        Option(
+            help="Spend hands where first place is in doubt, and stop once it is sure. "
+            "--hands is then the most for a table.",
+            read=yes_or_no,
+            default=False,
+        ),
+    ]
+    sure_places: Annotated[
+        int | None,
+        Option("N", "With --until-sure: settle so many places from the top.", values.from_one, 1),
+    ]
+
+
 class ServerSettings(
-    FormatOptions, shared.RuleOptions, shared.MatchLimitOptions, shared.RankOption
+    FormatOptions, SureOptions, shared.RuleOptions, shared.MatchLimitOptions, shared.RankOption
 ):
     """The settings that a server's organiser chooses and everyone sees. Never add the seed."""
 
 
 class SettingOptions(
-    FormatOptions, shared.MatchOptions, shared.AivatOption, shared.RankOption, total=False
+    FormatOptions,
+    SureOptions,
+    shared.MatchOptions,
+    shared.AivatOption,
+    shared.RankOption,
+    total=False,
 ):
     """All that is stored with a tournament."""
 

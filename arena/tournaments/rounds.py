@@ -2,6 +2,25 @@
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from arena.tournaments.field import Field
+from arena.tournaments.settings import Settings
+
+FEWEST_MATCHES = 25  # in each rotation, where they are the samples; fewer could settle little
+LONGEST_MATCH = 200  # deals, as in a comparison
+
+
+def for_bots_that_adapt(settings: Settings, field: Field) -> Settings:
+    """Have whole matches judged if play may stop early and a bot adapts.
+
+    Its deals are then no independent samples, and it would play better in longer matches.
+    """
+    if not (settings.until_sure and any(each.profile.adapts for each in field.entrants)):
+        return settings
+    assert settings.hands
+    deals = settings.hands // settings.seats // FEWEST_MATCHES
+    return replace(settings, match_deals=min(max(deals, 1), LONGEST_MATCH))
 
 
 class Rounds:

@@ -21,9 +21,10 @@ from arena.plugins.loading import load, profile_of
 from arena.plugins.spec import BotSpec
 from arena.tournaments import resuming, tables
 from arena.tournaments.batching import with_runs_for_batches
-from arena.tournaments.budget import Costs, affordable_games, affordable_hands
+from arena.tournaments.budget import Costs, affordable_cap, affordable_games, affordable_hands
 from arena.tournaments.config import read_config
 from arena.tournaments.field import Field, admit, cut_for_waiting, store_event
+from arena.tournaments.rounds import for_bots_that_adapt
 from arena.tournaments.settings import Settings
 from arena.tournaments.tournament import Tournament, check_workers
 
@@ -108,7 +109,7 @@ def _plan(
         settings = replace(settings, games=settings.games or affordable_games(costs))
     else:
         hands = settings.hands or _default_hands(costs, field, settings)
-        settings = replace(settings, hands=hands)
+        settings = for_bots_that_adapt(replace(settings, hands=hands), field)
     return cut_for_waiting(settings, field, lineups), field, lineups
 
 
@@ -119,7 +120,11 @@ def _bundled(game: str) -> list[BotSpec]:
 
 
 def _default_hands(costs: Costs, field: Field, settings: Settings) -> int:
-    hands = affordable_hands(costs)
+    def runs_for(deals: int) -> list[range]:
+        capped = replace(settings, hands=deals * settings.seats)
+        return for_bots_that_adapt(capped, field).runs_for(deals)
+
+    hands = affordable_cap(costs, runs_for) if settings.until_sure else affordable_hands(costs)
     if hands < FEW_DEALS * len(costs[0]):
         slowest = max(field.entrants, key=lambda entrant: entrant.cost(settings))
         seats = [cost for table in costs for cost in table]

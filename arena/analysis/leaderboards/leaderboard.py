@@ -23,6 +23,7 @@ from arena.analysis.leaderboards.standings import (
     Margin,
     Standing,
     Tokens,
+    UntilSure,
 )
 from arena.analysis.leaderboards.tally import Tally
 from arena.errors import ArenaError
@@ -111,9 +112,8 @@ def _ranked(count: Tallies, event: EventRecord, ranked_by: str) -> Leaderboard:
         return board
     tally = count.adjusted if count.adjusted and ranked_by == "adjusted" else count.real
     labels = [record.entry.label for record in count.records]
-    exposure = tally.exposure(tally.tables)
     # The correction and the run-off allow for whom a bot won from. Here that is the house.
-    corrected = not game.is_banked and not exposure.is_even and exposure.is_connected
+    corrected = tally.is_corrected(game.is_banked)
     real, adjusted = count.real.rates(False), count.adjusted and count.adjusted.rates(False)
     rates = tally.rates(corrected)
     ranking = sorted(range(len(labels)), key=lambda bot: (-rates.means[bot].round(6), labels[bot]))
@@ -144,7 +144,8 @@ def _ranked(count: Tallies, event: EventRecord, ranked_by: str) -> Leaderboard:
     board = replace(
         board,
         hands=count.hands,
-        deals=int(rates.deals.min()),
+        deals=int(rates.deals.min()) * (count.match_deals or 1),
+        until_sure=_until_sure(count, event),
         corrected=corrected,
         standings=[standing(bot) for bot in ranking],
         run_off=[labels[bot] for bot in survivors],
@@ -157,6 +158,14 @@ def _ranked(count: Tallies, event: EventRecord, ranked_by: str) -> Leaderboard:
     return with_head_to_head(
         board, crosstable if tally is surest else _crosstable(count, surest, event)
     )
+
+
+def _until_sure(count: Tallies, event: EventRecord) -> UntilSure | None:
+    if not (question := count.question):
+        return None
+    places = None if question.is_gauntlet else min(question.places, len(count.records))
+    is_sure = event.finished and not count.doubts()
+    return UntilSure(places, question.rank_by, is_sure, question.match_deals)
 
 
 def _crosstable(count: Tallies, tally: Tally, event: EventRecord) -> Crosstable:

@@ -116,6 +116,16 @@ class Tokens:
 
 
 @dataclass(frozen=True)
+class UntilSure:
+    """What a tournament played to be sure of, and whether it got there."""
+
+    places: int | None  # from the top. A gauntlet has None, and is to be sure of every table
+    rank_by: str
+    is_sure: bool
+    match_deals: int | None  # if the samples were whole matches
+
+
+@dataclass(frozen=True)
 class Finding:
     """What a comparison of two bots found."""
 
@@ -151,11 +161,18 @@ class Leaderboard(Tabular):
     pairs: list[Finding] = field(default_factory=list)  # of several versions, the best's first
     wins_most: Answer | None = None
     head_to_head: HeadToHead | None = None
+    until_sure: UntilSure | None = None
 
     @property
     def measure(self) -> str:
         """What the crosstable, the run-off and `wins_most` count: winnings, adjusted or place."""
         return self.surest_measure if self.ranked_by == "head-to-head" else self.ranked_by
+
+    @property
+    def is_thin(self) -> bool:
+        """Whether a rare swing may be missing. Intervals that allow for stopping allow for one."""
+        few = FEW_FREEZEOUTS if self.measure == "place" else FEW_DEALS
+        return self.deals < few and not self.until_sure
 
     @property
     def surest_measure(self) -> str:
@@ -180,10 +197,10 @@ class Leaderboard(Tabular):
         return Table(rows, columns=("rank", "bot"))
 
     def _table(self) -> Table:
-        notes = [*answers_in_words(self), ranking_in_words(self)]
+        notes = [*answers_in_words(self), ranking_in_words(self), *stopping_in_words(self)]
         if any(standing.too_close_to_call for standing in self.standings):
             notes.append("Within a range of ranks, the order is too close to call.")
-        if self.deals < (FEW_FREEZEOUTS if self.measure == "place" else FEW_DEALS):
+        if self.is_thin:
             notes.append("With so little play, the intervals may be too narrow.")
         return Table(rows_of(self), title_of(self), notes, columns=("#", "bot"))
 
@@ -199,6 +216,26 @@ def ranking_in_words(board: Leaderboard) -> str:
     if board.ranked_by == "head-to-head":
         return _RANKED_HEAD_TO_HEAD[board.measure]
     return (_RANKED_BY_CORRECTED if board.corrected else _RANKED_BY)[board.ranked_by]
+
+
+def stopping_in_words(board: Leaderboard) -> Iterator[str]:
+    """Say why a tournament that played until it was sure stopped, and what that means."""
+    if not (goal := board.until_sure):
+        return
+    what = "first place" if goal.places == 1 else f"the order of the top {goal.places}"
+    if not goal.places:
+        what = "every table's result"
+    elif goal.rank_by != board.ranked_by:
+        what += f" by {goal.rank_by} results".replace("winnings", "real")
+    if not board.finished:
+        yield f"Play goes on until {what} is sure."
+    elif goal.is_sure:
+        yield f"Play stopped once {what} was sure."
+    else:
+        yield f"The hands ran out before {what} was sure."
+    yield "Rates weigh every table equally, and the intervals allow for stopping."
+    if goal.match_deals:
+        yield f"Judged on whole matches of {goal.match_deals:,} deals, as a bot may adapt."
 
 
 def answers_in_words(board: Leaderboard) -> Iterator[str]:

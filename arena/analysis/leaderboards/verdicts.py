@@ -4,13 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from arena.analysis.leaderboards.standings import (
-    FEW_DEALS,
-    FEW_FREEZEOUTS,
     Finding,
     Interval,
     Leaderboard,
     Tokens,
     ranking_in_words,
+    stopping_in_words,
 )
 from arena.games import GAMES
 
@@ -32,7 +31,7 @@ def verdicts(board: Leaderboard, with_flags: bool = False) -> Iterator[str]:
         yield from tokens_in_words(board.tokens)
         return
     first, freezeout = board.standings[0], board.measure == "place"
-    few = board.deals < (FEW_FREEZEOUTS if freezeout else FEW_DEALS)
+    few = board.is_thin
     if first.too_close_to_call:
         rivals = _listed(first.bot, *first.too_close_to_call)
         yield f"First place is too close to call between {rivals}."
@@ -40,6 +39,7 @@ def verdicts(board: Leaderboard, with_flags: bool = False) -> Iterator[str]:
         leads = "comes first" if board.finished else "is ahead so far"
         yield f"{first.bot} {leads}" + ("." if few else ", by more than luck explains.")
     yield ranking_in_words(board)
+    yield from stopping_in_words(board)
     game = GAMES[board.game] if board.game and not freezeout else None  # an import may mix games
     if game and not (game.has_luck_terms or game.is_banked):
         yield f"Luck is not measured in {game.title}, so there are no adjusted winnings."

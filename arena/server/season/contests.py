@@ -25,6 +25,7 @@ from arena.tournaments.field import (
     store_event,
 )
 from arena.tournaments.renewing import renew_bundled_bots
+from arena.tournaments.rounds import for_bots_that_adapt
 from arena.tournaments.settings import Settings
 from arena.tournaments.tournament import Tournament
 from storage.events import join_event, read_departed, read_field
@@ -74,7 +75,7 @@ def start(
         raise ArenaError("A tournament needs at least two bots.")
     if not is_ladder:
         field = Field(list(map(season.roster.entrant, specs)), settings.isolation_policy())
-        settings = cut_for_waiting(settings, field, lineups)
+        settings = cut_for_waiting(for_bots_that_adapt(settings, field), field, lineups)
     job = (purpose, title.strip() or purpose.capitalize())
     return store_event(database, settings, specs, lineups, job)
 
@@ -143,6 +144,8 @@ def _settings(season: Season, purpose: Purpose, options: Mapping[str, Any]) -> S
     freezeout = options.get("format") == FREEZEOUT.name
     if freezeout and purpose == LADDER.name:
         raise ArenaError("A ladder cannot be made of freezeouts.")
+    if options.get("until_sure") and purpose == LADDER.name:
+        raise ArenaError("A ladder never ends, so it takes no until_sure. A final does.")
     length = {"games": FREEZEOUTS} if freezeout else {"hands": HANDS[purpose]}
     settings = Settings.new(inherited | length | dict(options))
     if purpose == LADDER.name:

@@ -157,9 +157,13 @@ class _Matches:
                 with self._failing(event):
                     loaded.tournament.store_flight(future.result())
                     self._deaths[event] = 0
-        for event, (tournament, _) in self._loaded.items():
-            if tournament.matches_played == tournament.matches and not jobs[event].finished:
-                finish_event(self._season.database, event)
+        for event, (tournament, _) in list(self._loaded.items()):
+            if not (jobs[event].finished or tournament.lacks_matches):
+                with self._failing(event):
+                    if tournament.plan_more():
+                        self._loaded[event] = _Loaded(tournament, tournament.missing_flights())
+                    else:
+                        finish_event(self._season.database, event)
         while len(self.futures()) < self.pool.size and self._start_one():
             pass
 

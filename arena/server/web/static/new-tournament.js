@@ -19,11 +19,12 @@ function recommendRanking(form) {
 }
 
 function showWhatApplies(form) {
-  const { kind, game, format, hands, title, rank_by } = form.elements;
+  const { kind, game, format, hands, title, rank_by, until_sure } = form.elements;
   const chosen = { kinds: kind.value, games: game.value };
   // The format's own box comes first, and the parts after it depend on whether it applies.
-  for (const part of form.querySelectorAll("[data-kinds], [data-games], [data-formats]")) {
+  for (const part of form.querySelectorAll("[data-kinds], [data-games], [data-formats], [data-stops]")) {
     chosen.formats = format.disabled ? "round-robin" : format.value;
+    chosen.stops = until_sure.disabled ? "" : until_sure.value;
     part.hidden = Object.entries(chosen).some(([key, value]) => part.dataset[key]?.split(" ").includes(value) === false);
     for (const field of part.querySelectorAll("input, select")) field.disabled = part.hidden;
   }
@@ -36,6 +37,7 @@ function showWhatApplies(form) {
 async function start(fields, form) {
   const { kind, title, bots: _, ...typed } = Object.fromEntries(fields);
   const settings = Object.fromEntries(Object.entries(typed).filter(([, value]) => value.trim()));
+  settings.until_sure &&= true;
   const ticked = fields.getAll("bots");
   const bots = ticked.length || kind !== "tournament" ? ticked : null;
   if (kind === "ladder" && "hasLadder" in form.dataset) {
