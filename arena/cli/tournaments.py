@@ -39,8 +39,8 @@ def tournament(
     """Play a tournament in duplicate, store every hand, and rank the bots.
 
     A BOT is [LABEL=]WHAT[,option=value...], where WHAT is a name from `arena bots`,
-    file.py[:Class], module:Class, a folder of bots, or acpc:COMMAND. With none, every installed
-    bot that plays the game takes part.
+    file.py[:Class], module:Class, a folder of bots, policy.json, or acpc:COMMAND. With none, every
+    installed bot that plays the game takes part.
 
     A bot named with --resume joins that tournament, and plays only its missing matches.
     """
