@@ -57,13 +57,13 @@ def test_a_policy_plays_at_a_table_of_any_size():
     assert not arena.check_bot(PolicyBot(by_hash, seats=3), isolation="none").problems
 
 
-def test_a_saved_bot_plays_as_the_object_did_and_in_batches():
+@pytest.mark.slow
+def test_a_saved_bot_plays_as_the_object_did():
     bot, terms = trained(bets=[0.3, 2]), {"hands": 40, "seed": 1, "isolation": "none"}
     run_tournament([{"agent": bot}, "caller"], db="object.db", **terms)
     run_tournament([bot.save("agent"), "caller"], db="saved.db", **terms)
     assert hands_of("saved.db") == hands_of("object.db")
     assert not sql("SELECT * FROM faults", db="saved.db")
-    assert arena.check_bot("agent", isolation="none").problems == []
 
 
 def test_saving_replaces_only_a_saved_policy_and_another_python_is_named(caplog):

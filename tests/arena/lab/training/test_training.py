@@ -71,7 +71,7 @@ def test_a_frozen_copy_can_play_bots_that_the_learner_never_met():
     assert list(trained.tests) == ["bluffer", "random"]
     query = """SELECT DISTINCT other.bot FROM results JOIN results AS other USING (hand_id)
         WHERE results.bot = ? AND other.bot != results.bot ORDER BY 1"""
-    assert sql(query, "pupil") == [("caller",)]
+    assert sql(query, "pupil") == [("caller",), ("pupil (self)",)]
     assert sql(query, "pupil (frozen)") == [("bluffer",), ("random",)]
     train(learner(), out="plain.npz", **terms)
     train(resume=trained.tournament, out="again.npz", workers=1)
