@@ -39,7 +39,7 @@ class Rounds:
 
         Returns whether any table got one: none does when all is sure, or all hands are spent.
         """
-        wanted = {}
+        wanted: dict[int, int] = {}
         for tables in doubts:
             least = min(self.deals_at[table] for table in tables)
             wanted |= {table: least + 1 for table in tables if self.deals_at[table] == least}

@@ -49,7 +49,7 @@ class Question(NamedTuple):
             for bot in table:
                 tables_of[bot].add(key)
         lead: Callable[[int, int], Estimate | None] = tally.margin
-        bearing_on = set.intersection
+        bearing_on: Callable[[Tables, Tables], Tables] = set.intersection
         if self.is_gauntlet:
             leaders = [max(range(tally.bots), key=lambda bot: len(tables_of[bot]))]
         elif self.rank_by == "head-to-head":

@@ -144,7 +144,8 @@ class Tally:
         self.bots = bots
         self._any_seating = any_seating
         self._seats = max(map(len, tables.values()), default=0)
-        lengths, self._stopping = uneven or (dict.fromkeys(tables, 1), None)
+        lengths = uneven.deals_at if uneven else dict.fromkeys(tables, 1)
+        self._stopping = uneven.stopping if uneven else None
         longest = max(lengths.values(), default=1)
         self._weights = {key: longest / deals for key, deals in lengths.items()}
         self.deals_at: dict[int, float] = defaultdict(float)  # weighted, as are all sums

@@ -10,7 +10,7 @@ pytestmark = pytest.mark.slow
 
 
 def test_a_final_that_the_form_starts_stops_once_it_is_sure(browser):
-    with serving() as server, visiting(browser, server.url) as page:
+    with serving() as server, visiting(browser, server.url, refusals=[401]) as page:
         page.goto("/organiser")
         page.fill("[name=token]", server.organiser)
         page.keyboard.press("Enter")
