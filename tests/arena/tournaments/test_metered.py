@@ -2,6 +2,7 @@
 
 import json
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,8 @@ import pytest
 import arena
 from arena import ArenaError, run_tournament
 from arena._support.database import open_database
+from arena.server.season import teams
+from arena.server.season.roster import Roster
 from arena.server.season.visibility import from_own_seat
 from bots.llm.player import LanguageModel
 from storage.hands import hands_by_id, read_notes
@@ -265,3 +268,11 @@ def test_another_seats_notes_are_hidden_like_its_cards():
         (stored,), notes = hands_by_id(database, [1]), read_notes(database, 1)
     assert from_own_seat(stored, notes, "payer")[1].on_moves == notes.on_moves != []
     assert not from_own_seat(stored, notes, "caller")[1].on_moves
+
+
+@pytest.mark.slow
+def test_a_season_with_a_team_called_llm_still_opens():
+    with open_database(None, create=True) as database:
+        teams.create_team(database, "llm", ())
+        with closing(Roster(database, [], [])) as roster:
+            assert "llm" not in roster.house
