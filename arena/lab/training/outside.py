@@ -56,7 +56,7 @@ class OutsideRun:
             unit=options["unit"],
         )
         specs = [with_version(spec, database_files(self._db)) for spec in found]
-        self._specs, self._progress = [learner, *specs], Progress()
+        self._specs, self._progress, self._trained = [learner, *specs], Progress(), 0
         self._asking = self._ways_to_ask(specs)
         with open_database(self._db, create=True) as database:
             self.id = store_run(database, self._plan, settings, self._specs)
@@ -65,10 +65,10 @@ class OutsideRun:
     def test(self, bot: BotLike, trained: int) -> dict[str, Test]:
         progress, label = self._progress, self._plan.frozen
         trained = values.whole_number("trained", trained, range(2**31))
-        if progress.stage and trained < progress.hands:
+        if trained < self._trained:
             raise ArenaError(
                 f"trained counts from the start of training, so it cannot fall from "
-                f"{progress.hands:,} to {trained:,}."
+                f"{self._trained:,} to {trained:,}."
             )
         spec, faults = find_bot(bot)._replace(label=label), dict(progress.faults)
         with (
@@ -82,6 +82,7 @@ class OutsideRun:
             run.progress, progress.hands = progress, trained
             record_tests(run, run.players[label])
             run.end_stage(b"")
+            self._trained = trained
             for name, count in progress.faults.items():
                 if new := count - faults.get(name, 0):
                     log.warning("%s had %s in the test.", name, counted(new, "fault"))
