@@ -1,13 +1,13 @@
 """The blackjack dealer: hit or stand, for one stake, from an endless shoe."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from arena.games.actions import HIT, STAND, Action, Choice, IllegalActionError, Move
 from arena.games.cards import DECK, Cards
 from arena.games.game import Deal, FixedStakes, Game, Pot, Result
 from arena.games.hand_names import HandName
-from arena.games.views import Outcome, Setup, itself
+from arena.games.views import Outcome, Setup
 
 DEALERS = ("chasing", "casino")
 STREET = "draw"
@@ -37,7 +37,8 @@ class BlackjackView(NamedTuple):
     upcards: Cards  # by position: the one card that each player shows
     history: tuple[Move, ...]
 
-    __deepcopy__ = itself
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
     @property
     def choices(self) -> tuple[Choice, ...]:

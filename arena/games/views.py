@@ -4,17 +4,10 @@ Tuples run in order of position. Position 0 sits left of the button and the last
 button. Heads-up, position 0 is therefore the big blind.
 """
 
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Self
 
 from arena.games.actions import CALL, FOLD, Action, Choice, Move
 from arena.games.cards import Cards
-
-Value = TypeVar("Value")
-
-
-def itself(value: Value, memo: object) -> Value:
-    """Stand in for the deep copy of a view, which Stable-Baselines3 asks for at every step."""
-    return value
 
 
 class Setup(NamedTuple):
@@ -47,7 +40,8 @@ class View(NamedTuple):
     history: tuple[Move, ...]
     choices: tuple[Choice, ...] = ()  # if there are any, the player must pick one and cannot bet
 
-    __deepcopy__ = itself
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # Stable-Baselines3 copies every info, which took a third of its time
 
     @property
     def can_raise(self) -> bool:
@@ -76,7 +70,8 @@ class Outcome(NamedTuple):
     winners: tuple[int, ...]  # the positions that took a pot or a share of one
     won: tuple[int, ...]  # net chips; negative for a loss
 
-    __deepcopy__ = itself
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
 
 def fallback(view: View) -> Action:
