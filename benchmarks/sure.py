@@ -60,12 +60,15 @@ FIELDS = {
 }
 HEAD_TO_HEAD = {
     name: FIELDS[name]
-    for name in ("The top two 15 apart", "The top two tied", "Deviations from 0.3 to 3 times")
+    for name in ("Evenly spaced, 40 bb/100 apart", "The top two tied", "Heavy tails")
 }
 # Where a wrong winner is likeliest: ties, and few pairs to share the risk among.
 TIES = {
     "2 bots, tied": Field(np.zeros(2), 20_000),
     "2 bots, tied, rare large losses": Field(np.zeros(2), 20_000, rarely_stacked, np.r_[1, 0.05]),
+    "3 bots, tied, rare large losses": Field(
+        np.zeros(3), 20_000, rarely_stacked, np.r_[1, 0.05, 0.05]
+    ),
     "4 bots, tied, heavy tails": Field(np.zeros(4), 20_000, heavy_tails, np.r_[0.3, 1, 1, 3]),
 }
 OTHERS = {

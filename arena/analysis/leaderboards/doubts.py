@@ -1,6 +1,7 @@
 """What a tournament that plays until it is sure still doubts, and which tables can settle that."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
 from itertools import combinations
 from math import comb
 from typing import NamedTuple
@@ -35,7 +36,7 @@ class Question(NamedTuple):
         another. So the risk of that is shared among the pairs that hold a deserving bot.
         """
         pairs = comb(bots, 2) - comb(max(bots - self.places, 0), 2)
-        swing = swing_of(self.rules) / (self.match_deals or 1)
+        swing = self._swing(bots) / (self.match_deals or 1)
         typical = TYPICAL_MATCHES if self.match_deals else TYPICAL_DEALS
         return ConfidenceSequence(0, swing, typical, among=max(pairs, 1)).margin_of
 
@@ -48,14 +49,17 @@ class Question(NamedTuple):
         for key, table in tally.tables.items():
             for bot in table:
                 tables_of[bot].add(key)
-        lead: Callable[[int, int], Estimate | None] = tally.margin
+        is_banked = GAMES[self.rules.game].is_banked
+        # As in the crosstable: heads-up, the difference would count each chip twice.
+        scale = 0.5 if self.rules.seats == 2 and not is_banked else 1
+        lead: Callable[[int, int], Estimate | None] = partial(tally.margin, scale=scale)
         bearing_on: Callable[[Tables, Tables], Tables] = set.intersection
         if self.is_gauntlet:
             leaders = [max(range(tally.bots), key=lambda bot: len(tables_of[bot]))]
         elif self.rank_by == "head-to-head":
             leaders = list(self._first_tiers(tally))
         else:
-            rates = tally.rates(tally.is_corrected(GAMES[self.rules.game].is_banked))
+            rates = tally.rates(tally.is_corrected(is_banked))
             leaders = np.argsort(-rates.means.round(6), kind="stable")[: self.places].tolist()
             lead, bearing_on = rates.lead, set.union
         leading = {versions[bot] for bot in leaders}
@@ -65,6 +69,17 @@ class Question(NamedTuple):
             if versions[bot] != versions[other] and {versions[bot], versions[other]} & leading
             if (estimate := lead(bot, other)) and not estimate.excludes_zero
         ]
+
+    def _swing(self, bots: int) -> float:
+        """Return how far one lost stack can move a deal's lead, in bb/100.
+
+        It moves the rates of both bots, by as much as the tables that they share count in those.
+        """
+        rules, by_pairs = self.rules, self.is_gauntlet or self.rank_by == "head-to-head"
+        if GAMES[rules.game].is_banked or (by_pairs and rules.seats == 2):
+            return swing_of(rules)
+        shared = 1 if by_pairs else min((rules.seats - 1) / max(bots - 1, 1), 1)
+        return swing_of(rules) * max(2 * shared, 1)
 
     def _first_tiers(self, tally: Tally) -> Iterator[int]:
         """Yield the bots in the places that matter head to head, with all who share a tier."""

@@ -30,9 +30,12 @@ def deals_by_table():
     return Counter(map(" ".join, tables.values()))
 
 
-def test_a_clear_winner_stops_play_long_before_the_limit():
-    board = run_tournament(["bluffer", folder()], hands=100_000, **SURE | {"isolation": "none"})
+@pytest.mark.parametrize("rank_by", ["winnings", "adjusted", "head-to-head"])
+def test_a_clear_winner_stops_play_long_before_the_limit(rank_by):
+    options = SURE | {"hands": 100_000, "isolation": "none", "rank_by": rank_by}
+    board = run_tournament(["bluffer", folder()], **options)
     assert board.finished
+    assert not board.standings[0].too_close_to_call
     assert board.until_sure.is_sure
     assert board.hands <= 1000
     assert "Play stopped once first place was sure." in verdicts(board)

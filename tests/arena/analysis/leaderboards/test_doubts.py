@@ -9,7 +9,7 @@ from arena.analysis.leaderboards.tally import Tally, Uneven
 from arena.tournaments.rounds import Rounds
 from arena.tournaments.settings import Settings
 from arena.tournaments.tables import round_robin
-from benchmarks.sure import Field, is_wrong, simulate
+from benchmarks.sure import Field, is_wrong, rarely_stacked, simulate
 
 RULES = Settings.new({}).rules
 
@@ -18,10 +18,17 @@ def test_one_table_has_the_interval_of_a_comparison():
     leads = np.random.default_rng(0).normal(30, 900, 700)
     sequence = ConfidenceSequence(0, swing=5000, typical=100)
     sequence.add(leads, stopping=False)
-    tally = Tally({0: (0, 1)}, 2, uneven=Uneven({0: 700}, Question(RULES, "winnings").stopping(2)))
+    stopping = Question(RULES, "head-to-head").stopping(2)
+    tally = Tally({0: (0, 1)}, 2, uneven=Uneven({0: 700}, stopping))
     tally.add_run({0: 2 * np.array([leads, -leads])})
     assert tally.margin(0, 1, 0.5).ci95 == pytest.approx(sequence.estimate.ci95, rel=1e-3)
-    assert tally.rates(False).of(0).ci95 == pytest.approx(sequence.estimate.ci95, rel=1e-3)
+
+    # By winnings the lead is of one rate over the other, which is twice as large.
+    stopping = Question(RULES, "winnings").stopping(2)
+    tally = Tally({0: (0, 1)}, 2, uneven=Uneven({0: 700}, stopping))
+    tally.add_run({0: np.array([leads, -leads]) * 2})
+    halved = np.divide(tally.rates(False).lead(0, 1).ci95, 2)
+    assert halved == pytest.approx(sequence.estimate.ci95, rel=1e-3)
 
 
 def test_a_rates_variance_allows_for_short_tables_and_for_the_deals_that_they_share():
@@ -57,6 +64,6 @@ def test_a_table_that_was_left_behind_catches_up_before_the_others_go_on():
     assert not rounds.extend_for([{1, 2}])
 
 
-def test_bots_that_tie_are_seldom_told_apart():
-    field = Field(np.zeros(2), 2000)
+def test_a_bot_that_steals_and_is_rarely_stacked_seldom_beats_its_equal():
+    field = Field(np.zeros(2), 500, rarely_stacked, np.array([1, 0.05]))
     assert sum(is_wrong(simulate(field, "winnings", seed), field) for seed in range(100)) <= 5

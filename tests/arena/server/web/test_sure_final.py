@@ -11,6 +11,7 @@ pytestmark = pytest.mark.slow
 
 def test_a_final_that_the_form_starts_stops_once_it_is_sure(browser):
     with serving() as server, visiting(browser, server.url, refusals=[401]) as page:
+        page.route("**/sections/**", lambda route: route.fulfill(body=""))  # the charts are slow
         page.goto("/organiser")
         page.fill("[name=token]", server.organiser)
         page.keyboard.press("Enter")
@@ -28,7 +29,8 @@ def test_a_final_that_the_form_starts_stops_once_it_is_sure(browser):
         final = server.finished(1)
         assert final["settings"]["until_sure"]
         assert final["hands"] < 10_000  # of 60,000
-        assert server.get("/api/tournaments/1/leaderboard")["standings"][0]["bot"] == "equity"
+        first = server.get("/api/tournaments/1/leaderboard")["standings"][0]
+        assert (first["bot"], first["too_close_to_call"]) == ("equity", [])
 
         ladder = {"kind": "ladder", "settings": {"until_sure": True}}
         refusal = server.request("POST", "/api/tournaments", server.organiser, json=ladder)
