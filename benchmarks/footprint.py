@@ -24,7 +24,6 @@ def main() -> None:
 
     print_header("Command", "Seconds")
     print_row("`arena --help`", f"{median(seconds_for_help() for _ in range(9)):.2f}")
-    print_row("`arena tournament`", f"{tournament().seconds:.1f}")
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from time import monotonic
 
 SETTLING_SECONDS = 5  # before this, the pace says more about starting than about playing
+SETTLING_SHARE, LONGEST_SETTLING = 0.01, 60  # so it does of less work, unless that took so long
 UPDATE_SECONDS = 1  # since finding the share that is done may take a moment
 
 
@@ -19,7 +20,8 @@ class Countdown:
     def update(self) -> None:
         """Take note that more is done."""
         if (now := monotonic()) >= self._due and (share := self._share_done()) > 0:
-            self._end = self._began + (now - self._began) / share
+            if share >= SETTLING_SHARE or now - self._began >= LONGEST_SETTLING:
+                self._end = self._began + (now - self._began) / share
             self._due = now + UPDATE_SECONDS
 
     def seconds_left(self) -> float | None:

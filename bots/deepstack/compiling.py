@@ -4,6 +4,7 @@ import fcntl
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import IO
 
 from numba.core.event import Event, Listener, install_listener
@@ -32,5 +33,5 @@ class _Announcer(Listener):
 @contextmanager
 def announced() -> Iterator[None]:
     """Announce any compiling. A kernel that comes from the cache is not compiled."""
-    with open(__file__, "rb") as lock, install_listener("numba:compile", _Announcer(lock)):
+    with Path(__file__).open("rb") as lock, install_listener("numba:compile", _Announcer(lock)):
         yield

@@ -38,6 +38,16 @@ def test_a_bot_that_is_slower_than_it_declares_is_found_out():
     assert forecast.share_done() == pytest.approx((2 * 2 + 21) / (3 * 2 + 8 * 21), rel=0.1)
 
 
+def test_a_slow_start_is_not_taken_for_the_pace(monkeypatch):
+    now = 0
+    monkeypatch.setattr(countdown, "monotonic", lambda: now)
+    timer, left = countdown.Countdown(lambda: 0.001), {}
+    for now in (10, 100):
+        timer.update()
+        left[now] = timer.seconds_left()
+    assert left == {10: None, 100: pytest.approx(99_900)}
+
+
 def test_a_log_tells_the_length_once_and_then_the_time_left(monkeypatch, capsys):
     now = 0
     for module in (countdown, progress):
