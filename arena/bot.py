@@ -48,6 +48,9 @@ class Bot:
     # Whether it may be asked about several unfinished hands in turn, so that a neighbour gets its
     # batches. None is "if it has act_many, or its code shows no way to remember".
     interleaves: bool | None = None
+    # Whether `strategy` for every hand costs no more than `act`. A tournament that names no bots
+    # then uses it for AIVAT, with no flag.
+    free_strategy: bool = False
     trainer: type[Any] | None = None  # a subclass of `Trainer`, with which `arena train` teaches it
 
     @cached_property

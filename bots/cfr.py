@@ -12,7 +12,7 @@ class Cfr(LeducPlayer):
 
     games = tuple(MODELS)
     cost = 2e-5
-    interleaves = True
+    interleaves = free_strategy = True
 
     def start_match(self, match: MatchInfo) -> None:
         self._model = MODELS[match.rules.game]

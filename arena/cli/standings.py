@@ -10,6 +10,7 @@ from arena.analysis.leaderboards.standings import (
     Standing,
     answers_in_words,
     decimals_of,
+    ranking_in_words,
     rows_of,
     title_of,
 )
@@ -22,7 +23,8 @@ THREE_RATES_WIDTH = 100  # that real, adjusted and corrected winnings need side 
 CELL_WIDTH = 15  # of a crosstable cell with its interval and padding
 
 
-def print_leaderboard(board: Leaderboard) -> None:
+def print_leaderboard(board: Leaderboard, briefly: bool = False) -> None:
+    """Print a leaderboard. `briefly` fits a first look into one screen."""
     screen = console()
     screen.print(f"{title_of(board)}\n", style="bold")
     if not board.standings:
@@ -34,6 +36,11 @@ def print_leaderboard(board: Leaderboard) -> None:
     screen.print()
     for line in answers_in_words(board):
         screen.print(line, style="bold")
+    if briefly:
+        screen.print(f"{ranking_in_words(board)} A range of ranks is too close to call.")
+        screen.print(f"This first look played {board.deals:,} deals, and --hands plays more.")
+        screen.print("`arena leaderboard` has the details, and who won what from whom.")
+        return
     for line in verdicts(board, with_flags=True):
         screen.print(line)
     if not any(board.crosstable.values()):

@@ -10,7 +10,8 @@ from arena.api import read_leaderboard
 from arena.cli.common import db_option, json_option, plain, print_json, resume_options
 from arena.cli.flags import flags
 from arena.games import GAMES
-from arena.options.events import TournamentOptions
+from arena.options.events import SettingOptions, TournamentOptions
+from arena.options.option import declared, without_nones
 from arena.options.shared import Ranking, RankOption
 
 if TYPE_CHECKING:
@@ -64,7 +65,8 @@ def tournament(
         ) as progress:
             progress.expect(event.expected_seconds(workers))
             event.play(workers, progress.advance)
-        _show(event.leaderboard(), as_json)
+        chosen = without_nones(options).keys() & declared(SettingOptions).keys() - {"seed"}
+        _show(event.leaderboard(), as_json, briefly=not (bots or config or resume or chosen))
 
 
 @click.command(short_help="Show a stored tournament's standings.")
@@ -101,10 +103,10 @@ def _announce(event: "Tournament", asked: dict[str, Any]) -> None:
     )
 
 
-def _show(board: "Leaderboard", as_json: bool) -> None:
+def _show(board: "Leaderboard", as_json: bool, briefly: bool = False) -> None:
     from arena.cli.standings import print_leaderboard
 
     if as_json:
         print_json(board.as_json())
     else:
-        print_leaderboard(board)
+        print_leaderboard(board, briefly)

@@ -75,7 +75,8 @@ def profile_of(maker: Maker, made: Bot | None = None) -> Profile:
     batches = _decides_by(maker, "act_many", "act")
     publishes = _decides_by(maker, "strategy", "act", "act_many")
     interleaves = _interleaves(maker, batches)
-    return Profile(games, costs, summary, adapts, publishes, waits, batches, interleaves)
+    freely = publishes and getattr(made or maker, "free_strategy", False) is True
+    return Profile(games, costs, summary, adapts, publishes, waits, batches, freely, interleaves)
 
 
 def is_metered(maker: Maker) -> bool:

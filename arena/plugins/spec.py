@@ -93,6 +93,7 @@ class Profile(NamedTuple):
     publishes: bool = False
     waits: bool = False
     batches: bool = False  # whether it has `act_many`
+    publishes_freely: bool = False  # whether its strategy costs no more than its move
     interleaves: bool | None = None  # None if only its files can tell
     metered: bool = False
     complaint: str = ""  # why a metered bot cannot play with the options that it has

@@ -20,9 +20,9 @@ def players_of(field: Field, settings: Settings) -> dict[str, Player]:
     wanted = not judged_as_adapting and any(each.profile.batches for each in field.entrants)
     players = {}
     for spec, profile, failure in field.entrants:
-        aivat = settings.aivat and profile.publishes
+        aivat, own_draws = settings.publishing(profile)
         interleaves = wanted and not aivat and (bool(failure) or may_interleave(spec, profile))
-        abilities = (aivat, profile.batches, interleaves, profile.metered)
+        abilities = (aivat, profile.batches, interleaves, profile.metered, own_draws)
         players[spec.label] = Player(0, spec, failure, *abilities)
     return players
 

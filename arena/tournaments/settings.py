@@ -16,6 +16,7 @@ from arena.games.rules import Level, Rules
 from arena.options import values
 from arena.options.events import FREEZEOUT_HANDS, SettingOptions
 from arena.options.option import Given, without_nones
+from arena.plugins.spec import Profile
 from arena.tournaments.seating import (
     FIRST_LOOK,
     MAX_RUN,
@@ -55,6 +56,7 @@ class Settings:
     level_hands: int | None = None  # the blinds double this often
     levels: tuple[Level, ...] | None = None  # or they follow this schedule
     aivat: bool = _USUAL["aivat"]  # whether bots that publish their strategies play by them
+    free_aivat: bool | None = None  # or only those whose strategies cost nothing
     rank_by: str | None = None  # by default, real winnings
     until_sure: bool = False  # then `hands` is the most that a table plays
     sure_places: int | None = None  # by default, just the first
@@ -121,6 +123,18 @@ class Settings:
     @property
     def rules(self) -> Rules:
         return Rules(self.game, self.seats, self.stack, *self.blinds, self.ante, self.dealer or "")
+
+    @property
+    def takes_strategies(self) -> bool:
+        """Whether a published strategy can take any luck out of these hands."""
+        from arena.engine.matches.meter import takes_published_strategies  # it imports numba
+
+        return not self.kind.stacks_carry_over and takes_published_strategies(GAMES[self.game])
+
+    def publishing(self, profile: Profile) -> tuple[bool, bool]:
+        """Say whether the arena draws from a bot's strategy, and whether with the bot's numbers."""
+        unasked = bool(self.free_aivat) and profile.publishes_freely
+        return unasked or (self.aivat and profile.publishes), unasked
 
     def runs(self) -> list[range]:
         """The deals of each match that a table plays in one rotation."""
@@ -196,13 +210,8 @@ class Settings:
             raise ArenaError(
                 f"In {game.name} bots play the house, so there is no head-to-head rank."
             )
-        if self.aivat and game.luck:
-            from arena.engine.matches.meter import takes_published_strategies  # it imports numba
-
-            if not takes_published_strategies(game):
-                raise ArenaError(
-                    f"Strategies are not published in {game.name}, so it takes no aivat."
-                )
+        if self.aivat and not self.kind.stacks_carry_over and not self.takes_strategies:
+            raise ArenaError(f"Strategies are not published in {game.name}, so it takes no aivat.")
         if self.seats == 1 and self.kind.has_challenger:
             raise ArenaError("A gauntlet needs two seats. At one, play a round-robin.")
 

@@ -92,6 +92,9 @@ def _plan(
             ]
         settings = replace(settings, challenger=settings.challenger or specs[0].label)
     field = admit(specs, settings, secrets)
+    is_free = any(entrant.profile.publishes_freely for entrant in field.entrants)
+    if is_free and not specs and not settings.aivat and settings.takes_strategies:
+        settings = replace(settings, free_aivat=True)
     labels = field.labels
     if not settings.challenger:
         seated = tables.round_robin(len(labels), settings.seats)
@@ -109,6 +112,8 @@ def _plan(
         settings = replace(settings, games=settings.games or affordable_games(costs))
     else:
         hands = settings.hands or _default_hands(costs, field, settings)
+        if specs and not settings.hands:  # whoever names no bots is only having a first look
+            _warn_if_few(hands, costs, field, settings)
         settings = for_bots_that_adapt(replace(settings, hands=hands), field)
     return cut_for_waiting(settings, field, lineups), field, lineups
 
@@ -124,7 +129,10 @@ def _default_hands(costs: Costs, field: Field, settings: Settings) -> int:
         capped = replace(settings, hands=deals * settings.seats)
         return for_bots_that_adapt(capped, field).runs_for(deals)
 
-    hands = affordable_cap(costs, runs_for) if settings.until_sure else affordable_hands(costs)
+    return affordable_cap(costs, runs_for) if settings.until_sure else affordable_hands(costs)
+
+
+def _warn_if_few(hands: int, costs: Costs, field: Field, settings: Settings) -> None:
     if hands < FEW_DEALS * len(costs[0]):
         slowest = max(field.entrants, key=lambda entrant: entrant.cost(settings))
         seats = [cost for table in costs for cost in table]
@@ -137,4 +145,3 @@ def _default_hands(costs: Costs, field: Field, settings: Settings) -> int:
             hands,
             cause,
         )
-    return hands

@@ -40,6 +40,7 @@ class DeepStack(Bot):
 
     games: tuple[str, ...] = ("holdem", "leduc")
     cost = COSTS["fast"]
+    free_strategy = True
     trainer = DeepStackTrainer
 
     def __init__(

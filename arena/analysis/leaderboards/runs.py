@@ -83,7 +83,8 @@ class Runs:
         self.entries = {entry: entries[entry] for entry in playing}
         starts = sorted({key.first_deal for key in played})
         self._run_of = {start: run for run, start in enumerate(starts)}
-        self._fits: dict[int, Fit] = defaultdict(Fit)
+        is_bare = bool(event.settings.get("free_aivat"))  # others keep the figures that they had
+        self._fits: dict[int, Fit] = defaultdict(lambda: Fit(from_aivat=is_bare))
 
     def __iter__(self) -> Iterator[dict[int, TableRun]]:
         """Yield each run, by table."""

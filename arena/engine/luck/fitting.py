@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from arena.engine.luck.terms import ALL_IN, EQUITY, Floats
+from arena.engine.luck.terms import AIVAT, ALL_IN, EQUITY, PUBLISHED, Floats
 
 FOLDS = 5
 UNSEEN_SWINGS = 2  # of a whole stack: assumed, so that a quiet start is not trusted too far
@@ -14,7 +14,9 @@ class Fit:
     Only sums of products are kept, so memory does not grow with the deals.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, from_aivat: bool = False) -> None:
+        """`from_aivat` starts heads-up fits from AIVAT's own sum, which few deals cannot teach."""
+        self._from_aivat = from_aivat
         self._products = np.zeros(())  # [results, n, n], of the terms, result, one and result²
 
     def luck(self, results: Floats, terms: Floats, folds: int = FOLDS) -> Floats:
@@ -24,6 +26,9 @@ class Fit:
         """
         count, sides, size, deals = terms.shape
         at_face_value = terms[:, 0, ALL_IN] + terms[:, 0, EQUITY]
+        if self._from_aivat and count == 1 and size > max(AIVAT):
+            signs = terms[0, :, PUBLISHED:].any(axis=(1, 2)) * [1, -1]  # 0 unless it publishes
+            at_face_value = signs @ terms[:, :, AIVAT].sum(axis=2) / max(abs(signs).sum(), 1)
         rows = np.zeros((count, sides * size + 3, deals + -deals % folds))
         rows[:, :-3, :deals] = terms.reshape(count, -1, deals)
         rows[:, -3, :deals] = results - at_face_value

@@ -83,8 +83,8 @@ def lent_values(seat: Seat, view: View, holes: Holes, actions: Sequence[Action])
 class Publisher:
     """Draws a bot's actions from its strategy, and keeps each decision until the hand ends."""
 
-    def __init__(self, seat: Seat, holes: Holes, asks_for_values: bool) -> None:
-        self.rng = Random()  # the bot must not be able to foresee its draws
+    def __init__(self, seat: Seat, holes: Holes, asks_for_values: bool, rng: Random) -> None:
+        self.rng = rng  # the bot must not be able to foresee its draws
         self._seat, self._holes, self._asks_for_values = seat, holes, asks_for_values
         self._decisions: list[Decision] = []
 

@@ -14,6 +14,11 @@ Floats = NDArray[np.float64]
 # game they are the two that come from the equilibrium's values.
 ALL_IN, EQUITY = 0, 1
 
+# A publisher's terms come after the 14 that everyone has. Four of them add up to AIVAT as its paper
+# has it: its own cards at a showdown, the two above for its range, and its draws by its own values.
+PUBLISHED = 14
+AIVAT = [PUBLISHED, PUBLISHED + 4 + ALL_IN, PUBLISHED + 4 + EQUITY, PUBLISHED + 29]
+
 
 def values_of(prospects: Floats, pot: ArrayLike, behind: ArrayLike, rounds: ArrayLike) -> Floats:
     """Value prospects [3, ...] as [11, ...], with chips `behind` for this many more `rounds`.

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import blake2b
+from random import Random
 from typing import NamedTuple
 
 from arena.engine.seats.isolation import Isolation
@@ -21,6 +22,7 @@ class Player(NamedTuple):
     batches: bool = False  # whether it has `act_many`
     interleaves: bool = False  # whether it may be asked about several unfinished hands in turn
     metered: bool = False
+    own_draws: bool = False  # whether `aivat` draws with the numbers that its `act` would have had
 
 
 class Job(NamedTuple):
@@ -41,6 +43,21 @@ class Job(NamedTuple):
         if self.levels is not None or not can_batch(self.players):
             return []
         return [seat for seat, player in enumerate(self.players) if player.batches]
+
+    def seed_of_bot(self, seat: int) -> int:
+        """Seed a bot's generators, with other numbers than those that draw its actions for it."""
+        purpose = b"spare" if self.players[seat].own_draws else b"bots"
+        return self.seed_for(purpose, seat, self.deals.start)
+
+    def draws_for(self, seat: int) -> Random:
+        """Make the generator that draws from a seat's strategy, ready for the first deal."""
+        purpose = b"bots" if self.players[seat].own_draws else b"draws"
+        return Random(self.seed_for(purpose, seat, self.deals.start))
+
+    def turn_draws(self, draws: Random, seat: int, deal: int) -> None:
+        """Ready that generator for a deal. A bot's own numbers run on through the match."""
+        if not self.players[seat].own_draws:
+            draws.seed(self.seed_for(b"draws", seat, deal))
 
     def seed_for(self, purpose: bytes, seat: int, deal: int) -> int:
         """Derive a seat's seed without the table's number, so other tables change no match."""

@@ -43,8 +43,8 @@ class Meter(ABC):
         """How a seat is asked for its actions: under `--aivat`, through its published strategy."""
         if not self._job.players[number].aivat or not (holes := self.holes_in(self._game)):
             return seat.act
-        self._publishers[number] = Publisher(seat, holes, self.uses_lent_values)
-        self._seed_draws(self._job.deals.start)
+        draws = self._job.draws_for(number)
+        self._publishers[number] = Publisher(seat, holes, self.uses_lent_values, draws)
         return self._publishers[number].act
 
     @abstractmethod
@@ -57,7 +57,7 @@ class Meter(ABC):
 
     def _seed_draws(self, deal: int) -> None:
         for seat, publisher in self._publishers.items():
-            publisher.rng.seed(self._job.seed_for(b"draws", seat, deal))
+            self._job.turn_draws(publisher.rng, seat, deal)
 
 
 def meter_for(job: Job) -> Meter | None:

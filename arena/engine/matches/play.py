@@ -95,7 +95,7 @@ def seated(
         referees = []
         for number, (seat, player) in enumerate(zip(seats, job.players, strict=True)):
             match = MatchInfo(job.rules, number, len(job.deals), job.levels or ())
-            seed = job.seed_for(b"bots", number, job.deals.start)
+            seed = job.seed_of_bot(number)
             ask = meter.asker(number, seat) if meter else None
             referees.append(referee := Referee(seat, match, seed, ask))
             if player.benched:

@@ -99,9 +99,9 @@ class ProcessSeat:
                 names = tuple(dict.fromkeys(map(str, games)))
                 costs = dict.fromkeys(names) | costs
                 are_sound = all(type(x) is float and isfinite(x) and x >= 0 for x in costs.values())
-                if are_sound and list(map(type, flags)) == [bool] * 4:
-                    adapts, publishes, waits, many = flags
-                    abilities = (adapts, publishes, waits, many, interleaves, metered)
+                if are_sound and list(map(type, flags)) == [bool] * 5:
+                    adapts, publishes, waits, many, freely = flags
+                    abilities = (adapts, publishes, waits, many, freely, interleaves, metered)
                     return Profile(names, costs, text, *abilities, complaint)
         raise FaultError("illegal", "declares `games` or `cost` wrongly", fatal=True)
 

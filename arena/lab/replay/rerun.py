@@ -187,21 +187,27 @@ class _Referee(Referee):
         job, profile = rerun.origin.job, rerun.seating.profiles.get(number)
         self.earlier: list[bool] = []
         self._publisher, self._stored_deaths = None, 0
-        if rerun.origin.settings.aivat and profile and profile.publishes and not job.levels:
+        if profile and not job.levels:
+            aivat, own_draws = rerun.origin.settings.publishing(profile)
+            players = tuple(x._replace(aivat=aivat, own_draws=own_draws) for x in job.players)
+            job = job._replace(players=players)
+        self._job = job  # as this seat sees it
+        if job.players[number].aivat:
             game = GAMES[job.rules.game]
             meter: Any = load_ability(game.luck or "")
-            self._publisher = Publisher(seat, meter.holes_in(game), meter.uses_lent_values)
+            holes, draws = meter.holes_in(game), job.draws_for(number)
+            self._publisher = Publisher(seat, holes, meter.uses_lent_values, draws)
         match = MatchInfo(job.rules, number, len(job.deals), job.levels or ())
-        seed = job.seed_for(b"bots", number, job.deals.start)
+        seed = job.seed_of_bot(number)
         super().__init__(seat, match, seed, self._publisher.act if self._publisher else None)
 
     def begin_hand(self, deal: int) -> None:
-        job = self._rerun.origin.job
+        job = self._job
         if job.common_numbers:
             self.reseed(job.seed_for(b"hands", self._number, deal))
         if self._publisher:
             self._publisher.take_decisions()
-            self._publisher.rng.seed(job.seed_for(b"draws", self._number, deal))
+            job.turn_draws(self._publisher.rng, self._number, deal)
 
     def decide(self, view: AnyView, answer: Answer | None = None) -> Action:
         course = self._rerun.courses[id(view)]

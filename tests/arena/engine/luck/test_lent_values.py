@@ -1,7 +1,13 @@
+from random import Random
+
+import numpy as np
 import pytest
 
 from arena import run_tournament
-from arena.engine.luck.terms import unpack_terms
+from arena.engine.luck.fitting import Fit
+from arena.engine.luck.terms import AIVAT, unpack_terms
+from arena.engine.matches.job import shuffled_run
+from arena.odds import equity
 from tests.support.bots import write
 from tests.support.commands import by_label, notes_of, sql
 from tests.support.matches import standard_scores, table_run
@@ -90,3 +96,16 @@ def test_bad_values_are_a_fault(values, message):
     board = run_tournament(bots, hands=2, seed=1, aivat=True, workers=1, isolation="none")
     assert by_label(board)["lender"].fault_counts.keys() == {"illegal"}
     assert message in notes_of("faults", "lender")[0]
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_a_fit_that_starts_from_aivat_leaves_only_the_luck_of_the_rivals_cards(seat):
+    run = table_run(["caller", "caller"], 30, aivat=[seat], rotations=1)
+    won, terms = run.won()[:1] / 1000, run.terms()
+    (left,) = 1000 * (won - Fit(from_aivat=True).luck(won, terms, folds=1))  # nothing is learnt
+    deals = enumerate(shuffled_run("7", "holdem", 2, range(30)))
+    rivals = [equity(deal.holes[(1 - seat - number) % 2], rng=Random(0)) for number, deal in deals]
+    expected = (1 if seat else -1) * 10 * (2 * np.array(rivals) - 1)
+    assert np.corrcoef(left, expected)[0, 1] > 0.8
+    assert abs(left - expected).max() < 3  # of the 10 chips at stake, by sampling
+    assert AIVAT[-1] == terms.shape[2] - 1  # the term of the lent values
