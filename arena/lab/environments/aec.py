@@ -8,7 +8,7 @@ from pettingzoo import AECEnv
 
 from arena.errors import ArenaError
 from arena.games.game import AnyView
-from arena.lab.environments.dealing import Dealer, in_words
+from arena.lab.environments.dealing import NO_HAND, Dealer, in_words
 from arena.lab.environments.encoding import Observation
 from arena.options.environments import AecOptions
 from arena.options.option import Given
@@ -26,7 +26,7 @@ class AecEnv(AECEnv[str, Observation, Any]):
         self.possible_agents = [f"player_{seat}" for seat in range(dealer.rules.seats)]
         self.observation_spaces = {x: dealer.observation_space() for x in self.possible_agents}
         self.action_spaces = {x: dealer.action_space() for x in self.possible_agents}
-        self.agents = []
+        self.agents, self.agent_selection = [], ""
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -53,6 +53,8 @@ class AecEnv(AECEnv[str, Observation, Any]):
         return None
 
     def observe(self, agent: str) -> Observation:
+        if not self.agent_selection:
+            raise ArenaError(NO_HAND)
         if agent != self.agent_selection or self._hand.actor is None:
             return self._dealer.idle(self._seen.get(agent))
         seen = self._seen[agent] = self._dealer.observe(self._view)
@@ -60,7 +62,7 @@ class AecEnv(AECEnv[str, Observation, Any]):
 
     def step(self, action: Any) -> None:
         if not self.agents:
-            raise ArenaError("No hand is in play. Call reset() to deal one.")
+            raise ArenaError(NO_HAND)
         agent, hand = self.agent_selection, self._hand
         if self.terminations[agent]:
             return self._was_dead_step(action)

@@ -1,6 +1,6 @@
 """What every environment needs: a tournament's deals, rewards, spaces and the hand in words."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from arena.engine.luck.terms import ALL_IN
 from arena.engine.matches.job import secret, shuffled
 from arena.errors import ArenaError
 from arena.games import GAMES
-from arena.games.events import events_of
+from arena.games.events import Line, events_of
 from arena.games.game import AnyView, Hand, Result
 from arena.games.holdem import HoldemHand
 from arena.games.views import Outcome, View
@@ -21,6 +21,7 @@ from arena.options.shared import MatchOptions
 from arena.tournaments.settings import Settings
 
 MAX_IDLE_HANDS = 1000  # in a row, in which no agent has a decision
+NO_HAND = "No hand is in play. Call reset() to deal one."
 NO_DECISIONS = (
     f"No agent had a decision in {MAX_IDLE_HANDS:,} hands. Is the stack more than the blinds?"
 )
@@ -52,6 +53,12 @@ class Dealer:
         cards = shuffled(self.seed, game, size, self._deal)
         self._deal += 1
         return GAMES[game].start(self._setups[first], cards), orbit
+
+    def hands(self) -> Iterator[Hand]:
+        """Deal for a caller that is looking for a hand with a decision in it."""
+        for _ in range(MAX_IDLE_HANDS):
+            yield self.deal()[0]
+        raise ArenaError(NO_DECISIONS)
 
     def rewards(self, hand: Hand, result: Result) -> list[float]:
         """Return the big blinds that each position has won."""
@@ -85,7 +92,7 @@ class Dealer:
     def action_space(self) -> spaces.Space[Any]:
         return spaces.Discrete(len(self.encoding.actions))
 
-    def _any_view(self, options: Mapping[str, Any]) -> AnyView:
+    def _any_view(self, options: Given) -> AnyView:
         view = next(hand.view() for hand in self.hands() if hand.actor is not None)
         self.restart(self.seed)
         game = GAMES[self.rules.game]
@@ -94,16 +101,12 @@ class Dealer:
             raise ArenaError(f"{game.name} has views of its own kind. Give an encoder for them.")
         return view
 
-    def hands(self) -> Iterator[Hand]:
-        """Deal for a caller that is looking for a hand with a decision in it."""
-        for _ in range(MAX_IDLE_HANDS):
-            yield self.deal()[0]
-        raise ArenaError(NO_DECISIONS)
-
 
 def in_words(seen: AnyView | Outcome) -> str:
     """Tell a hand as far as one player knows it."""
     game = GAMES[seen.setup.game]
     names = game.position_names(len(seen.setup.seats))
-    lines = [line for event in events_of(game, seen) for line in event.said]
+    events = events_of(game, seen)
+    lines = [Line(seen.position, "get {cards}", events[0].players[seen.position].cards)]
+    lines += [line for event in events for line in event.said]
     return "\n".join(line.sentence(names, " ".join) for line in lines)

@@ -14,7 +14,7 @@ from arena.games.actions import Action, IllegalActionError
 from arena.games.game import AnyView
 from arena.lab.environments.encoding import Encoding, Observation, encoding_of, stacked
 from arena.options.environments import EncodingOptions
-from arena.options.option import Given
+from arena.options.option import Given, without_nones
 
 Policy = Callable[[Observation], Any]
 
@@ -57,7 +57,9 @@ class PolicyBot(Bot):
                 " Wrap it, as in: lambda batch: model.predict(batch)[0]"
             )
         inherited = {} if env is None else encoding_of(env).options
-        given = Given(EncodingOptions, inherited | options, "A PolicyBot has no option")
+        given = Given(
+            EncodingOptions, inherited | without_nones(options), "A PolicyBot has no option"
+        )
         self.policy, self.encoding = policy, Encoding(given)
         self.games = (self.encoding.options["game"],)
 

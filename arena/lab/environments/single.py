@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from arena.errors import ArenaError
 from arena.games.actions import IllegalActionError
-from arena.lab.environments.dealing import in_words
+from arena.lab.environments.dealing import NO_HAND
 from arena.lab.environments.encoding import Mask, Observation, stacked
 from arena.lab.environments.tables import Table, Tables
 from arena.options.values import whole_number
@@ -44,15 +44,17 @@ class SingleEnv(gymnasium.Env[Observation, Any]):
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
         self._tables.step([action])
         table, has_ended = self._table, not self._table.is_in_play
-        return self._tables.observe(table), _reward(table), has_ended, False, table.info
+        return self._tables.observe(table), table.reward, has_ended, False, table.info
 
     def action_masks(self) -> Mask:
         """Return the mask as sb3-contrib's MaskablePPO asks for it."""
+        if not self._table.is_in_play:
+            raise ArenaError(NO_HAND)
         return self.encoding.mask(self._table.view)
 
     def render(self) -> Any:
         """Tell the hand as the agent knows it."""
-        return _told(self._table) if self.render_mode else None
+        return self._table.in_words() if self.render_mode else None
 
     def close(self) -> None:
         self._tables.close()
@@ -93,7 +95,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Array, Array]):
             )
         tables = self._tables
         tables.step(np.asarray(actions).tolist())
-        rewards = np.array(list(map(_reward, tables.all)))
+        rewards = np.array([table.reward for table in tables.all])
         has_ended = np.array([not table.is_in_play for table in tables.all])
         info: Info = {}
         if ended := [table for table in tables.all if not table.is_in_play]:
@@ -107,7 +109,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Array, Array]):
 
     def render(self) -> Any:
         """Tell each table's hand as the agent knows it."""
-        return tuple(map(_told, self._tables.all)) if self.render_mode else None
+        return tuple(map(Table.in_words, self._tables.all)) if self.render_mode else None
 
     def close_extras(self, **_: Any) -> None:
         self._tables.close()
@@ -126,11 +128,3 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Array, Array]):
         has_it = np.zeros(self.num_envs, bool)
         has_it[list(by_table)] = True
         return {name: column, f"_{name}": has_it}
-
-
-def _reward(table: Table) -> float:
-    return 0.0 if table.is_in_play else table.won
-
-
-def _told(table: Table) -> str:
-    return in_words(table.view if table.is_in_play else table.outcome)

@@ -12,7 +12,7 @@ from arena.games import GAMES
 from arena.games.actions import Action
 from arena.games.game import AnyView, Hand
 from arena.games.views import Outcome, fallback
-from arena.lab.environments.dealing import MAX_IDLE_HANDS, NO_DECISIONS, Dealer
+from arena.lab.environments.dealing import MAX_IDLE_HANDS, NO_DECISIONS, NO_HAND, Dealer, in_words
 from arena.lab.environments.encoding import Observation
 from arena.lab.environments.opponents import Opponents
 from arena.options.environments import SingleOptions
@@ -27,13 +27,22 @@ class Table:
 
     hand: Hand
     referees: dict[int, Referee]  # by seat
-    view: AnyView  # the agent's latest
+    view: AnyView = None  # the agent's latest
     seen: Observation  # of that view
     outcome: Outcome
 
     def __init__(self, number: int) -> None:
         self.number, self.is_in_play = number, False
         self.won, self.hands = 0.0, 0
+
+    @property
+    def reward(self) -> float:
+        return 0.0 if self.is_in_play else self.won
+
+    def in_words(self) -> str:
+        if self.view is None:
+            raise ArenaError(NO_HAND)
+        return in_words(self.view if self.is_in_play else self.outcome)
 
     @property
     def info(self) -> dict[str, Any]:
@@ -83,7 +92,7 @@ class Tables:
     def step(self, numbers: Sequence[Any]) -> None:
         """Play the agent's action at each table, or none of them if any is refused."""
         if not all(table.is_in_play for table in self.all):
-            raise ArenaError("No hand is in play. Call reset() to deal one.")
+            raise ArenaError(NO_HAND)
         encoding, views = self.dealer.encoding, [table.view for table in self.all]
         actions = list(map(encoding.action, numbers, views))
         if self._warns and None in map(encoding.legal_action, map(int, numbers), views):

@@ -83,6 +83,7 @@ def test_nothing_that_an_agent_gets_depends_on_a_card_that_it_has_not_seen(game,
         dealing(monkeypatch, deal)
         env.reset(seed=1)
         for number in numbers:
+            env.last()
             env.step(number)
         return {
             agent: repr([x.tolist() for x in env.observe(agent).values()])

@@ -23,7 +23,7 @@ def test_tests_are_stored_as_a_curve_on_fresh_deals_at_the_environments_table():
     curve.test(PolicyBot(always(0), env), 0)
     (last,) = curve.test(PolicyBot(always(5), env), np.int64(500)).values()
     assert (random.getstate(), np.random.get_state()[1].tolist()) == states
-    # Whoever folds every hand loses both blinds to one who never does, and breaks even with itself.
+    # A bot that always folds loses a blind in every hand, except to another that folds first.
     points = sql("SELECT hands, line, value FROM curve_points WHERE chart = 'frozen' ORDER BY id")
     assert [point[:2] for point in points] == [(0, "folder"), (500, "folder")]
     assert [point[2] for point in points] == pytest.approx([0, 75], abs=5)
@@ -39,8 +39,8 @@ def test_the_report_draws_it_and_the_command_does_not_resume_it(cli):
     page = Path(arena.write_report(tournament=curve.tournament)).read_text("utf-8")
     assert "Frozen, against caller" in page
     assert "Steps of training" in page
-    assert "no unfinished" in cli("train", "--resume", status=1).output
-    again = cli("train", "--resume", "--tournament=1", "--out=x.npz", status=1)
+    assert "no unfinished" in cli("train", "--resume", status=2).output
+    again = cli("train", "--resume", "--tournament=1", "--out=x.npz", status=2)
     assert "trained elsewhere" in again.output
 
 

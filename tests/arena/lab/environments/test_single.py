@@ -1,3 +1,4 @@
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -152,6 +153,17 @@ def test_a_vector_of_one_plays_as_single_does():
     rewards = [episode(single, calling, 3)[0], *(episode(single, calling)[0] for _ in range(19))]
     steps = (vector.step([1]) for _ in range(500))
     assert [reward[0] for _, reward, ended, *_ in steps if ended[0]][:20] == rewards
+
+
+def test_a_hand_is_rendered_with_only_the_agents_cards_and_nothing_works_before_reset():
+    env = arena.env.single(against="caller", render_mode="ansi", seed=1)
+    for ask in (env.render, env.action_masks, lambda: env.step(1), arena.env.aec().last):
+        with pytest.raises(ArenaError, match="Call reset"):
+            ask()
+    view = env.reset()[1]["view"]
+    assert re.findall(r"\b[2-9TJQKA][cdhs]\b", env.render()) == list(view.hole)
+    episode(env, calling)
+    assert "collects" in env.render()
 
 
 def test_a_refused_step_changes_no_table():
