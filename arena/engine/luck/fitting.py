@@ -27,7 +27,7 @@ class Fit:
         count, sides, size, deals = terms.shape
         at_face_value = terms[:, 0, ALL_IN] + terms[:, 0, EQUITY]
         if self._from_aivat and count == 1 and size > max(AIVAT):
-            signs = terms[0, :, PUBLISHED:].any(axis=(1, 2)) * [1, -1]  # 0 unless it publishes
+            signs = np.where(terms[0, :, PUBLISHED:].any(axis=(1, 2)), [1, -1], 0)  # of publishers
             at_face_value = signs @ terms[:, :, AIVAT].sum(axis=2) / max(abs(signs).sum(), 1)
         rows = np.zeros((count, sides * size + 3, deals + -deals % folds))
         rows[:, :-3, :deals] = terms.reshape(count, -1, deals)
