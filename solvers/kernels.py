@@ -34,8 +34,7 @@ def kernel(
     def compiled(function: Callable[..., Any]) -> Any:
         if cast(Any, numba.config).DISABLE_JIT:
             return function
-        # A wrapper for C would only take time to compile.
-        dispatcher = numba.njit(no_cfunc_wrapper=True, **options)(function)
+        dispatcher = numba.njit(**options)(function)
         dispatcher._cache = _Cache(function)
         if signature:
             dispatcher.compile(signature)

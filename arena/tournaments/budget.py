@@ -16,6 +16,7 @@ CORE_SECONDS = 200
 DECISIONS_A_HAND = 4  # for one seat
 DEALER_COST = 5e-6  # seconds a decision
 DEAL_COUNTS = (10_000, 5000, 2000, 1000, 500, 200, 100, 50, 20)
+FIRST_LOOK_DEALS = 30  # with AIVAT for the slowest bot, which leaves time to compile it
 
 CAP_CORE_SECONDS = 1000  # a comparison seldom needs them all
 CAP_COUNTS = (200_000, 100_000, 50_000, 20_000, *DEAL_COUNTS)

@@ -21,7 +21,13 @@ from arena.plugins.loading import load, profile_of
 from arena.plugins.spec import BotSpec
 from arena.tournaments import resuming, tables
 from arena.tournaments.batching import with_runs_for_batches
-from arena.tournaments.budget import Costs, affordable_cap, affordable_games, affordable_hands
+from arena.tournaments.budget import (
+    FIRST_LOOK_DEALS,
+    Costs,
+    affordable_cap,
+    affordable_games,
+    affordable_hands,
+)
 from arena.tournaments.config import read_config
 from arena.tournaments.field import Field, admit, cut_for_waiting, store_event
 from arena.tournaments.rounds import for_bots_that_adapt
@@ -129,7 +135,11 @@ def _default_hands(costs: Costs, field: Field, settings: Settings) -> int:
         capped = replace(settings, hands=deals * settings.seats)
         return for_bots_that_adapt(capped, field).runs_for(deals)
 
-    return affordable_cap(costs, runs_for) if settings.until_sure else affordable_hands(costs)
+    if settings.until_sure:
+        return affordable_cap(costs, runs_for)
+    hands = affordable_hands(costs)
+    is_first_look = settings.free_aivat and hands < FEW_DEALS * settings.seats
+    return min(hands, FIRST_LOOK_DEALS * settings.seats) if is_first_look else hands
 
 
 def _warn_if_few(hands: int, costs: Costs, field: Field, settings: Settings) -> None:

@@ -19,7 +19,7 @@ MIXER = """
 from arena import CALL, Bot, raise_to
 
 class Mixer(Bot):
-    cost = 1
+    cost = 0.4  # which buys 50 deals
     free_strategy = {free}
 
     def strategy(self, view, holes):
@@ -102,10 +102,13 @@ def test_a_first_look_fits_a_screen_and_does_not_warn(installed):
     first = CliRunner().invoke(main, ["tournament", "--seed=1", "--workers=1"])
     assert "Warning" not in first.output
     assert "Best head to head" in first.stdout
-    assert "This first look played 20 deals" in first.stdout
+    assert "This first look played 30 deals" in first.stdout
     assert max(map(len, first.stdout.splitlines())) <= 80
     assert "the row wins" not in first.stdout
     assert "the row wins" in CliRunner().invoke(main, ["leaderboard"]).stdout
+    arena.run_tournament(["mixer", "caller"], db="named.db", seed=1, workers=1)
+    assert len(hands_of("named.db")) == 2 * 100
+    assert hands_of() == hands_of("named.db", where="results.deal < 30")
 
 
 @pytest.mark.slow
