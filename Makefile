@@ -32,7 +32,8 @@ lint: .venv/dev.installed
 	$(BIN)/lint-imports
 
 BENCHMARKS := speed seats footprint batches waiting scale growth storing server strength coverage \
-	answers sure luck variants qlambda sixnet blackjack leduc solver deepstack lbr tuning review bare
+	answers sure luck variants qlambda sixnet blackjack leduc solver deepstack lbr tuning review \
+	environments bare
 
 benchmarks: .venv/benchmarks.installed
 	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import arena
+import arena.env
 import arena.odds
 import arena.testing
 from storage.schema import metadata
@@ -45,7 +46,14 @@ def test_the_tutorial_goes_from_nothing_to_a_bot_that_wins(cli):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "page", ["guides/bots.md", "guides/notebooks.md", "guides/tune.md", "reference/python.md"]
+    "page",
+    [
+        "guides/agents.md",
+        "guides/bots.md",
+        "guides/notebooks.md",
+        "guides/tune.md",
+        "reference/python.md",
+    ],
 )
 def test_python_examples_run_as_scripts(page):
     (example,) = blocks(page, "python")
@@ -96,6 +104,7 @@ def test_the_public_names_are_those_listed():
     )
     assert set(re.findall(r"\w+", " ".join(cells))) == {
         *arena.__all__,
+        *arena.env.__all__,
         *arena.odds.__all__,
         *arena.testing.__all__,
     }
