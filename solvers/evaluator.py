@@ -33,8 +33,8 @@ def _straights() -> np.ndarray:
 
 
 _HIGHEST = _highest_ranks()
-_STRAIGHT = _straights()
-_COUNT = sum((_RANK_SETS >> rank & 1 for rank in range(13)), 0 * _RANK_SETS).astype(np.int8)
+BEST_STRAIGHT = _straights()
+COUNT = sum((_RANK_SETS >> rank & 1 for rank in range(13)), 0 * _RANK_SETS).astype(np.int8)
 
 
 @kernel()
@@ -55,9 +55,9 @@ def strength(cards: int) -> int:
 
     # Seven cards with a flush have no room for a full house or quads.
     for suit in (clubs, diamonds, hearts, spades):
-        if _COUNT[suit] >= 5:
-            if _STRAIGHT[suit]:
-                return _score(STRAIGHT_FLUSH, _STRAIGHT[suit], 0)
+        if COUNT[suit] >= 5:
+            if BEST_STRAIGHT[suit]:
+                return _score(STRAIGHT_FLUSH, BEST_STRAIGHT[suit], 0)
             return _score(FLUSH, _HIGHEST[5, suit], 0)
 
     once = clubs | diamonds | hearts | spades
@@ -69,12 +69,12 @@ def strength(cards: int) -> int:
     trips = _HIGHEST[1, thrice]
     if trips and twice != trips:
         return _score(FULL_HOUSE, trips, _HIGHEST[1, twice ^ trips])
-    if _STRAIGHT[once]:
-        return _score(STRAIGHT, _STRAIGHT[once], 0)
+    if BEST_STRAIGHT[once]:
+        return _score(STRAIGHT, BEST_STRAIGHT[once], 0)
     if trips:
         return _score(TRIPS, trips, _HIGHEST[2, once ^ trips])
     pairs = _HIGHEST[2, twice]
-    pair_count = _COUNT[pairs]  # which is also the category: HIGH_CARD, PAIR or TWO_PAIR
+    pair_count = COUNT[pairs]  # which is also the category: HIGH_CARD, PAIR or TWO_PAIR
     return _score(pair_count, pairs, _HIGHEST[5 - 2 * pair_count, once ^ pairs])
 
 
@@ -87,15 +87,15 @@ def apparent_strength(hole: int, board: int, held: int, on_board: int) -> float:
     category = held >> CATEGORY_SHIFT
     gain = category - (on_board >> CATEGORY_SHIFT)
     if not gain:
-        return 0.1 if category and _ranks(hole) >> 11 else 0.0  # a king or an ace to kick
+        return 0.1 if category and ranks_of(hole) >> 11 else 0.0  # a king or an ace to kick
     if category >= TRIPS or gain > 1:
         return 1.0
-    own_pair = _HIGHEST[1, _ranks(hole) & held >> 13]
-    overcards = _COUNT[_ranks(board) & ~(2 * own_pair - 1)]
+    own_pair = _HIGHEST[1, ranks_of(hole) & held >> 13]
+    overcards = COUNT[ranks_of(board) & ~(2 * own_pair - 1)]
     keenness: float = max(0.95 - 0.2 * overcards, 0.2)
     return keenness * keenness
 
 
 @kernel()
-def _ranks(cards: int) -> int:
+def ranks_of(cards: int) -> int:
     return (cards | cards >> 16 | cards >> 32 | cards >> 48) & _ALL_RANKS
