@@ -92,7 +92,7 @@ def serve(
             open_season(db, bots) as season,
             closing(Reader(season.database, countdowns)) as reader,
         ):
-            if problem := season.roster.without_sandbox:
+            if problem := season.bots.without_sandbox:
                 click.echo(plain(f"Warning: {problem}"), err=True)
             is_new = season.is_new()
             if token := organiser_token(season.database, new_token):

@@ -57,24 +57,24 @@ def start(
         raise NotNowError(f"Wait for the check of {counted(len(waiting), 'upload')}.")
     uploads = current_submissions(database)
     if is_ladder or is_final or names is None:
-        uploads = season.roster.asked_about(settings.game, uploads)
+        uploads = season.bots.asked_about(settings.game, uploads)
     teams = [each.name for each in uploads]
     if is_ladder:  # the teams join it as it plays
         house = GAMES[settings.game].usual_opponents if names is None else names
         names = [name for name in house if name not in teams]
     elif is_final or names is None:
-        if teams and season.roster.without_sandbox:
-            raise NotNowError(season.roster.without_sandbox)
+        if teams and season.bots.without_sandbox:
+            raise NotNowError(season.bots.without_sandbox)
         _check_that_all_play(uploads, settings.game)
         names = [*teams, *(names or ())]
-    specs = season.roster.specs_of(list(dict.fromkeys(names)), settings.game)
+    specs = season.bots.specs_of(list(dict.fromkeys(names)), settings.game)
     check_field_size(specs)
     specs.sort(key=seating_key)
     lineups = ladder.lineups_for([spec.label for spec in specs], set(), settings.seats)
     if not is_ladder and not lineups:
         raise ArenaError("A tournament needs at least two bots.")
     if not is_ladder:
-        field = Field(list(map(season.roster.entrant, specs)), settings.isolation_policy())
+        field = Field(list(map(season.bots.entrant, specs)), settings.isolation_policy())
         settings = cut_for_waiting(for_bots_that_adapt(settings, field), field, lineups)
     job = (purpose, title.strip() or purpose.capitalize())
     return store_event(database, settings, specs, lineups, job)
@@ -113,8 +113,8 @@ def load(
     entries = list(read_field(database, event)[0].values())
     if settings.kind.is_open_ended:
         specs = [_spec_of(season, entry) for entry in entries if not entry.submission]
-        uploads = season.roster.asked_about(settings.game, uploads)
-        specs += [season.roster.uploaded(x) for x in uploads if plays(x.games, settings.game)]
+        uploads = season.bots.asked_about(settings.game, uploads)
+        specs += [season.bots.uploaded(x) for x in uploads if plays(x.games, settings.game)]
     else:
         teams = {upload.name for upload in uploads}
         entries += read_departed(database, event)
@@ -125,7 +125,7 @@ def load(
                 raise ArenaError(f"{spec.label} has changed since this tournament began.")
     ladder.update_field(database, event, settings.seats, specs)
     isolation = settings.isolation_policy([*season.secrets, *(spec.home for spec in specs)])
-    field = Field(list(map(season.roster.entrant, specs)), isolation)
+    field = Field(list(map(season.bots.entrant, specs)), isolation)
     return Tournament(database, event, settings, field, in_flight)
 
 
@@ -175,5 +175,5 @@ def _inherited(usual: Settings, options: Mapping[str, Any]) -> dict[str, Any]:
 
 def _spec_of(season: Season, entry: EntryRecord) -> BotSpec:
     if entry.submission and (submission := read_submission(season.database, entry.submission)):
-        return season.roster.uploaded(submission)
+        return season.bots.uploaded(submission)
     return with_version(spec_of(entry), season.secrets)

@@ -88,7 +88,7 @@ class _Checks:
         for future in [future for future in self.running if future.done()]:
             self._record(self.running.pop(future), future)
         for upload in submissions.waiting_submissions(season.database):
-            has_room = len(self.running) < self.pool.size and not season.roster.without_sandbox
+            has_room = len(self.running) < self.pool.size and not season.bots.without_sandbox
             if has_room and upload not in self.running.values():
                 ladder = season.ladder_settings()
                 terms = (ladder.isolation_policy(season.secrets), ladder.game, ladder.seats)
@@ -206,7 +206,7 @@ class _Matches:
                     loaded = self._loaded.pop(event)
                     for upload in {player.spec.upload for job in jobs for player in job.players}:
                         if upload:
-                            self._season.roster.copies.restore(upload)
+                            self._season.bots.copies.restore(upload)
                     future = self.pool.submit(play_flight, flight._replace(jobs=jobs))
                     self.running[future] = (event, {job.key for job in jobs})
                     self._loaded[event] = loaded

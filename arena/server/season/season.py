@@ -8,7 +8,7 @@ from typing import NamedTuple
 from arena._support.database import Location, database_files, make_private, open_database
 from arena.plugins.finding import find_bots
 from arena.server.season.ladder import ladder_settings
-from arena.server.season.roster import Roster
+from arena.server.season.seatable import SeatableBots
 from arena.tournaments.settings import Settings
 from storage.catalog import read_events
 from storage.database import Database
@@ -17,7 +17,7 @@ from storage.teams import read_tokens
 
 class Season(NamedTuple):
     database: Database
-    roster: Roster
+    bots: SeatableBots
     secrets: set[Path]
 
     def is_new(self) -> bool:
@@ -36,6 +36,6 @@ def open_season(db: Location, bots: Sequence[str] = ()) -> Iterator[Season]:
     make_private(db)  # it will hold the teams' code
     with (
         open_database(db, create=True) as database,
-        closing(Roster(database, named, secrets)) as roster,
+        closing(SeatableBots(database, named, secrets)) as seatable,
     ):
-        yield Season(database, roster, secrets)
+        yield Season(database, seatable, secrets)

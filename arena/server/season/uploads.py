@@ -17,8 +17,8 @@ UPLOADS_AN_HOUR = 10
 
 
 def why_closed(season: Season) -> str | None:
-    if season.roster.without_sandbox:
-        return season.roster.without_sandbox
+    if season.bots.without_sandbox:
+        return season.bots.without_sandbox
     return None if submissions.submissions_are_open(season.database) else "Submissions are closed."
 
 

@@ -44,7 +44,7 @@ class TableTerms(Asked):
 
 def seat_bots(season: Season, names: Sequence[str], settings: Settings, key: str = "") -> Session:
     """Begin a session against these bots. The `key`, if there is one, will open its hands."""
-    opponents = _numbered(season.roster.specs_of(names, settings.game))
+    opponents = _numbered(season.bots.specs_of(names, settings.game))
     try:
         table = SessionTable.checked(opponents, settings, season.secrets)
     except HostError:

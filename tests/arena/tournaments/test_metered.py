@@ -11,7 +11,7 @@ import arena
 from arena import ArenaError, run_tournament
 from arena._support.database import open_database
 from arena.server.season import teams
-from arena.server.season.roster import Roster
+from arena.server.season.seatable import SeatableBots
 from arena.server.season.visibility import from_own_seat
 from bots.llm.player import LanguageModel
 from storage.hands import hands_by_id, read_notes
@@ -274,5 +274,5 @@ def test_another_seats_notes_are_hidden_like_its_cards():
 def test_a_season_with_a_team_called_llm_still_opens():
     with open_database(None, create=True) as database:
         teams.create_team(database, "llm", ())
-        with closing(Roster(database, [], [])) as roster:
-            assert "llm" not in roster.house
+        with closing(SeatableBots(database, [], [])) as seatable:
+            assert "llm" not in seatable.house

@@ -36,7 +36,7 @@ class CurvePoint(BaseModel):
 @router.get("/bots")
 def list_bots(site: Site, viewer: Who, paging: Paging) -> Page[Bot]:
     """The house bots, and then the teams that have an accepted version."""
-    bots, next_page = paging.part_of(site.season.roster.opponents())
+    bots, next_page = paging.part_of(site.season.bots.opponents())
     return Page(items=[Bot(**bot._asdict()) for bot in bots], next_page=next_page)
 
 

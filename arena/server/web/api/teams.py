@@ -58,7 +58,7 @@ def list_teams(site: Site, _: Organiser, paging: Paging) -> Page[Team]:
 @router.post("", status_code=201)
 def create_team(site: Site, _: Organiser, new: NewTeam) -> CreatedTeam:
     """Create a team, with its first token. Its name is its bot's label, and cannot change."""
-    team = teams.create_team(site.database, new.name, site.season.roster.house)
+    team = teams.create_team(site.database, new.name, site.season.bots.house)
     token = teams.issue_token(site.database, team.id).token
     return CreatedTeam(**dict(Team.of(team, read_tokens(site.database))), token=token)
 

@@ -18,7 +18,7 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/bots")
 def bots_page(request: Request, site: Site, viewer: Who) -> HTMLResponse:
-    bots = site.season.roster.opponents()
+    bots = site.season.bots.opponents()
     seatable = {bot.name for bot in bots}
     others = [name for name in site.reader.other_bots(viewer) if name not in seatable]
     return page(request, "bots.html", bots=bots, others=others)
@@ -36,7 +36,7 @@ def bot_page(
         versions = site.reader.versions(viewer, name, also=tournament)
     except NotFoundError:
         versions = site.reader.versions(viewer, name)
-    seatable = {bot.name: bot for bot in site.season.roster.opponents()}
+    seatable = {bot.name: bot for bot in site.season.bots.opponents()}
     if not versions and name not in seatable:
         raise viewer.not_found(f"bot called {name[:100]!r}")
     played = {

@@ -39,7 +39,7 @@ def organiser_page(
         uploads=read_submissions(site.database, None, LATEST_UPLOADS),
         events=events,
         sessions=latest_events(site.database, SESSION.family, LATEST_SESSIONS),
-        bots=site.season.roster.opponents(),
+        bots=site.season.bots.opponents(),
         games=GAMES.playable(),
         usual=site.season.ladder_settings(),
         hands=HANDS,

@@ -27,7 +27,7 @@ def play_page(request: Request, site: Site, viewer: Who) -> HTMLResponse:
         rules=Settings.new({}).rules,
         games=games,
         sizes={size: [game.name for game in games if size in game.table_sizes] for size in sizes},
-        opponents={each.name: each.games for each in site.season.roster.opponents()},
+        opponents={each.name: each.games for each in site.season.bots.opponents()},
     )
 
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from arena.errors import ArenaError
 from arena.games.cards import split_cards
-from arena.server.season import roster
+from arena.server.season import seatable
 from arena.server.season.season import open_season
 from arena.server.web.live_seating import TableTerms, seat_bots
 from tests.arena.server.web.test_table_pages import STILL, finish, press, sit
@@ -86,7 +86,7 @@ def test_a_visitor_plays_an_upload_through_to_stored_hands(browser, season):
 
 
 def test_without_a_sandbox_an_upload_is_not_seated(season, monkeypatch):
-    monkeypatch.setattr(roster, "_sandbox_problem", lambda: "There is no sandbox.")
+    monkeypatch.setattr(seatable, "_sandbox_problem", lambda: "There is no sandbox.")
     with open_season(season.db) as bare, pytest.raises(ArenaError, match="no bot 'red'"):
         seat_bots(bare, ["red"], TableTerms(opponents=["red"]).settings())
 

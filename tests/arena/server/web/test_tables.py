@@ -173,7 +173,7 @@ def test_a_bot_that_dies_or_hangs_does_not_stop_the_table(client, name, kind):
 
 
 def test_a_bot_that_cannot_load_is_not_quoted(site, client, folder):
-    site.season.roster.opponents()
+    site.season.bots.opponents()
     native(folder / "edited.py", top="raise ValueError('private')")
     answer = opening(client, opponents=["edited"])
     assert answer.status_code == 400

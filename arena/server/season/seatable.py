@@ -37,7 +37,7 @@ class Opponent(NamedTuple):
     is_team: bool
 
 
-class Roster:
+class SeatableBots:
     def __init__(
         self, database: Database, named: Sequence[BotSpec], secrets: Collection[Path]
     ) -> None:
