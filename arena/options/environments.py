@@ -16,7 +16,7 @@ Bet = float | Literal["min", "all-in"]
 Encoder = Callable[[Any], Any]  # from a view to an array of numbers
 
 
-def _bets(name: str, value: Any) -> tuple[Bet, ...]:
+def _bets(name: str, value: Any) -> tuple[str | float, ...]:
     sizes = (value,) if isinstance(value, str) or not hasattr(value, "__iter__") else tuple(value)
     for size in sizes:
         is_number = isinstance(size, Real) and not isinstance(size, bool)

@@ -14,7 +14,7 @@ from arena.options.environments import AecOptions
 from arena.options.option import Given
 
 
-class AecEnv(AECEnv[str, Observation, Any]):
+class AecEnv(AECEnv):  # type: ignore[misc]
     """Agents keep their seats, and the button moves on with each episode."""
 
     def __init__(self, options: Mapping[str, Any]) -> None:
@@ -26,7 +26,8 @@ class AecEnv(AECEnv[str, Observation, Any]):
         self.possible_agents = [f"player_{seat}" for seat in range(dealer.rules.seats)]
         self.observation_spaces = {x: dealer.observation_space() for x in self.possible_agents}
         self.action_spaces = {x: dealer.action_space() for x in self.possible_agents}
-        self.agents, self.agent_selection = [], ""
+        self.agents: list[str] = []
+        self.agent_selection = ""
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -42,7 +43,7 @@ class AecEnv(AECEnv[str, Observation, Any]):
         self._cumulative_rewards = dict.fromkeys(agents, 0.0)
         self.terminations = dict.fromkeys(agents, False)
         self.truncations = dict.fromkeys(agents, False)
-        self.infos = {agent: {} for agent in agents}
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in agents}
         self._seen: dict[str, Observation] = {}  # at each agent's latest turn
         self._won, self._hands = dict.fromkeys(agents, 0.0), 0
         for hand in self._dealer.hands():
@@ -65,7 +66,8 @@ class AecEnv(AECEnv[str, Observation, Any]):
             raise ArenaError(NO_HAND)
         agent, hand = self.agent_selection, self._hand
         if self.terminations[agent]:
-            return self._was_dead_step(action)
+            self._was_dead_step(action)
+            return None
         hand.apply(self.encoding.action(action, self._view))
         self.infos[agent] = {}
         if hand.actor is not None:

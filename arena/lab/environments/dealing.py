@@ -39,7 +39,7 @@ class Dealer:
         self.restart(self.settings.seed)
         self._shape = self.encoding.encode(self._any_view(options)).shape
         self._no_actions = self.encoding.mask_of(())
-        self._bounds = (-np.inf, np.inf) if "encoder" in options else (0, 1)
+        self._bounds = (-np.inf, np.inf) if "encoder" in options else (0.0, 1.0)
 
     def restart(self, seed: object) -> None:
         self.seed, self._deal = str(seed), 0
@@ -85,7 +85,7 @@ class Dealer:
 
     def observation_space(self) -> spaces.Dict:
         return spaces.Dict(
-            observation=spaces.Box(*self._bounds, self._shape, np.float32),
+            observation=spaces.Box(*self._bounds, shape=self._shape, dtype=np.float32),
             action_mask=spaces.Box(0, 1, (len(self.encoding.actions),), np.int8),
         )
 

@@ -39,7 +39,7 @@ class Encoding:
         self.actions = (*betting, *choices.values())
         self._choices = dict(enumerate(choices, len(betting)))
         self._numbers = {action: number for number, action in self._choices.items()}
-        self._betting_masks = [  # by whether there is a bet to call, and then a raise to make
+        self._betting_masks: list[list[Mask]] = [  # by "faces a bet", then "can raise"
             [self.mask_of(range(first, end)) for end in (_FIRST_RAISE, len(betting))]
             for first in (_CALL, _FOLD)
             if betting
@@ -139,7 +139,7 @@ def _bets(game: Game, options: Given) -> tuple[Bet, ...]:
 
 def _choices(game: Game, amounts: int) -> dict[Action, str]:
     """List the moves that are no bets, with their names."""
-    choices = {}
+    choices: dict[Action, str] = {}
     for kind in game.move_kinds:
         if kind == DISCARD:
             choices |= {Action(kind, n): f"{kind} {card}" for n, card in enumerate(game.deck)}
