@@ -1,8 +1,9 @@
 """Copying one database into another, as from SQLite to PostgreSQL."""
 
 from collections.abc import Callable
+from typing import Any
 
-from sqlalchemy import Connection, LargeBinary, Table, Text, column, func, select, table
+from sqlalchemy import Column, Connection, LargeBinary, Table, Text, column, func, select, table
 
 from storage import StorageError
 from storage.bulk import copy_rows
@@ -27,8 +28,8 @@ def copy_database(
         copied = {}
         for each in metadata.sorted_tables:
             on_table(each.name)
-            if source.has_reached(each.info.get("since", FIRST_REVISION)):
-                _copy_table(each, reader, writer)
+            if _has(source, each):
+                _copy_table(each, [x for x in each.c if _has(source, x)], reader, writer)
             elif each is games:  # the source is of the first revision, and is left as it is
                 for game in read_games(source).values():
                     save_game(writer, game)
@@ -38,8 +39,14 @@ def copy_database(
     return copied
 
 
-def _copy_table(original: Table, reader: Connection, writer: Connection) -> None:
-    types = {each.name: Text if isinstance(each.type, Json) else each.type for each in original.c}
+def _has(source: Database, part: Table | Column[Any]) -> bool:
+    return source.has_reached(part.info.get("since", FIRST_REVISION))
+
+
+def _copy_table(
+    original: Table, columns: list[Column[Any]], reader: Connection, writer: Connection
+) -> None:
+    types = {each.name: Text if isinstance(each.type, Json) else each.type for each in columns}
     unparsed = table(original.name, *(column(name, kind) for name, kind in types.items()))
     has_blobs = any(isinstance(kind, LargeBinary) for kind in types.values())
     query = select(unparsed).order_by(*(unparsed.c[each.name] for each in original.primary_key))

@@ -17,7 +17,7 @@ from storage.sqlite import SqliteFile
 if TYPE_CHECKING:
     from sqlalchemy import Connection
 
-FIRST_REVISION, REVISION = "0001", "0005"
+FIRST_REVISION, REVISION = "0001", "0006"
 
 
 class Database:

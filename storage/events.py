@@ -9,7 +9,7 @@ from sqlalchemy import Connection, func, select
 from storage.database import Database
 from storage.describing import save_game
 from storage.outages import retried
-from storage.records import EntryRecord, GameRecord
+from storage.records import EntryRecord, GameRecord, NewJob
 from storage.schema import bots, entries, events, jobs, lineups
 
 Lineup = Sequence[str]  # the labels at one table
@@ -29,20 +29,22 @@ def create_event(
     settings: dict[str, Any],
     entrants: Sequence[EntryRecord],
     tables: Iterable[Lineup],
-    job: tuple[str, str] | None = None,
+    job: NewJob | None = None,
 ) -> int:
-    """Store an event. A `job` is a purpose and title for the server. A ladder ends the last."""
+    """Store an event. A `job` is for the server, and a ladder ends its assignment's last."""
     database.migrate()
     with database.writing() as connection:
         save_game(connection, game)
-        if job and job[0] == "ladder":
-            running = jobs.update().filter_by(purpose="ladder", cancelled_at=None)
+        if job and job.purpose == "ladder":
+            ladders = jobs.update().filter_by(purpose="ladder", assignment_id=job.assignment)
+            running = ladders.filter_by(cancelled_at=None)
             connection.execute(running.values(cancelled_at=now()))
         row = events.insert().values(kind=kind, game=game.name, settings=settings, started_at=now())
         event: int = connection.execute(row.returning(events.c.id)).scalar_one()
         _enter(connection, event, entrants, tables)
         if job:
-            connection.execute(jobs.insert().values(event_id=event, purpose=job[0], title=job[1]))
+            added = jobs.insert().values(event_id=event, assignment_id=job.assignment)
+            connection.execute(added.values(purpose=job.purpose, title=job.title))
     return event
 
 

@@ -6,6 +6,7 @@ from sqlalchemy import select
 
 from storage.database import Database
 from storage.events import now
+from storage.records import FIRST_ASSIGNMENT
 from storage.schema import events, jobs
 
 Purpose = Literal["ladder", "tournament", "final"]
@@ -16,6 +17,7 @@ _JOBS = (
     .join_from(jobs, events)
     .order_by(jobs.c.event_id)
 )
+_WITH_ASSIGNMENTS = _JOBS.add_columns(jobs.c.assignment_id)
 
 
 class JobRecord(NamedTuple):
@@ -25,6 +27,7 @@ class JobRecord(NamedTuple):
     error: str | None  # why it has stopped until the server is next started
     cancelled: bool
     finished: bool
+    assignment: int = FIRST_ASSIGNMENT
 
     @property
     def is_ladder(self) -> bool:
@@ -37,8 +40,9 @@ class JobRecord(NamedTuple):
 
 def read_jobs(database: Database) -> dict[int, JobRecord]:
     """Read the jobs by event, oldest first."""
+    query = _WITH_ASSIGNMENTS if database.has_reached("0006") else _JOBS
     with database.reading() as connection:
-        return {row.event_id: JobRecord._make(row) for row in connection.execute(_JOBS)}
+        return {row.event_id: JobRecord(*row) for row in connection.execute(query)}
 
 
 def cancel_job(database: Database, event: int) -> None:

@@ -13,6 +13,8 @@ BANKED_FIRST_STREET = 4  # the code from which the stored hands of banked games 
 
 MoveRecord = tuple[str, int, str, int]  # street, position, kind, amount
 
+FIRST_ASSIGNMENT = 1  # which has whatever names no other
+
 
 class GameRecord(NamedTuple):
     """What the database keeps of a game, which is enough to read its hands without it."""
@@ -223,3 +225,11 @@ def pack_totals(won: Sequence[float]) -> bytes:
 
 def unpack_totals(packed: bytes) -> Sequence[float]:
     return array("d", zlib.decompress(packed))
+
+
+class NewJob(NamedTuple):
+    """What makes a new event the server's to play."""
+
+    purpose: str
+    title: str
+    assignment: int = FIRST_ASSIGNMENT

@@ -49,6 +49,13 @@ class ChipsWon(TypeDecorator[float]):
         """Leave results alone, as SQLAlchemy would turn PostgreSQL's integers into floats."""
 
 
+def _assignment_id() -> Column[int]:
+    """Make a column for an assignment. It is no foreign key, since the first may have no row."""
+    return Column(
+        "assignment_id", Integer, nullable=False, server_default="1", info={"since": "0006"}
+    )
+
+
 metadata = MetaData()
 
 games = Table(
@@ -314,6 +321,7 @@ submissions = Table(
     Column("report", Json),
     Column("created_at", DateTime, nullable=False),
     Column("archive", LargeBinary, nullable=False),
+    _assignment_id(),
 )
 
 jobs = Table(
@@ -324,6 +332,29 @@ jobs = Table(
     Column("title", _TEXT, nullable=False),
     Column("cancelled_at", DateTime),
     Column("error", _TEXT),
+    _assignment_id(),
+)
+
+assignments = Table(
+    "assignments",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("title", _TEXT, nullable=False),
+    Column("options", Json, nullable=False),
+    Column("baselines", Json, nullable=False),
+    Column("has_ladder", Boolean, nullable=False),
+    Column("deadline", DateTime),
+    Column("time_zone", _TEXT, nullable=False),
+    info={"since": "0006"},
+)
+
+extensions = Table(
+    "extensions",
+    metadata,
+    Column("assignment_id", ForeignKey("assignments.id"), primary_key=True),
+    Column("team_id", ForeignKey("teams.id"), primary_key=True),
+    Column("deadline", DateTime, nullable=False),
+    info={"since": "0006"},
 )
 
 season = Table(

@@ -9,7 +9,8 @@ from sqlalchemy import Select, func, select
 from storage.database import Database
 from storage.events import now
 from storage.outages import retried
-from storage.schema import season, submissions, teams
+from storage.records import FIRST_ASSIGNMENT
+from storage.schema import assignments, extensions, season, submissions, teams
 
 State = Literal["waiting", "accepted", "refused"]
 
@@ -28,7 +29,9 @@ class SubmissionRecord(NamedTuple):
     state: State
     version: str | None
     report: dict[str, Any] | None  # its check's
-    created_at: datetime
+    created_at: datetime  # when it arrived
+    assignment: int = FIRST_ASSIGNMENT
+    is_late: bool = False  # by the deadline that its team has now
 
     @property
     def games(self) -> list[str]:
@@ -38,9 +41,21 @@ class SubmissionRecord(NamedTuple):
         return games
 
 
+_ARRIVED = submissions.c.created_at
+_IS_LATE = (
+    select(assignments)
+    .where(assignments.c.id == submissions.c.assignment_id, assignments.c.deadline < _ARRIVED)
+    .exists()
+) & ~(
+    select(extensions)
+    .where(extensions.c.assignment_id == submissions.c.assignment_id)
+    .where(extensions.c.team_id == submissions.c.team_id, extensions.c.deadline >= _ARRIVED)
+    .exists()
+)
 _RECORDS = (
     select(submissions.c.id, submissions.c.team_id, teams.c.name)
-    .add_columns(*submissions.c[SubmissionRecord._fields[3:]])
+    .add_columns(*submissions.c["filename", "main", "state", "version", "report", "created_at"])
+    .add_columns(submissions.c.assignment_id, _IS_LATE.label("is_late"))
     .join_from(submissions, teams)
 )
 _NEWEST_FIRST = _RECORDS.order_by(submissions.c.id.desc())
@@ -54,11 +69,12 @@ def add_submission(
     main: str,
     archive: bytes,
     veto: Callable[[], object],
+    assignment: int = FIRST_ASSIGNMENT,
+    arrived: datetime | None = None,
 ) -> int:
     """Store an upload, unless `veto` raises. That runs under the write lock."""
-    row = submissions.insert().values(
-        team_id=team, filename=filename, main=main, state="waiting", created_at=now()
-    )
+    row = submissions.insert().values(team_id=team, filename=filename, main=main, state="waiting")
+    row = row.values(assignment_id=assignment, created_at=arrived or now())
     with database.writing() as connection:
         veto()
         added = connection.execute(row.values(archive=archive).returning(submissions.c.id))
@@ -90,10 +106,12 @@ def read_submission(database: Database, submission: int) -> SubmissionRecord | N
 
 
 def read_submissions(
-    database: Database, team: int | None, limit: int, skip: int = 0
+    database: Database, team: int | None, limit: int, skip: int = 0, assignment: int | None = None
 ) -> list[SubmissionRecord]:
-    """Read one team's uploads, or everyone's, the newest first."""
+    """Read one team's uploads, or everyone's, to one assignment or to all, the newest first."""
     query = _NEWEST_FIRST if team is None else _NEWEST_FIRST.where(submissions.c.team_id == team)
+    if assignment:
+        query = query.where(submissions.c.assignment_id == assignment)
     return _records(database, query.limit(limit).offset(skip))
 
 
@@ -102,11 +120,19 @@ def waiting_submissions(database: Database) -> list[SubmissionRecord]:
     return _records(database, query)
 
 
-def current_submissions(database: Database) -> list[SubmissionRecord]:
-    """The latest that was accepted, of each team that has not withdrawn."""
-    accepted = select(func.max(submissions.c.id)).where(submissions.c.state == "accepted")
-    latest = submissions.c.id.in_(accepted.group_by(submissions.c.team_id).correlate(None))
-    query = _RECORDS.where(latest, teams.c.withdrawn_at.is_(None)).order_by(teams.c.id)
+def current_submissions(
+    database: Database, assignment: int | None = FIRST_ASSIGNMENT
+) -> list[SubmissionRecord]:
+    """Read the uploads that count for an assignment, or with None for each assignment.
+
+    Each is the latest that came in time and was accepted, of a team that has not withdrawn.
+    """
+    keys = submissions.c.assignment_id, submissions.c.team_id
+    counting = select(func.max(submissions.c.id)).filter_by(state="accepted").where(~_IS_LATE)
+    if assignment:
+        counting = counting.where(submissions.c.assignment_id == assignment)
+    latest = submissions.c.id.in_(counting.group_by(*keys).correlate(None))
+    query = _RECORDS.where(latest, teams.c.withdrawn_at.is_(None)).order_by(*keys)
     return _records(database, query)
 
 

@@ -22,7 +22,7 @@ from arena.tournaments.seating import SHORTEST_RUN, run_for_waiting
 from arena.tournaments.settings import Settings
 from storage.database import Database
 from storage.events import Lineup, create_event
-from storage.records import EntryRecord
+from storage.records import EntryRecord, NewJob
 
 log = logging.getLogger("arena")
 
@@ -157,7 +157,7 @@ def store_event(
     settings: Settings,
     specs: Iterable[BotSpec],
     lineups: Iterable[Lineup],
-    job: tuple[str, str] | None = None,
+    job: NewJob | None = None,
 ) -> int:
     """Store a new tournament or comparison, and return its id. A `job` is for the server."""
     family, entries = settings.kind.family, list(map(entry_of, specs))

@@ -8,9 +8,11 @@ from sqlalchemy import select
 
 import arena
 from storage import copying
+from storage.assignments import AssignmentRecord, Baseline, add_assignment, save_extension
 from storage.database import Database
-from storage.events import create_event
-from storage.schema import metadata
+from storage.events import create_event, now
+from storage.records import NewJob
+from storage.schema import answers, metadata, notes
 from storage.submissions import add_submission, open_submissions
 from storage.teams import add_token, create_team
 from tests.support.bots import native, write
@@ -44,9 +46,19 @@ def fill_every_table(db):
         add_token(database, team, b"\0\xff")
         add_submission(database, team, "bot.zip", "", bytes(range(256)), list)
         open_submissions(database, False)
-        create_event(
-            database, "tournament", described("holdem"), {"x": 1e999}, [], [], ("final", "Final")
-        )
+        final = NewJob("final", "Final")
+        create_event(database, "tournament", described("holdem"), {"x": 1e999}, [], [], final)
+        homework = AssignmentRecord(options={}, baselines=[Baseline("caller", 0.5)])
+        save_extension(database, add_assignment(database, homework).id, team, now())
+        tokens = {"input_tokens": 7, "output_tokens": 2}
+        with database.writing() as connection:
+            connection.execute(
+                notes.insert(), tokens | {"hand_id": 1, "move": 0, "position": 0, "text": "Why"}
+            )
+            connection.execute(
+                answers.insert(),
+                tokens | {"entry_id": 1, "lineup_id": 1, "first_deal": 0, "rotation": 0},
+            )
 
 
 def contents(db):
@@ -60,7 +72,7 @@ def contents(db):
 def test_a_season_is_copied_whole_and_goes_on(cli):
     fill_every_table("old.db")
     before = contents("old.db")
-    assert all(before.values())
+    assert [name for name, rows in before.items() if not rows] == []
     counts = json.loads(cli("copy", "old.db", database_in(), "--json").stdout)
     assert counts == {name: len(rows) for name, rows in before.items()}
     assert contents(database_in()) == contents("old.db") == before

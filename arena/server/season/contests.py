@@ -30,7 +30,7 @@ from arena.tournaments.settings import Settings
 from arena.tournaments.tournament import Tournament
 from storage.events import join_event, read_departed, read_field
 from storage.jobs import Purpose, cancel_job, read_jobs
-from storage.records import EntryRecord
+from storage.records import EntryRecord, NewJob
 from storage.submissions import (
     SubmissionRecord,
     current_submissions,
@@ -76,7 +76,7 @@ def start(
     if not is_ladder:
         field = Field(list(map(season.bots.entrant, specs)), settings.isolation_policy())
         settings = cut_for_waiting(for_bots_that_adapt(settings, field), field, lineups)
-    job = (purpose, title.strip() or purpose.capitalize())
+    job = NewJob(purpose, title.strip() or purpose.capitalize())
     return store_event(database, settings, specs, lineups, job)
 
 
@@ -140,7 +140,7 @@ def _check_that_all_play(uploads: Sequence[SubmissionRecord], game: str) -> None
 
 def _settings(season: Season, purpose: Purpose, options: Mapping[str, Any]) -> Settings:
     """Settle a new tournament's settings. A final is played as the ladder was, unless told."""
-    inherited = _inherited(season.ladder_settings(), options) if purpose == "final" else {}
+    inherited = _inherited(season.settings(), options) if purpose == "final" else {}
     freezeout = options.get("format") == FREEZEOUT.name
     if freezeout and purpose == LADDER.name:
         raise ArenaError("A ladder cannot be made of freezeouts.")

@@ -7,21 +7,26 @@ from arena.plugins.spec import BotSpec
 from arena.tournaments.field import entry_of
 from arena.tournaments.settings import Settings
 from arena.tournaments.tables import late_lineups, round_robin
+from storage.assignments import read_assignments
 from storage.database import Database
 from storage.events import join_event, read_departed, read_field
 from storage.jobs import JobRecord, read_jobs
+from storage.records import FIRST_ASSIGNMENT
 
 MATCH_DEALS = 200  # short, so that a newcomer does not wait long for a worker
 
 
-def latest_ladder(database: Database) -> JobRecord | None:
-    ladders = [job for job in read_jobs(database).values() if job.is_ladder]
+def latest_ladder(database: Database, assignment: int = FIRST_ASSIGNMENT) -> JobRecord | None:
+    jobs = read_jobs(database).values()
+    ladders = [job for job in jobs if job.is_ladder and job.assignment == assignment]
     return ladders[-1] if ladders else None
 
 
-def ladder_settings(database: Database) -> Settings:
-    """Read the latest ladder's settings. Before there is a ladder, they are the defaults."""
-    if ladder := latest_ladder(database):
+def assignment_settings(database: Database, assignment: int = FIRST_ASSIGNMENT) -> Settings:
+    """Read an assignment's game, table and limits. Until it is set up, they are its ladder's."""
+    if (options := read_assignments(database)[assignment].options) is not None:
+        return Settings.new(options)
+    if ladder := latest_ladder(database, assignment):
         return Settings.stored(find_event(database, ladder.event).settings)
     return Settings.new({})
 

@@ -90,7 +90,7 @@ class _Checks:
         for upload in submissions.waiting_submissions(season.database):
             has_room = len(self.running) < self.pool.size and not season.bots.without_sandbox
             if has_room and upload not in self.running.values():
-                ladder = season.ladder_settings()
+                ladder = season.settings()
                 terms = (ladder.isolation_policy(season.secrets), ladder.game, ladder.seats)
                 archive = submissions.read_archive(season.database, upload.id)
                 self.running[self.pool.submit(examine, upload, archive, *terms)] = upload

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from arena._support.database import Location, database_files, make_private, open_database
 from arena.plugins.finding import find_bots
-from arena.server.season.ladder import ladder_settings
+from arena.server.season.ladder import assignment_settings
 from arena.server.season.seatable import SeatableBots
 from arena.tournaments.settings import Settings
 from storage.catalog import read_events
 from storage.database import Database
+from storage.records import FIRST_ASSIGNMENT
 from storage.teams import read_tokens
 
 
@@ -24,9 +25,9 @@ class Season(NamedTuple):
         """Whether nothing has been stored yet, not even the organiser's token."""
         return not (read_tokens(self.database) or read_events(self.database))
 
-    def ladder_settings(self) -> Settings:
-        """Read the settings under which uploads are checked."""
-        return ladder_settings(self.database)
+    def settings(self, assignment: int = FIRST_ASSIGNMENT) -> Settings:
+        """Read the settings under which an assignment's uploads are checked and play."""
+        return assignment_settings(self.database, assignment)
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from arena.plugins.finding import installed_bots
 from arena.plugins.spec import BotSpec, Profile
 from arena.plugins.versions import with_version
 from arena.server.season.checking import declared_games
-from arena.server.season.ladder import ladder_settings
+from arena.server.season.ladder import assignment_settings
 from arena.server.season.unpacked import UnpackedUploads
 from arena.tournaments.field import Entrant
 from storage.database import Database
@@ -95,7 +95,7 @@ class SeatableBots:
         unsure = [x for x in uploads if game not in x.games and PLAYS not in (x.report or {})]
         if self.without_sandbox or not unsure:
             return list(uploads)
-        isolation = ladder_settings(self._database).isolation_policy(self._secrets)
+        isolation = assignment_settings(self._database).isolation_policy(self._secrets)
         answers = declared_games(list(map(self.uploaded, unsure)), isolation)
         told = {}
         for upload, plays in zip(unsure, answers, strict=True):

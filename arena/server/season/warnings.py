@@ -2,7 +2,7 @@
 
 from arena.games import GAMES
 from arena.games.registry import plays
-from arena.server.season.ladder import ladder_settings, latest_ladder
+from arena.server.season.ladder import assignment_settings, latest_ladder
 from storage.database import Database
 from storage.events import read_field, replaced_house_bots
 from storage.jobs import JobRecord
@@ -37,7 +37,7 @@ def event_warnings(database: Database, event: EventRecord, job: JobRecord | None
 
 def upload_warnings(database: Database, upload: SubmissionRecord) -> list[str]:
     """Say why a team's current bot is not playing on the ladder, if it is not."""
-    ladder, settings = latest_ladder(database), ladder_settings(database)
+    ladder, settings = latest_ladder(database), assignment_settings(database)
     if not ladder or ladder.cancelled or ladder.error:
         return ["No ladder is running, so this bot waits until the organiser starts one."]
     if not plays(upload.games, settings.game):

@@ -13,6 +13,7 @@ from arena.plugins import versions
 from arena.plugins.files import OUR_FOLDER
 from arena.tournaments.settings import Settings
 from storage.events import create_event
+from storage.records import NewJob
 from tests.support.commands import hands_of, sql
 from tests.support.hands import described
 
@@ -94,7 +95,7 @@ def test_a_resume_passes_over_the_servers_ladder():
     with open_database(None) as database:
         settings = Settings(format="ladder", stack=1000).as_json()
         create_event(
-            database, "tournament", described("holdem"), settings, [], [], job=("ladder", "")
+            database, "tournament", described("holdem"), settings, [], [], job=NewJob("ladder", "")
         )
     assert run_tournament(resume=True, workers=1).tournament == 1
     with pytest.raises(ArenaError, match="Tournament 2 is the server's"):

@@ -41,7 +41,7 @@ def organiser_page(
         sessions=latest_events(site.database, SESSION.family, LATEST_SESSIONS),
         bots=site.season.bots.opponents(),
         games=GAMES.playable(),
-        usual=site.season.ladder_settings(),
+        usual=site.season.settings(),
         hands=HANDS,
         freezeouts=FREEZEOUTS,
     )

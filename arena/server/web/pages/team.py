@@ -26,7 +26,7 @@ async def sign_in_page(request: Request, viewer: Who) -> HTMLResponse:
 @router.get("/team")
 def team_page(request: Request, site: Site, viewer: Who, at: PageNumber = 1) -> HTMLResponse:
     """Anyone but a team is told how to compete."""
-    season, settings = season_for(site, viewer), site.season.ladder_settings()
+    season, settings = season_for(site, viewer), site.season.settings()
     if viewer.team is None:
         return page(request, "compete.html", season=season, settings=settings)
     skipped = UPLOADS_A_PAGE * (at - 1)

@@ -7,6 +7,7 @@ from arena.server.season.season import Season
 from arena.tournaments.settings import Settings
 from storage.database import Database
 from storage.events import create_event
+from storage.records import NewJob
 from tests.support.databases import database_in
 from tests.support.hands import described
 
@@ -17,7 +18,7 @@ def final_after(ladder, asked):
     with closing(Database(database_in(), create=True)) as database:
         usual = Settings.new(ladder).as_json()
         create_event(
-            database, "tournament", described("holdem"), usual, [], [], ("ladder", "Ladder")
+            database, "tournament", described("holdem"), usual, [], [], NewJob("ladder", "Ladder")
         )
         return contests._settings(Season(database, None, set()), "final", asked)
 

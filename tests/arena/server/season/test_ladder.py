@@ -8,6 +8,7 @@ from arena.server.season.ladder import update_field
 from storage.database import Database
 from storage.events import create_event, read_field
 from storage.jobs import read_jobs
+from storage.records import NewJob
 from tests.support.databases import database_in
 from tests.support.hands import described
 
@@ -60,9 +61,9 @@ def test_a_bot_that_comes_back_has_its_old_tables_and_meets_those_who_came_meanw
 
 
 def test_a_ladder_is_cancelled_only_by_one_that_is_stored():
-    database, job = Database(database_in(), create=True), ("ladder", "Ladder")
+    database, job = Database(database_in(), create=True), NewJob("ladder", "Ladder")
     create_event(database, "tournament", described("holdem"), {}, [], [], job)
-    create_event(database, "tournament", described("holdem"), {}, [], [], ("final", "Final"))
+    create_event(database, "tournament", described("holdem"), {}, [], [], NewJob("final", "Final"))
     with pytest.raises(KeyError):
         create_event(database, "tournament", described("holdem"), {}, [], [["nobody"]], job)
     assert [each.cancelled for each in read_jobs(database).values()] == [False, False]

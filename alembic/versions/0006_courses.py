@@ -1,0 +1,31 @@
+"""What a course needs. The uploads and jobs that are there become its first assignment's."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0006"
+down_revision = "0005"
+
+TEXT = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
+
+
+def upgrade() -> None:
+    op.create_table(
+        "assignments",
+        sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("title", TEXT, nullable=False),
+        sa.Column("options", sa.Text, nullable=False),
+        sa.Column("baselines", sa.Text, nullable=False),
+        sa.Column("has_ladder", sa.Boolean, nullable=False),
+        sa.Column("deadline", sa.DateTime),
+        sa.Column("time_zone", TEXT, nullable=False),
+    )
+    op.create_table(
+        "extensions",
+        sa.Column("assignment_id", sa.Integer, sa.ForeignKey("assignments.id"), primary_key=True),
+        sa.Column("team_id", sa.Integer, sa.ForeignKey("teams.id"), primary_key=True),
+        sa.Column("deadline", sa.DateTime, nullable=False),
+    )
+    for table in ("submissions", "jobs"):
+        column = sa.Column("assignment_id", sa.Integer, nullable=False, server_default="1")
+        op.add_column(table, column)
