@@ -86,6 +86,18 @@ TUNING = Kind(
     read_instead_with="arena report",
     winnings_note="In a tuning run, candidates play different deals and so cannot be compared.",
 )
+GRADING = Kind(
+    "grading",
+    family="grading",
+    title="Grading",
+    description="the grading of an entry",
+    compares_versions=True,
+    stops_at_verdict=True,
+    read_instead_with="arena stats",
+    has_report=False,
+    has_secrets=True,
+    winnings_note="Of a grading, any hands played beyond its verdicts count too.",
+)
 IMPORT = Kind(
     "import",
     family="import",
@@ -108,7 +120,8 @@ SESSION = Kind(
 )
 
 _TOURNAMENTS = (ROUND_ROBIN, GAUNTLET, FREEZEOUT, LADDER)
-KINDS = {kind.name: kind for kind in (TRAINING, TUNING, COMPARISON, IMPORT, SESSION, *_TOURNAMENTS)}
+_OTHERS = (TRAINING, TUNING, COMPARISON, GRADING, IMPORT, SESSION)
+KINDS = {kind.name: kind for kind in (*_OTHERS, *_TOURNAMENTS)}
 
 
 def kind_of(event: EventRecord) -> Kind:

@@ -65,6 +65,7 @@ class Settings:
     longest_run: int | None = None  # deals in a match, if lengthened for batches
     first_deal: int | None = None  # of one stage of a tuning run, which is never stored
     margin: float | None = None  # in a comparison
+    pass_marks: list[float] | None = None  # in a grading, for each table
     token_cap: int | None = None  # which `Spending` sets and reads, since it may be raised
     game_origin: str | None = None  # the file or module of a game that is not bundled
     game_version: str | None = None  # and a hash of its code

@@ -31,7 +31,9 @@ class Pair(NamedTuple):
 class Lead:
     """One bot's lead in bb/100. With `match_deals`, a sample is a run of that many deals."""
 
-    def __init__(self, rules: Rules, margin: float, match_deals: int | None) -> None:
+    def __init__(
+        self, rules: Rules, margin: float, match_deals: int | None, par: float = 0
+    ) -> None:
         self._rules, self._game, self._stack = rules, GAMES[rules.game], rules.stack
         self._stacks_to_bb_per_100 = 100 * rules.stack / rules.big_blind / rules.seats
         self._match_deals = match_deals
@@ -40,7 +42,7 @@ class Lead:
         self.deals = 0
         self.swing = swing_of(rules) / (match_deals or 1)
         self._typical = TYPICAL_MATCHES if match_deals else TYPICAL_DEALS
-        self.sequence = ConfidenceSequence(margin, self.swing, self._typical)
+        self.sequence = ConfidenceSequence(margin, self.swing, self._typical, par=par)
 
     def pairs(self) -> list[Pair]:
         real = self._real_sum / max(self.deals, 1)
@@ -174,12 +176,16 @@ class Trial:
         tables: Collection[Sequence[int]],
         margin: float,
         match_deals: int | None,
+        par: float = 0,
     ) -> None:
-        """Begin with `labels` by entry, and the `tables`' members in the order of `Lead.add`."""
+        """Begin with `labels` by entry, and the `tables`' members in the order of `Lead.add`.
+
+        Of two bots, the first is better if its lead is above `par`, such as a pass mark.
+        """
         first, *rest = tables
         self.compared = list(dict.fromkeys([table[0] for table in tables] if rest else first))
         how, versions = (rules, margin, match_deals), len(self.compared)
-        self.lead = Leads(*how, versions) if versions > 2 else Lead(*how)
+        self.lead = Leads(*how, versions) if versions > 2 else Lead(*how, par)
         opponents = dict.fromkeys(x for table in tables for x in table if x not in self.compared)
         self._against = [labels[entry] for entry in opponents]
         self._labels, self._margin, self._match_deals = labels, margin, match_deals

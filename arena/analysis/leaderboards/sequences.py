@@ -14,14 +14,17 @@ class ConfidenceSequence:
     It is tightest from about `typical` samples on. Each end allows for one `swing` that has not
     happened yet, or a bot that wins a little often and loses a stack rarely would pass early.
     If it is one `among` several, it is widened so that all of them hold together.
+    Its verdict says on which side of `par` the mean lies.
     """
 
-    def __init__(self, margin: float, swing: float, typical: int, among: int = 1) -> None:
+    def __init__(
+        self, margin: float, swing: float, typical: int, among: int = 1, par: float = 0
+    ) -> None:
         self.verdict: Verdict = "undecided"
         self.estimate = Estimate(0, None)
         self.samples = 0
         self.narrowest_margin = np.inf  # that the interval has ever lain within
-        self._margin, self._swing, self._typical = margin, swing, typical
+        self._margin, self._swing, self._typical, self._par = margin, swing, typical, par
         self._error_rate = ERROR_RATE / among
         self._sum, self._squares = 0.0, swing**2
 
@@ -33,7 +36,7 @@ class ConfidenceSequence:
         radii = np.sqrt(squares / counts - means**2) * self._width(counts) + self._swing / counts
         low, high = means - radii, means + radii
         within = (-self._margin < low) & (high < self._margin)
-        decided = within | (low > 0) | (high < 0)
+        decided = within | (low > self._par) | (high < self._par)
         last = int(decided.argmax()) if stopping and decided.any() else len(samples) - 1
         reach = np.maximum(-low, high)[: last + 1]
         self.narrowest_margin = min(self.narrowest_margin, reach.min())
@@ -44,7 +47,7 @@ class ConfidenceSequence:
         self.verdict = "undecided"
         if decided[last]:
             self.verdict = (
-                "within margin" if within[last] else "better" if low[last] > 0 else "worse"
+                "within margin" if within[last] else "better" if low[last] > self._par else "worse"
             )
         return last + 1
 

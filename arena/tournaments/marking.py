@@ -1,0 +1,99 @@
+"""Playing one entry against baselines, until each pass mark is sure or its hands are spent.
+
+Each entry is an event of its own, so nobody else in a class has a say in its marks.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from arena._support.database import find_event
+from arena._support.kinds import GRADING
+from arena.analysis.leaderboards.marks import MarkSheet
+from arena.errors import ArenaError
+from arena.options.shared import IN_FLIGHT
+from arena.tournaments.comparison import lineups_against
+from arena.tournaments.field import Entrant, Field, store_event
+from arena.tournaments.rounds import LONGEST_MATCH, Rounds
+from arena.tournaments.settings import Settings
+from arena.tournaments.tournament import Tournament
+from storage.database import Database
+from storage.records import MatchRecord
+
+HANDS = 20_000  # the most against each baseline, unless another cap is given
+
+
+class Baseline(NamedTuple):
+    entrant: Entrant
+    pass_mark: float
+
+
+def check_markable(settings: Settings) -> None:
+    """Refuse settings under which there is nothing to hold against a pass mark."""
+    if settings.kind.stacks_carry_over:
+        raise ArenaError("A pass mark is a rate of winning, so freezeouts cannot be graded.")
+    if settings.seats == 1:
+        raise ArenaError("A baseline sits at the entry's table, so grading needs 2 seats or more.")
+
+
+def store_marking(
+    database: Database,
+    settings: Settings,
+    entry: Entrant,
+    baselines: Sequence[Baseline],
+    job: tuple[str, str] | None = None,
+) -> int:
+    """Store an entry's grading, and return its id. `settings.hands` caps each baseline's hands."""
+    check_markable(settings)
+    entrants = [entry, *(baseline.entrant for baseline in baselines)]
+    label, *opponents = labels = [entrant.spec.label for entrant in entrants]
+    if len(set(labels)) < len(labels):
+        raise ArenaError(f"{label} and its baselines must all have different names.")
+    deals, match_deals = (settings.hands or HANDS) // settings.seats, None
+    if any(entrant.profile.adapts for entrant in entrants):
+        # Whole matches are then the samples, so none may be shorter than the others.
+        match_deals = min(settings.match_deals or LONGEST_MATCH, deals)
+        deals -= deals % match_deals
+    settings = replace(
+        settings,
+        format=GRADING.name,
+        hands=deals * settings.seats,
+        match_deals=match_deals,
+        pass_marks=[baseline.pass_mark for baseline in baselines],
+    )
+    lineups = lineups_against([label], opponents, settings.seats)
+    return store_event(database, settings, [entrant.spec for entrant in entrants], lineups, job)
+
+
+class Marking(Tournament):
+    """A stored grading. Each table is given its next run only once the last has been judged.
+
+    So the same matches are played and stored, however they are scheduled or interrupted.
+    """
+
+    _rounds: Rounds
+
+    def __init__(
+        self,
+        database: Database,
+        event_id: int,
+        settings: Settings,
+        field: Field,
+        in_flight: int = IN_FLIGHT,
+    ) -> None:
+        super().__init__(database, event_id, settings, field, in_flight)
+        self.sheet = MarkSheet(database, find_event(database, event_id))
+        self._rounds = Rounds(self._runs, self.tables)
+        self.plan_more()
+
+    def plan_more(self) -> bool:
+        """Plan the next run at each table that is in doubt, and say whether any is new."""
+        wanted = {table: deals + 1 for table, deals in self.sheet.undecided().items()}
+        return self._rounds.extend_to(wanted)
+
+    def store(self, match: MatchRecord) -> MatchRecord:
+        self.sheet.add(match.key, super().store(match).seats)
+        return match
+
+    def _count_hang(self, entry: int) -> None:
+        """Bench nobody: a forfeit ends its own table, and must not reach another by its timing."""
