@@ -29,16 +29,19 @@ class Question(NamedTuple):
     match_deals: int | None = None  # if the samples are whole matches, as for bots that adapt
     is_gauntlet: bool = False
 
-    def stopping(self, bots: int) -> Stopping:
-        """Make the margins that allow for looking after every round.
+    def pairs(self, bots: int) -> int:
+        """Count the pairs among which the risk of a wrong place is shared.
 
         No place is given wrongly unless the bot that deserves it is wrongly found to be behind
-        another. So the risk of that is shared among the pairs that hold a deserving bot.
+        another. So these are the pairs that hold a deserving bot.
         """
-        pairs = comb(bots, 2) - comb(max(bots - self.places, 0), 2)
+        return max(comb(bots, 2) - comb(max(bots - self.places, 0), 2), 1)
+
+    def stopping(self, bots: int) -> Stopping:
+        """Make the margins that allow for looking after every round."""
         swing = self._swing(bots) / (self.match_deals or 1)
         typical = TYPICAL_MATCHES if self.match_deals else TYPICAL_DEALS
-        return ConfidenceSequence(0, swing, typical, among=max(pairs, 1)).margin_of
+        return ConfidenceSequence(0, swing, typical, among=self.pairs(bots)).margin_of
 
     def doubts(self, tally: Tally, versions: Sequence[Hashable]) -> list[Tables]:
         """List, for each pair that matters and is too close to call, the tables that bear on it.

@@ -140,6 +140,10 @@ def _ranked(count: Tallies, event: EventRecord, ranked_by: str) -> Leaderboard:
 
     first, *rest = ranking
     leads = {labels[other]: rates.lead(first, other) for other in rest}
+    versions = [record.entry.version for record in count.records]
+    alike = (labels[other] for other in rest if versions[other] == versions[first])
+    copies = [label for label in alike if not leads[label].excludes_zero]  # one may have forfeited
+    among = count.question.pairs(len(labels)) if count.question else 1
     crosstable = _crosstable(count, tally, event)
     board = replace(
         board,
@@ -150,13 +154,13 @@ def _ranked(count: Tallies, event: EventRecord, ranked_by: str) -> Leaderboard:
         standings=[standing(bot) for bot in ranking],
         run_off=[labels[bot] for bot in survivors],
         crosstable=in_order(crosstable, [labels[bot] for bot in ranking]),
-        wins_most=answer(labels[first], leads) if leads else None,
+        wins_most=answer(labels[first], leads, copies, among) if leads else None,
     )
     if game.is_banked:  # nobody wins from another bot
         return board
     surest = count.adjusted or count.real
     return with_head_to_head(
-        board, crosstable if tally is surest else _crosstable(count, surest, event)
+        board, crosstable if tally is surest else _crosstable(count, surest, event), among
     )
 
 

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from arena._support.printing import Figure
 from arena._support.results import Tabular, flat
 from arena._support.tables import Table, with_margin
+from arena.analysis.leaderboards.headlines import Answer, HeadToHead
 from arena.games import GAMES
 
 Interval = tuple[float, float] | None
@@ -16,6 +17,7 @@ Verdict = Literal["better", "worse", "within margin", "undecided"]
 FEW_DEALS = 200  # below this, a rare all-in may be missing and an interval too narrow
 FEW_FREEZEOUTS = 10
 
+_NAMES = {"adjusted": "adjusted winnings", "winnings": "real winnings"}
 _RANKED_BY = {
     "adjusted": "Ranked by adjusted winnings, which have the luck taken out.",
     "winnings": "Ranked by real winnings.",
@@ -81,33 +83,6 @@ Crosstable = dict[str, dict[str, Margin]]
 
 
 @dataclass(frozen=True)
-class Answer:
-    """The bot that is ahead of all others in some respect."""
-
-    bot: str
-    sure: float | None  # the chance that it really is; None if some lead has no interval
-    too_close_to_call: list[str]
-
-
-@dataclass(frozen=True)
-class Circle:
-    """Bots of which each beats the next, and the last beats the first."""
-
-    bots: list[str]
-    too_close_to_call: bool
-
-
-@dataclass(frozen=True)
-class HeadToHead(Answer):
-    """The best bot by each pair's own result, and the order of all."""
-
-    tiers: list[list[str]]  # best first. Bots share one if they are copies, tie, or form circles
-    copies: list[str]  # of the best bot
-    not_met: list[str]  # by the best bot
-    circle: Circle | None  # within the first tier, or else one that luck does not explain
-
-
-@dataclass(frozen=True)
 class Tokens:
     """All that a bot has used in an event, in matches that do not count yet too."""
 
@@ -162,6 +137,7 @@ class Leaderboard(Tabular):
     wins_most: Answer | None = None
     head_to_head: HeadToHead | None = None
     until_sure: UntilSure | None = None
+    tokens: dict[str, Tokens] = field(default_factory=dict)  # of each metered bot
 
     @property
     def measure(self) -> str:
@@ -181,8 +157,6 @@ class Leaderboard(Tabular):
             return "place"
         has_adjusted = any(row.adjusted_bb_per_100 is not None for row in self.standings)
         return "adjusted" if has_adjusted else "winnings"
-
-    tokens: dict[str, Tokens] = field(default_factory=dict)  # of each metered bot
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -226,7 +200,7 @@ def stopping_in_words(board: Leaderboard) -> Iterator[str]:
     if not goal.places:
         what = "every table's result"
     elif goal.rank_by != board.ranked_by:
-        what += f" by {goal.rank_by} results".replace("winnings", "real")
+        what += " head to head" if goal.rank_by == "head-to-head" else f" by {_NAMES[goal.rank_by]}"
     if not board.finished:
         yield f"Play goes on until {what} is sure."
     elif goal.is_sure:
@@ -240,39 +214,23 @@ def stopping_in_words(board: Leaderboard) -> Iterator[str]:
 
 def answers_in_words(board: Leaderboard) -> Iterator[str]:
     """Say who wins most and who is best head to head, and name a circle, a line each."""
-    if most := board.wins_most:
-        yield f"Wins most from this field: {most.bot} ({_how_sure(most)})."
-    if not (best := board.head_to_head):
+    most, best = board.wins_most, board.head_to_head
+    if best and has_one_answer(board):
+        basis = " with the luck taken out" * (board.measure != board.surest_measure)
+        yield f"Best head to head, and so wins most: {best.in_words(basis)}."
         return
-    where = " at shared tables" if board.seats > 2 else ""
-    same = f" and {'its copy' if len(best.copies) == 1 else 'its copies'}" if best.copies else ""
-    yield f"Best head to head{where}: {best.bot}{same} ({_doubts_about(best)})."
-    if circle := best.circle:
-        first, *rest = circle.bots
-        luck = " that may be luck" if circle.too_close_to_call else ""
-        yield f"A circle{luck}: {first} beats {', which beats '.join([*rest, first])}."
+    if most:
+        yield f"Wins most from this field: {most.in_words()}."
+    if best:
+        yield f"Best head to head{' at shared tables' * (board.seats > 2)}: {best.in_words()}."
+    if best and best.circle:
+        yield best.circle.in_words()
 
 
-def _doubts_about(best: HeadToHead) -> str:
-    def named(rivals: list[str]) -> str:
-        return rivals[0] if len(rivals) == 1 else f"{len(rivals):,} rivals"
-
-    circle = best.circle
-    if circle and not circle.too_close_to_call and circle.bots[0] in best.tiers[0]:
-        return "though no bot beats all the others"
-    if best.not_met:
-        return f"though it has not met {named(best.not_met)}"
-    if best.sure is not None and best.too_close_to_call:
-        return f"{_how_sure(best)}; {named(best.too_close_to_call)} may beat it"
-    return _how_sure(best)
-
-
-def _how_sure(answer: Answer) -> str:
-    if answer.sure is None:
-        return "too soon to say how sure" if answer.too_close_to_call else "with no other rival"
-    if answer.sure < 0.495:  # there it errs low, by more in a larger field
-        return "under 50% sure"
-    return "over 99% sure" if answer.sure > 0.99 else f"{answer.sure:.0%} sure"
+def has_one_answer(board: Leaderboard) -> bool:
+    """Say whether the two questions are one, as between two bots, and their answers agree."""
+    most, best = board.wins_most, board.head_to_head
+    return bool(len(board.standings) == 2 and most and best and most.bot == best.bot)
 
 
 def ranks(board: Leaderboard) -> dict[str, str]:

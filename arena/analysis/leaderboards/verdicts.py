@@ -8,6 +8,7 @@ from arena.analysis.leaderboards.standings import (
     Interval,
     Leaderboard,
     Tokens,
+    has_one_answer,
     ranking_in_words,
     stopping_in_words,
 )
@@ -31,30 +32,19 @@ def verdicts(board: Leaderboard, with_flags: bool = False) -> Iterator[str]:
         yield from tokens_in_words(board.tokens)
         return
     first, freezeout = board.standings[0], board.measure == "place"
-    few = board.is_thin
-    if first.too_close_to_call:
-        rivals = _listed(first.bot, *first.too_close_to_call)
-        yield f"First place is too close to call between {rivals}."
-    elif len(board.standings) > 1:
-        leads = "comes first" if board.finished else "is ahead so far"
-        yield f"{first.bot} {leads}" + ("." if few else ", by more than luck explains.")
-    yield ranking_in_words(board)
+    by_pairs = board.ranked_by == "head-to-head"  # then its answer has said who comes first
+    yield from [ranking_in_words(board)] if by_pairs else _first_place(board, with_flags)
     yield from stopping_in_words(board)
     game = GAMES[board.game] if board.game and not freezeout else None  # an import may mix games
     if game and not (game.has_luck_terms or game.is_banked):
         yield f"Luck is not measured in {game.title}, so there are no adjusted winnings."
-    if (
-        first.too_close_to_call
-        and board.ranked_by == "winnings"
-        and not board.corrected
-        and (best := _adjusted_best(board))
-    ):
-        hint = ": see --rank-by adjusted" * with_flags
-        yield f"With the luck taken out, {best} is ahead{hint}."
-    contenders = {first.bot, *first.too_close_to_call}
+    if _crosstable_disagrees(board):
+        hint = ": see --rank-by head-to-head" * with_flags
+        yield f"Head to head has the luck taken out, unlike the crosstable{hint}."
+    contenders = set() if by_pairs else {first.bot, *first.too_close_to_call}
     if any(row.too_close_to_call for row in board.standings if row.bot not in contenders):
         yield "A range of ranks marks bots that are too close to call."
-    if (survivor := board.run_off[0]) != first.bot:
+    if (survivor := board.run_off[0]) != first.bot and not by_pairs:
         margin = board.crosstable[survivor].get(first.bot)
         clear = margin and margin.lead > 0 and not margin.too_close_to_call
         if board.corrected and survivor in first.too_close_to_call:
@@ -63,13 +53,44 @@ def verdicts(board: Leaderboard, with_flags: bool = False) -> Iterator[str]:
     if absent := [row.bot for row in board.standings if row.forfeits == row.matches]:
         did = "stood" if GAMES[board.game].is_banked else "checked and folded"
         yield f"{_listed(*absent)} forfeited every match, and so mostly {did}."
-    if board.corrected and board.ranked_by != "head-to-head":
+    if board.corrected and not by_pairs:
         yield "Not everyone met the same opponents, and the ranking is corrected for that."
     if not board.finished and board.deals > 1 and _lacks_intervals(board):
         yield "A bot cannot be told from others until it has played in more than one seating."
-    if few:
+    if board.is_thin:
         yield f"With so few {'games' if freezeout else 'deals'}, the intervals may be too narrow."
     yield from tokens_in_words(board.tokens)
+
+
+def _first_place(board: Leaderboard, with_flags: bool) -> Iterator[str]:
+    """Say who comes first by winnings or by place, and what ranks the table."""
+    first = board.standings[0]
+    rivals = _listed(first.bot, *first.too_close_to_call)
+    if board.wins_most and board.wins_most.copies and not board.wins_most.too_close_to_call:
+        yield f"{rivals} are copies, and share first place."
+    elif first.too_close_to_call and (best := _adjusted_best(board)):
+        hint = ": see --rank-by adjusted" * with_flags
+        if has_one_answer(board):
+            yield f"Ranked by real winnings, which are still too close to call{hint}."
+        else:
+            yield f"Ranked by real winnings, which are too close to call between {rivals}."
+            yield f"With the luck taken out, {best} wins most{hint}."
+        return
+    elif first.too_close_to_call:
+        yield f"First place is too close to call between {rivals}."
+    elif len(board.standings) > 1:
+        leads = "comes first" if board.finished else "is ahead so far"
+        yield f"{first.bot} {leads}" + ("." if board.is_thin else ", by more than luck explains.")
+    yield ranking_in_words(board)
+
+
+def _crosstable_disagrees(board: Leaderboard) -> bool:
+    """Say whether the bot that is best head to head lost to a rival before luck was taken out."""
+    if not (best := board.head_to_head) or board.measure == board.surest_measure:
+        return False
+    unsettled = {*best.tiers[0], *best.too_close_to_call}  # the answer has told of these
+    margins = board.crosstable[best.bot].items()
+    return any(margin.lead < 0 for rival, margin in margins if rival not in unsettled)
 
 
 def tokens_in_words(tokens: Mapping[str, Tokens]) -> Iterator[str]:
@@ -167,7 +188,9 @@ def _lacks_intervals(board: Leaderboard) -> bool:
 
 
 def _adjusted_best(board: Leaderboard) -> str | None:
-    """The bot whose adjusted interval lies above everyone else's, if there is one."""
+    """Find the bot whose adjusted interval lies above all others, where real winnings rank them."""
+    if board.ranked_by != "winnings" or board.corrected:
+        return None
     intervals = sorted((row.adjusted_ci95, row.bot) for row in board.standings if row.adjusted_ci95)
     if len(intervals) < len(board.standings):
         return None

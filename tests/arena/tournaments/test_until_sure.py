@@ -72,6 +72,8 @@ def test_copies_are_known_to_tie():
     board = run_tournament(bots, hands=100_000, **SURE | {"isolation": "none"})
     assert board.until_sure.is_sure
     assert board.hands < 10_000
+    assert (board.wins_most.copies, board.wins_most.sure > 0.975) == (["b"], True)
+    assert next(verdicts(board)) == "a and b are copies, and share first place."
 
 
 @pytest.mark.parametrize("options", [{"rank_by": "head-to-head"}, {"format": "gauntlet"}])
@@ -124,6 +126,8 @@ def test_every_round_has_each_seat_order_equally_often(seats, more):
         (FIELD, {"game": "holdem", "rank_by": "adjusted"}),
         (FIELD, {"game": "limit", "seats": 4, "rank_by": "head-to-head"}),
         (FIELD, {"game": "leduc"}),
+        (FIELD, {"game": "kuhn"}),
+        (FIELD, {"game": "short-deck", "rank_by": "head-to-head"}),
         (["flat17", "optimal"], {"game": "blackjack", "seats": 1}),
         (["flat17", "optimal", "sarsa"], {"game": "blackjack", "seats": 2}),
     ],

@@ -148,9 +148,9 @@ def test_every_front_tells_the_same(event):
 
 def check_the_verdict(event):
     notes = html.unescape(words(event.page["leaderboard"].partition("<table")[0]))
-    sentences = event.terminal.split("\n\n")[2].replace(": see --rank-by adjusted", "")
+    sentences = re.sub(r": see --rank-by [\w-]+", "", event.terminal.split("\n\n")[2])
     assert notes == f"Leaderboard {' '.join(sentences.split())}"
-    assert ("Wins most from this field: " in notes) == (not event.board["comparison"])
+    assert ("wins most" in notes.lower()) == (not event.board["comparison"])
     if event.compared:
         said = re.split(r"^(?:Faults of|Allow more|Stored as)", event.compared, flags=re.M)[0]
         assert sentences.startswith(said.replace("\n\n", "\n"))

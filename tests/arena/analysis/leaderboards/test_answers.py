@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
@@ -10,7 +11,9 @@ from scipy import stats
 from arena import ArenaError, read_leaderboard, run_tournament
 from arena.analysis.leaderboards.answers import answer, head_to_head
 from arena.analysis.leaderboards.estimates import Estimate
-from arena.analysis.leaderboards.standings import Circle, Leaderboard, Margin, answers_in_words
+from arena.analysis.leaderboards.headlines import Circle
+from arena.analysis.leaderboards.standings import Leaderboard, Margin, answers_in_words
+from arena.analysis.leaderboards.verdicts import verdicts
 from arena.cli import main
 
 QUICK = {"seed": 1, "isolation": "none", "workers": 1}
@@ -72,6 +75,12 @@ def test_sureness_is_the_chance_that_every_lead_is_real():
 )
 def test_sureness_without_scatter(lead, sure):
     assert answer("a", {"b": lead}).sure == sure
+
+
+def test_leads_whose_widened_intervals_all_leave_out_zero_are_sure_together():
+    barely = {str(rival): Estimate(1, (1e-6, 2)) for rival in range(19)}
+    assert answer("a", barely).sure == pytest.approx(0.975**19, abs=1e-4)
+    assert answer("a", barely, among=19).sure == pytest.approx(0.975, abs=1e-3)
 
 
 def test_the_answer_in_words():
@@ -180,8 +189,22 @@ def test_it_can_be_the_events_rule(options):
         assert f"Wins most from this field: {board.wins_most.bot} (" in text
         assert f": {board.head_to_head.bot} (" in text.partition("Best head to head")[2]
         assert "Ranked head to head" in text
+        assert not any(said in text for said in ("First place", "comes first", "tops the"))
     fields = json.loads(CliRunner().invoke(main, ["leaderboard", "--json"]).stdout)
     assert fields["head_to_head"]["tiers"] == board.head_to_head.tiers
+
+
+def test_it_says_why_the_best_bot_is_behind_in_a_crosstable_of_real_winnings():
+    board = run_tournament(["random", "caller", "bluffer"], hands=40, **QUICK)
+    best, second, third = order(board)
+    clear = replace(board.head_to_head, tiers=[[best], [second], [third]], too_close_to_call=[])
+
+    def said_after(lead):
+        cells = dict.fromkeys([second, third], Margin(lead, None, True))
+        changed = replace(board, head_to_head=clear, crosstable=board.crosstable | {best: cells})
+        return "Head to head has the luck taken out, unlike the crosstable." in verdicts(changed)
+
+    assert (said_after(-1), said_after(1)) == (True, False)
 
 
 def test_against_the_house_there_is_one_answer():

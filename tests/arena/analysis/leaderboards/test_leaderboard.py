@@ -93,8 +93,10 @@ def test_it_ranks_by_the_figure_that_it_names(cli):
 
 def test_it_says_when_the_luck_alone_hides_the_winner(cli):
     sure = cli("tournament", "equity", "caller", "--hands=60", "--seed=6", "--workers=1").stdout
-    assert "too close to call between" in sure
-    assert "With the luck taken out, equity is ahead" in sure
+    answer, ranking, _ = sure.split("\n\n")[2].splitlines()
+    assert answer.startswith("Best head to head, and so wins most: equity (")
+    assert answer.endswith("% sure with the luck taken out).")
+    assert ranking.startswith("Ranked by real winnings, which are still too close to call: see")
 
 
 @pytest.mark.slow
