@@ -61,7 +61,7 @@ def passages_in(path: Path, rules: Rules | None) -> Iterator[Passage]:
         for signature, kind in _TEXT_FILES.items():
             if re.search(signature, opening[: 2**14], re.M):
                 raise ArenaError(f"{path} is {kind}")
-        if re.search(HAND_START.pattern.encode(), opening):
+        if re.search(HAND_START.pattern.encode(), opening.replace("\xa0".encode(), b" ")):
             source.check_encoding()
             return site_passages(source)
         if _ANY_SITE.search(opening[: 2**14]):

@@ -42,7 +42,8 @@ def _parts(source: Source) -> Iterator[tuple[str | None, int, str]]:
     site, first_line, length = None, 0, 0
     pieces: list[str] = []
     for number, line in source.lines():
-        line, cut = line.replace("\ufeff", ""), 0
+        # Text that was copied from a web page has no-break spaces.
+        line, cut = line.replace("\ufeff", "").replace("\xa0", " "), 0
         for start in () if ' said, "' in line else _ANY_START.finditer(line):
             yield site, first_line, "".join([*pieces, line[cut : start.start()]])
             site, first_line, length, pieces, cut = start.lastgroup, number, 0, [], start.start()

@@ -98,7 +98,7 @@ def tidy_xml(site: Site, text: str, session: str) -> TidyHand:
 
 def plain(text: str) -> str:
     """Write a line's amounts as bare numbers."""
-    return _DECIMAL_COMMA.sub(".", _SIGNS.sub("", text.replace("\xa0", " ")))
+    return _DECIMAL_COMMA.sub(".", _SIGNS.sub("", text))
 
 
 def _stand_ins(names: list[str]) -> dict[str, str]:

@@ -84,7 +84,7 @@ def test_a_hand_that_is_cut_off_anywhere_is_never_misread(text):
         lambda hands: "Your hands:\n\n" + "\n\n\n".join(hands).replace("\n", " \r\n"),
         lambda hands: "".join(hands).replace("\n", "\n\n\n  "),
         lambda hands: "".join(hands).replace("\n", "\r"),
-        lambda hands: "".join(hands).replace(" USD", "\xa0USD"),
+        lambda hands: "".join(hands).replace(" ", "\xa0"),
     ],
 )
 def test_files_as_people_save_them(save):
