@@ -46,7 +46,7 @@ if TYPE_CHECKING:
     from arena.options.shared import Ranking
     from arena.options.tuning import TuneOptions
     from arena.plugins.given import BotLike, Bots
-    from arena.protocols.policies import PolicyBot
+    from arena.protocols.policies import TabularBot
     from arena.tournaments.comparison import Comparison
 
 
@@ -237,7 +237,7 @@ def new_hand(**options: Unpack[HandOptions]) -> Hand:
     return dealing.new_hand(options)
 
 
-def from_openspiel(policy: Any, game: Any = None) -> PolicyBot:
+def from_openspiel(policy: Any, game: Any = None) -> TabularBot:
     """Make a bot of an OpenSpiel policy for Kuhn or Leduc. `save(path)` writes it as a file.
 
     `game` is OpenSpiel's. It is needed if the policy has no `game`, as one from C++ has not.

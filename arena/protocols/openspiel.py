@@ -7,13 +7,13 @@ from typing import Any
 from arena.errors import ArenaError
 from arena.games import GAMES
 from arena.games.cards import Cards
-from arena.protocols.policies import MOVES, PolicyBot
+from arena.protocols.policies import MOVES, TabularBot
 
 _GAMES = {"kuhn_poker": "kuhn", "leduc_poker": "leduc"}
 _NO_SUITS = "suit_isomorphism"  # the one parameter that leaves the rules as they are
 
 
-def from_openspiel(policy: Any, game: Any = None) -> PolicyBot:
+def from_openspiel(policy: Any, game: Any = None) -> TabularBot:
     """Ask a policy about every information state, and make a bot that plays by the answers."""
     if not hasattr(policy, "action_probabilities"):
         raise ArenaError(
@@ -29,7 +29,7 @@ def from_openspiel(policy: Any, game: Any = None) -> PolicyBot:
         if key not in table:
             table[key] = _chances(policy, state, moves)
     try:
-        return PolicyBot(table)
+        return TabularBot(table)
     except ArenaError as error:
         raise ArenaError(f"The policy cannot be played: {error}") from None
 

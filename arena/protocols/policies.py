@@ -32,7 +32,7 @@ ROUNDING = 0.02  # how far from 1 the chances may add up to, as 0.33 three times
 Table = Mapping[str, Sequence[float]]
 
 
-class PolicyBot(Bot):
+class TabularBot(Bot):
     """Plays by a table of chances."""
 
     cost = 1e-5
@@ -78,7 +78,7 @@ def table_text(table: Table) -> str:
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def read_policy(path: Path) -> PolicyBot:
+def read_policy(path: Path) -> TabularBot:
     """Make the bot that a file describes, or say what is wrong with the file."""
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
@@ -86,7 +86,7 @@ def read_policy(path: Path) -> PolicyBot:
         table = json.loads(path.read_bytes(), object_pairs_hook=_without_repeats)
         if not isinstance(table, dict) or not table:
             raise ArenaError('it must be a JSON object such as {"K:": [0, 0.25, 0.75], …}.')
-        return PolicyBot(table)
+        return TabularBot(table)
     except OSError as error:
         raise ArenaError(f"Cannot read {path}: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
