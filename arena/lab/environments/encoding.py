@@ -39,7 +39,7 @@ class Encoding:
         self.actions = (*betting, *choices.values())
         self._choices = dict(enumerate(choices, len(betting)))
         self._numbers = {action: number for number, action in self._choices.items()}
-        self._betting_masks: list[list[Mask]] = [  # by "faces a bet", then "can raise"
+        self._betting_masks = [  # by whether there is a bet to call, and then a raise to make
             [self.mask_of(range(first, end)) for end in (_FIRST_RAISE, len(betting))]
             for first in (_CALL, _FOLD)
             if betting
@@ -61,7 +61,8 @@ class Encoding:
 
     def mask(self, view: AnyView) -> Mask:
         if not view.choices:
-            return self._betting_masks[view.to_call > 0][view.max_raise_to > 0].copy()
+            usual: Mask = self._betting_masks[view.to_call > 0][view.max_raise_to > 0]
+            return usual.copy()
         return self.mask_of([self._number_of(choice.action) for choice in view.choices])
 
     def mask_of(self, numbers: Iterable[int]) -> Mask:

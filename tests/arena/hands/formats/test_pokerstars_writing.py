@@ -178,6 +178,12 @@ def test_pokerkit_reaches_the_same_stacks(ante):
         assert sum(sign in text for text in texts) > 10
 
 
+def test_pokerkit_skips_antes_without_the_pattern_that_the_manual_gives():
+    import_hands(write_hands("a.phhs", heads_up("p2 f").replace("[0, 0]", "[1, 1]")))
+    (usual,), (mended,) = HandHistory.from_pokerstars(exported()), WithAntes()(exported())
+    assert [list(each)[-1].payoffs for each in (usual, mended)] == [[5, -5], [6, -6]]
+
+
 @pytest.mark.parametrize("game", ["holdem", "limit", "omaha"])
 def test_the_arena_reads_back_the_same_hands(game):
     rng = Random(1)
