@@ -69,16 +69,16 @@ class Given(dict[str, Any]):
     def __init__(
         self, group: type, options: Mapping[str, Any] = {}, refusal: str = "There is no option"
     ) -> None:
-        self._declared = declared(group)
+        self._group, known = group, declared(group)  # only the group can be pickled
         for name, value in without_nones(options).items():
-            if name not in self._declared:
-                raise ArenaError(f"{refusal} {name!r}. {did_you_mean(name, self._declared)}")
-            value = self._declared[name].checked(name, value)
-            if value or not self._declared[name].repeats:
+            if name not in known:
+                raise ArenaError(f"{refusal} {name!r}. {did_you_mean(name, known)}")
+            value = known[name].checked(name, value)
+            if value or not known[name].repeats:
                 self[name] = value
 
     def __missing__(self, name: str) -> Any:
-        option = self._declared[name]
+        option = declared(self._group)[name]
         return None if option.default is None else option.checked(name, option.default)
 
     def among(self, *groups: type) -> dict[str, Any]:

@@ -47,6 +47,20 @@ def test_pettingzoos_own_checks_pass(game):
 
 
 @games
+def test_a_pickled_environment_plays_on_as_the_first_does(game):
+    def rest_of(env, rng):
+        for _ in env.agent_iter():
+            observation, reward, ended, _, info = env.last()
+            yield observation["observation"].tolist(), reward, info
+            env.step(None if ended else any_legal(observation, rng))
+
+    env = arena.env.aec(game=game)
+    env.reset(seed=1)
+    copy = pickle.loads(pickle.dumps(env))
+    assert list(rest_of(copy, Random(1))) == list(rest_of(env, Random(1)))
+
+
+@games
 def test_the_mask_is_exactly_what_is_accepted_and_observations_stay_in_their_space(game):
     env, rng = arena.env.aec(game=game, seats=max(sizes_of(game)), seed=1), Random(1)
     for _ in range(8):
