@@ -88,9 +88,8 @@ def _crosstable_disagrees(board: Leaderboard) -> bool:
     """Say whether the bot that is best head to head lost to a rival before luck was taken out."""
     if not (best := board.head_to_head) or board.measure == board.surest_measure:
         return False
-    unsettled = {*best.tiers[0], *best.too_close_to_call}  # the answer has told of these
-    margins = board.crosstable[best.bot].items()
-    return any(margin.lead < 0 for rival, margin in margins if rival not in unsettled)
+    margins = board.crosstable[best.bot].items()  # within its own tier, it loses to some anyway
+    return any(margin.lead < 0 for rival, margin in margins if rival not in best.tiers[0])
 
 
 def tokens_in_words(tokens: Mapping[str, Tokens]) -> Iterator[str]:

@@ -197,7 +197,7 @@ def test_it_can_be_the_events_rule(options):
 def test_it_says_why_the_best_bot_is_behind_in_a_crosstable_of_real_winnings():
     board = run_tournament(["random", "caller", "bluffer"], hands=40, **QUICK)
     best, second, third = order(board)
-    clear = replace(board.head_to_head, tiers=[[best], [second], [third]], too_close_to_call=[])
+    clear = replace(board.head_to_head, tiers=[[best], [second], [third]])
 
     def said_after(lead):
         cells = dict.fromkeys([second, third], Margin(lead, None, True))
