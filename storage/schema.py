@@ -357,6 +357,25 @@ extensions = Table(
     info={"since": "0006"},
 )
 
+members = Table(
+    "members",
+    metadata,
+    Column("id", _TEXT, primary_key=True),
+    Column("team_id", ForeignKey("teams.id"), nullable=False),
+    Column("name", _TEXT, nullable=False),
+    Column("email", _TEXT, nullable=False),
+    info={"since": "0006"},
+)
+
+starters = Table(
+    "starters",
+    metadata,
+    Column("assignment_id", Integer, primary_key=True, autoincrement=False),
+    Column("filename", _TEXT, nullable=False),
+    Column("archive", LargeBinary, nullable=False),
+    info={"since": "0006"},
+)
+
 season = Table(
     "season",
     metadata,

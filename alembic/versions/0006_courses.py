@@ -26,6 +26,19 @@ def upgrade() -> None:
         sa.Column("team_id", sa.Integer, sa.ForeignKey("teams.id"), primary_key=True),
         sa.Column("deadline", sa.DateTime, nullable=False),
     )
+    op.create_table(
+        "members",
+        sa.Column("id", TEXT, primary_key=True),
+        sa.Column("team_id", sa.Integer, sa.ForeignKey("teams.id"), nullable=False),
+        sa.Column("name", TEXT, nullable=False),
+        sa.Column("email", TEXT, nullable=False),
+    )
+    op.create_table(
+        "starters",
+        sa.Column("assignment_id", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("filename", TEXT, nullable=False),
+        sa.Column("archive", sa.LargeBinary, nullable=False),
+    )
     for table in ("submissions", "jobs"):
         column = sa.Column("assignment_id", sa.Integer, nullable=False, server_default="1")
         op.add_column(table, column)

@@ -11,8 +11,10 @@ from storage import copying
 from storage.assignments import AssignmentRecord, Baseline, add_assignment, save_extension
 from storage.database import Database
 from storage.events import create_event, now
+from storage.members import MemberRecord, replace_members
 from storage.records import NewJob
 from storage.schema import answers, metadata, notes
+from storage.starters import StarterRecord, save_starter
 from storage.submissions import add_submission, open_submissions
 from storage.teams import add_token, create_team
 from tests.support.bots import native, write
@@ -51,7 +53,9 @@ def fill_every_table(db):
         homework = AssignmentRecord(options={}, baselines=[Baseline("caller", 0.5)])
         save_extension(database, add_assignment(database, homework).id, team, now())
         tokens = {"input_tokens": 7, "output_tokens": 2}
+        save_starter(database, 1, StarterRecord("start.zip", b"\0\xff"))
         with database.writing() as connection:
+            replace_members(connection, [], [MemberRecord("007", team, "Student 1", "")])
             connection.execute(
                 notes.insert(), tokens | {"hand_id": 1, "move": 0, "position": 0, "text": "Why"}
             )

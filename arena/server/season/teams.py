@@ -48,7 +48,7 @@ class Token(NamedTuple):
 
 
 def viewer_of(database: Database, token: str) -> Viewer:
-    if not (found := teams.find_token(database, _digest(token.strip()))):
+    if not (found := teams.find_token(database, digest_of(token.strip()))):
         raise UnknownTokenError("This token is wrong, or has been revoked.")
     if found.withdrawn:
         raise WithdrawnError(
@@ -59,8 +59,12 @@ def viewer_of(database: Database, token: str) -> Viewer:
 
 def issue_token(database: Database, team: int | None) -> Token:
     """Make a team's token, or the organiser's. Only its hash is kept, so it is shown this once."""
-    token = f"{'team' if team else 'organiser'}-{secrets.token_hex(20)}"
-    return Token(teams.add_token(database, team, _digest(token)), token)
+    token = new_token("team" if team else "organiser")
+    return Token(teams.add_token(database, team, digest_of(token)), token)
+
+
+def new_token(role: Literal["team", "organiser"]) -> str:
+    return f"{role}-{secrets.token_hex(20)}"
 
 
 def organiser_token(database: Database, renew: bool) -> str | None:
@@ -80,16 +84,26 @@ def revoke_token(database: Database, team: int, token: int) -> None:
 
 
 def create_team(database: Database, typed: str, house_bots: Iterable[str]) -> TeamRecord:
+    name = check_name(typed, house_bots)
+    check_room(teams.read_teams(database), 1)
+    if not (team := teams.create_team(database, name)):
+        raise NotNowError(f"There is a team called {name!r} already.")
+    return team
+
+
+def check_name(typed: str, house_bots: Iterable[str]) -> str:
+    """Tidy a new team's name, or refuse it."""
     name = check_label(unicodedata.normalize("NFC", " ".join(typed.split())), "a team's name")
     if not name.strip("."):  # in an address, a browser takes it for a step up
         raise ArenaError("A team's name needs a printable character besides dots.")
     if name.casefold() in map(str.casefold, (YOU.label, *house_bots)):
         raise NotNowError(f"The name {name!r} is a bot's. Choose another.")
-    if sum(not team.withdrawn_at for team in teams.read_teams(database)) >= MAX_TEAMS:
+    return name
+
+
+def check_room(known: Iterable[TeamRecord], more: int) -> None:
+    if more and sum(not team.withdrawn_at for team in known) + more > MAX_TEAMS:
         raise NotNowError(f"A season takes at most {MAX_TEAMS} teams.")
-    if not (team := teams.create_team(database, name)):
-        raise NotNowError(f"There is a team called {name!r} already.")
-    return team
 
 
 def find_team(database: Database, number: int) -> TeamRecord:
@@ -99,6 +113,6 @@ def find_team(database: Database, number: int) -> TeamRecord:
     raise NotFoundError(f"There is no team {number}.")
 
 
-def _digest(token: str) -> bytes:
+def digest_of(token: str) -> bytes:
     """Hash a token. It is 160 random bits, so neither a salt nor a slow hash would add anything."""
     return hashlib.sha256(token.encode(errors="replace")).digest()

@@ -1,5 +1,7 @@
 """What every request passes through first."""
 
+import re
+
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.responses import JSONResponse
@@ -8,7 +10,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from arena._support.listening import Address
 
 MAX_BODY = 2**16  # bytes
-UPLOADS = "/api/submissions"  # which has a limit of its own
+# These take files, and have limits of their own.
+_UPLOADS = re.compile(r"/api/(submissions|roster|assignments/\d+/starter)")
 
 _HEADERS = {
     # Plotly styles its charts inline, and draws heat maps as data: images.
@@ -38,7 +41,7 @@ class Guard:
             await send(message)
 
         refusal = self._refusal(scope["method"], Headers(scope=scope))
-        route = self._app if scope["path"] == UPLOADS else self._limited
+        route = self._app if _UPLOADS.fullmatch(scope["path"]) else self._limited
         answer = JSONResponse({"detail": refusal}, 403) if refusal else route
         return await answer(scope, receive, send_with_headers)
 
