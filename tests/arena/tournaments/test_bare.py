@@ -61,6 +61,7 @@ def published(db=None):
     return any(len(unpack_terms(terms, 10)) > PUBLISHED for (terms,) in packed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("isolation", ["none", pytest.param("auto", marks=pytest.mark.slow)])
 def test_a_free_strategy_takes_out_more_luck_and_changes_no_hand(installed, isolation):
     installed()

@@ -76,6 +76,7 @@ def questions():
     return len(Path("asked").read_text())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "shape", [{"hands": 24, "seats": 3}, {"format": "freezeout", "games": 2, "hands": 15}]
 )

@@ -42,6 +42,7 @@ def test_a_clear_winner_stops_play_long_before_the_limit(rank_by):
     assert run_tournament(resume=True) == board
 
 
+@pytest.mark.slow
 def test_hands_go_to_the_contenders_and_rates_weigh_opponents_equally():
     bots = ["bluffer", "caller", folder("one"), folder("two")]
     board = run_tournament(bots, hands=2000, **SURE | {"isolation": "none"})
@@ -84,6 +85,7 @@ def test_where_pairs_are_judged_only_the_close_one_plays_on(options):
     ]
 
 
+@pytest.mark.slow
 def test_more_places_keep_the_lower_tables_playing():
     bots = ["bluffer", folder("one"), folder("two")]
     options = SURE | {"hands": 2000, "isolation": "none", "rank_by": "head-to-head"}
@@ -92,6 +94,7 @@ def test_more_places_keep_the_lower_tables_playing():
     assert deals_by_table().most_common(1) == [("one two", 1000)]
 
 
+@pytest.mark.slow
 def test_a_bot_that_adapts_is_judged_on_whole_matches_of_one_length():
     moody = write(
         "moody.py",
@@ -156,6 +159,7 @@ def test_any_workers_and_a_kill_give_the_same_hands_and_result():
     assert len(set(deals_by_table().values())) > 1
 
 
+@pytest.mark.slow
 def test_a_late_entry_and_a_withdrawal_reopen_the_question():
     options = SURE | {"hands": 2000, "isolation": "none"}
     assert run_tournament(["bluffer", folder()], **options).until_sure.is_sure

@@ -146,6 +146,7 @@ def test_a_field_of_equals_is_seldom_sure_of_a_winner_or_a_circle():
     assert any(best.circle for best in found)
 
 
+@pytest.mark.slow
 def test_a_feeder_buys_the_winnings_but_nothing_head_to_head():
     Path("field.py").write_text(PLAYERS)
     field = ["solid=field.py:Solid", "owner=field.py:Owner", "third=field.py:Third"]

@@ -66,6 +66,7 @@ def test_a_saved_bot_plays_as_the_object_did():
     assert not sql("SELECT * FROM faults", db="saved.db")
 
 
+@pytest.mark.slow
 def test_saving_replaces_only_a_saved_policy_and_another_python_is_named(caplog):
     native("mine/bot.py")
     with pytest.raises(ArenaError, match="holds another bot"):
