@@ -27,10 +27,15 @@ class AssignmentRecord(NamedTuple):
     has_ladder: bool = True
     deadline: datetime | None = None  # in UTC
     time_zone: str = "UTC"  # the IANA name of the zone in which its deadlines are shown
+    seed: str = ""  # of its marks' deals, which is secret
 
     @property
     def is_set_up(self) -> bool:
         return self.options is not None
+
+    def deadline_with(self, extension: datetime | None) -> datetime | None:
+        """Find a team's deadline. An extension never takes time away."""
+        return max(self.deadline, extension) if self.deadline and extension else self.deadline
 
 
 def read_assignments(database: Database) -> dict[int, AssignmentRecord]:

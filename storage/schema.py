@@ -345,6 +345,19 @@ assignments = Table(
     Column("has_ladder", Boolean, nullable=False),
     Column("deadline", DateTime),
     Column("time_zone", _TEXT, nullable=False),
+    Column("seed", _TEXT, nullable=False),
+    info={"since": "0006"},
+)
+
+markings = Table(
+    "markings",
+    metadata,
+    Column("submission_id", ForeignKey("submissions.id"), primary_key=True),
+    Column("is_final", Boolean, primary_key=True),
+    Column("terms", _TEXT, primary_key=True),
+    Column("event_id", ForeignKey("events.id")),
+    Column("marks", Json),
+    Column("error", _TEXT),
     info={"since": "0006"},
 )
 

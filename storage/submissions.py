@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import Select, func, null, select
 
 from storage.database import Database
 from storage.events import now
@@ -18,6 +18,7 @@ State = Literal["waiting", "accepted", "refused"]
 PLAYS = "plays"  # the games that the bot declares
 BATCHES = "batches"  # whether it has `act_many`
 INTERLEAVES = "interleaves"  # whether it may have many hands in play
+ADAPTS = "adapts"  # whether one hand may affect its play in later ones
 
 
 class SubmissionRecord(NamedTuple):
@@ -134,6 +135,17 @@ def current_submissions(
     latest = submissions.c.id.in_(counting.group_by(*keys).correlate(None))
     query = _RECORDS.where(latest, teams.c.withdrawn_at.is_(None)).order_by(*keys)
     return _records(database, query)
+
+
+def list_submissions(
+    database: Database, assignment: int, team: int | None = None
+) -> list[SubmissionRecord]:
+    """List an assignment's uploads, or one team's, the oldest first and without their reports."""
+    columns = [null() if x is submissions.c.report else x for x in _RECORDS.selected_columns]
+    query = _RECORDS.with_only_columns(*columns).where(submissions.c.assignment_id == assignment)
+    if team:
+        query = query.where(submissions.c.team_id == team)
+    return _records(database, query.order_by(submissions.c.id))
 
 
 def read_archive(database: Database, submission: int) -> bytes:

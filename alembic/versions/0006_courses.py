@@ -19,6 +19,16 @@ def upgrade() -> None:
         sa.Column("has_ladder", sa.Boolean, nullable=False),
         sa.Column("deadline", sa.DateTime),
         sa.Column("time_zone", TEXT, nullable=False),
+        sa.Column("seed", TEXT, nullable=False),
+    )
+    op.create_table(
+        "markings",
+        sa.Column("submission_id", sa.Integer, sa.ForeignKey("submissions.id"), primary_key=True),
+        sa.Column("is_final", sa.Boolean, primary_key=True),
+        sa.Column("terms", TEXT, primary_key=True),
+        sa.Column("event_id", sa.Integer, sa.ForeignKey("events.id")),
+        sa.Column("marks", sa.Text),
+        sa.Column("error", TEXT),
     )
     op.create_table(
         "extensions",

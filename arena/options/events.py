@@ -68,6 +68,10 @@ class ServerSettings(
     """The settings that a server's organiser chooses and everyone sees. Never add the seed."""
 
 
+class AssignmentSettings(shared.RuleOptions, shared.MatchLimitOptions):
+    """The table and limits of an assignment on a server."""
+
+
 class SettingOptions(
     FormatOptions,
     SureOptions,

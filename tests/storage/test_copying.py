@@ -11,6 +11,7 @@ from storage import copying
 from storage.assignments import AssignmentRecord, Baseline, add_assignment, save_extension
 from storage.database import Database
 from storage.events import create_event, now
+from storage.markings import MarkingKey, MarkingRecord, save_marking
 from storage.members import MemberRecord, replace_members
 from storage.records import NewJob
 from storage.schema import answers, metadata, notes
@@ -52,6 +53,7 @@ def fill_every_table(db):
         create_event(database, "tournament", described("holdem"), {"x": 1e999}, [], [], final)
         homework = AssignmentRecord(options={}, baselines=[Baseline("caller", 0.5)])
         save_extension(database, add_assignment(database, homework).id, team, now())
+        save_marking(database, MarkingKey(1, True, "terms"), MarkingRecord(1, [{"hands": 2}]))
         tokens = {"input_tokens": 7, "output_tokens": 2}
         save_starter(database, 1, StarterRecord("start.zip", b"\0\xff"))
         with database.writing() as connection:

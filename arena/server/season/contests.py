@@ -28,9 +28,10 @@ from arena.tournaments.renewing import renew_bundled_bots
 from arena.tournaments.rounds import for_bots_that_adapt
 from arena.tournaments.settings import Settings
 from arena.tournaments.tournament import Tournament
+from storage.assignments import AssignmentRecord, read_assignments
 from storage.events import join_event, read_departed, read_field
 from storage.jobs import Purpose, cancel_job, read_jobs
-from storage.records import EntryRecord, NewJob
+from storage.records import FIRST_ASSIGNMENT, EntryRecord, NewJob
 from storage.submissions import (
     SubmissionRecord,
     current_submissions,
@@ -48,26 +49,30 @@ def start(
     title: str = "",
     names: Sequence[str] | None = None,
     options: Mapping[str, Any] = {},
+    assignment: int = FIRST_ASSIGNMENT,
 ) -> int:
     """Store a tournament with a fresh seed. A ladder or final has every team, and those named."""
     database = season.database
-    settings, is_final = _settings(season, purpose, options), purpose == "final"
+    record = read_assignments(database)[assignment]
+    settings, is_final = _settings(season, purpose, options, record), purpose == "final"
     is_ladder = settings.kind is LADDER
-    if is_final and (waiting := waiting_submissions(database)):
+    waiting = [x for x in waiting_submissions(database) if x.assignment == assignment]
+    if is_final and (waiting := [upload for upload in waiting if not upload.is_late]):
         raise NotNowError(f"Wait for the check of {counted(len(waiting), 'upload')}.")
-    uploads = current_submissions(database)
+    uploads = current_submissions(database, assignment)
     if is_ladder or is_final or names is None:
         uploads = season.bots.asked_about(settings.game, uploads)
     teams = [each.name for each in uploads]
     if is_ladder:  # the teams join it as it plays
-        house = GAMES[settings.game].usual_opponents if names is None else names
-        names = [name for name in house if name not in teams]
+        # Everyone sees a ladder's results, and those against a baseline would tell a mark.
+        usual = () if record.baselines else GAMES[settings.game].usual_opponents
+        names = [name for name in (usual if names is None else names) if name not in teams]
     elif is_final or names is None:
         if teams and season.bots.without_sandbox:
             raise NotNowError(season.bots.without_sandbox)
         _check_that_all_play(uploads, settings.game)
         names = [*teams, *(names or ())]
-    specs = season.bots.specs_of(list(dict.fromkeys(names)), settings.game)
+    specs = season.bots.specs_of(list(dict.fromkeys(names)), settings.game, assignment)
     check_field_size(specs)
     specs.sort(key=seating_key)
     lineups = ladder.lineups_for([spec.label for spec in specs], set(), settings.seats)
@@ -76,7 +81,8 @@ def start(
     if not is_ladder:
         field = Field(list(map(season.bots.entrant, specs)), settings.isolation_policy())
         settings = cut_for_waiting(for_bots_that_adapt(settings, field), field, lineups)
-    job = NewJob(purpose, title.strip() or purpose.capitalize())
+    untitled = f"{record.title} {purpose}" if record.is_set_up else purpose.capitalize()
+    job = NewJob(purpose, title.strip() or untitled, assignment)
     return store_event(database, settings, specs, lineups, job)
 
 
@@ -92,10 +98,11 @@ def cancel(season: Season, event: int) -> None:
 
 def reopen_for(season: Season, uploads: Sequence[SubmissionRecord]) -> None:
     """Reopen what has finished without a team that is let back, unless it is published."""
-    database, teams = season.database, {upload.name for upload in uploads}
+    database, teams = season.database, {(upload.assignment, upload.name) for upload in uploads}
     for event, job in read_jobs(database).items():
         if job.finished and not job.is_ladder and not job.cancelled:
-            is_awaited = any(entry.label in teams for entry in read_departed(database, event))
+            departed = read_departed(database, event)
+            is_awaited = any((job.assignment, entry.label) in teams for entry in departed)
             if is_awaited and not find_event(database, event).published:
                 join_event(database, event, [], [])
 
@@ -138,9 +145,24 @@ def _check_that_all_play(uploads: Sequence[SubmissionRecord], game: str) -> None
         )
 
 
-def _settings(season: Season, purpose: Purpose, options: Mapping[str, Any]) -> Settings:
-    """Settle a new tournament's settings. A final is played as the ladder was, unless told."""
-    inherited = _inherited(season.settings(), options) if purpose == "final" else {}
+def _settings(
+    season: Season, purpose: Purpose, options: Mapping[str, Any], assignment: AssignmentRecord
+) -> Settings:
+    """Settle a new tournament's settings, which are its assignment's unless it is told.
+
+    A final is played as the ladder was.
+    """
+    usual, latest = (
+        season.settings(assignment.id),
+        ladder.latest_ladder(season.database, assignment.id),
+    )
+    if purpose == "final" and latest:
+        usual = Settings.stored(find_event(season.database, latest.event).settings)
+    inherited = _inherited(usual, options) if purpose == "final" or assignment.is_set_up else {}
+    if purpose == LADDER.name and assignment.is_set_up:
+        if options.get("game", usual.game) != usual.game:
+            raise ArenaError(f"{assignment.title}'s ladder plays {GAMES[usual.game].title}.")
+        inherited |= {} if GAMES[usual.game].is_banked else {"rank_by": "head-to-head"}
     freezeout = options.get("format") == FREEZEOUT.name
     if freezeout and purpose == LADDER.name:
         raise ArenaError("A ladder cannot be made of freezeouts.")

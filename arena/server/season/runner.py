@@ -1,11 +1,11 @@
-"""The thread that does a server's jobs: it checks uploads, plays matches and has hands reviewed.
+"""The thread that does a server's jobs: it checks and marks uploads, and plays and reviews hands.
 
 It remembers no match or upload that the database does not, so after a crash it simply starts again.
 """
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -15,15 +15,18 @@ from typing import Any, NamedTuple
 from arena._support.countdown import Countdown
 from arena.engine.seats.seat import HostError
 from arena.engine.workers.flights import Flight, PlayedFlight, play_flight
+from arena.engine.workers.local import WorkerPool
 from arena.engine.workers.pool import Workers, worker_pool
 from arena.errors import ArenaError
 from arena.server.season import contests
 from arena.server.season.checking import UploadCheck, examine
 from arena.server.season.ladder import latest_ladder
+from arena.server.season.marking import MarkingQueue
 from arena.server.season.reviews import ReviewQueue
 from arena.server.season.season import Season
 from arena.tournaments.tournament import Tournament
 from storage import StorageError, submissions
+from storage.assignments import read_assignments
 from storage.events import finish_event
 from storage.jobs import JobRecord, fail_job, read_jobs, retry_failed_jobs
 from storage.records import MatchKey
@@ -90,8 +93,8 @@ class _Checks:
         for upload in submissions.waiting_submissions(season.database):
             has_room = len(self.running) < self.pool.size and not season.bots.without_sandbox
             if has_room and upload not in self.running.values():
-                ladder = season.settings()
-                terms = (ladder.isolation_policy(season.secrets), ladder.game, ladder.seats)
+                table = season.settings(upload.assignment)
+                terms = (table.isolation_policy(season.secrets), table.game, table.seats)
                 archive = submissions.read_archive(season.database, upload.id)
                 self.running[self.pool.submit(examine, upload, archive, *terms)] = upload
 
@@ -106,8 +109,13 @@ class _Checks:
         verdict = UploadCheck.refusing(upload, reason) if error else future.result()
         state: submissions.State = "refused" if verdict.report.problems else "accepted"
         database = self._season.database
-        if state == "accepted" and not latest_ladder(database):
-            contests.start(self._season, "ladder")
+        assignment = read_assignments(database)[upload.assignment]
+        if (
+            state == "accepted"
+            and assignment.has_ladder
+            and not latest_ladder(database, assignment.id)
+        ):
+            contests.start(self._season, "ladder", assignment=assignment.id)
         report = asdict(verdict.report)
         if verdict.plays:
             report[submissions.PLAYS] = verdict.plays
@@ -124,7 +132,8 @@ class _Loaded(NamedTuple):
 class _Matches:
     """The matches being played. Tournaments take turns at the workers, a flight at a time.
 
-    A review takes every other turn, so that neither people nor tournaments shut the others out.
+    They share those turns with reviews and marking, so that none shuts the others out. Only
+    ladders, which never end, stand back for marks.
     """
 
     def __init__(
@@ -139,16 +148,18 @@ class _Matches:
         self._in_flight, self._countdowns = in_flight, countdowns
         self.running: dict[Future[PlayedFlight], tuple[int, set[MatchKey]]] = {}
         self._loaded: dict[int, _Loaded] = {}  # by event; the next to get a worker comes first
-        self._uploads: list[int] = []  # the current ones, when the tournaments were loaded
+        self._uploads: set[tuple[int, int]] = set()  # each current one's assignment and id
+        self._ladders: set[int] = set()
         self._deaths: Counter[int] = Counter()
-        self._reviews = reviews
-        self._turns: list[Callable[[], bool]] = [self._start_review, self._start_flight]
+        self._reviews, self._marking = reviews, MarkingQueue(season, in_flight)
+        self._turns = [reviews.start_one, self._marking.start_one, self._start_flight]
 
     def futures(self) -> list[Future[Any]]:
-        return [*self.running, *self._reviews.running]
+        return [*self.running, *self._reviews.running, *self._marking.running]
 
     def step(self) -> None:
         self._reviews.collect()
+        self._marking.collect()
         jobs = self._refresh()
         for future in [future for future in self.running if future.done()]:
             event, keys = self.running.pop(future)
@@ -169,19 +180,22 @@ class _Matches:
 
     def _refresh(self) -> dict[int, JobRecord]:
         database = self._season.database
-        uploads = submissions.current_submissions(database)
-        if (numbers := [upload.id for upload in uploads]) != self._uploads:
+        uploads = submissions.current_submissions(database, None)
+        current = {(upload.assignment, upload.id) for upload in uploads}
+        if changed := {assignment for assignment, _ in current ^ self._uploads}:
             contests.reopen_for(self._season, uploads)
-            self._loaded, self._uploads = {}, numbers
         jobs = {
             event: job
             for event, job in read_jobs(database).items()
             if not (job.cancelled or job.error) and (job.is_ladder or not job.finished)
         }
-        self._loaded = {event: loaded for event, loaded in self._loaded.items() if event in jobs}
+        kept = {event for event, job in jobs.items() if job.assignment not in changed}
+        self._loaded = {event: loaded for event, loaded in self._loaded.items() if event in kept}
+        self._uploads, self._ladders = current, {x for x, job in jobs.items() if job.is_ladder}
         for event in sorted(jobs.keys() - self._loaded.keys()):
             with self._failing(event):
-                tournament = contests.load(self._season, event, uploads, self._in_flight)
+                own = [x for x in uploads if x.assignment == jobs[event].assignment]
+                tournament = contests.load(self._season, event, own, self._in_flight)
                 self._countdowns[event] = tournament.countdown
                 self._loaded = {
                     event: _Loaded(tournament, tournament.missing_flights())
@@ -189,25 +203,25 @@ class _Matches:
         return jobs
 
     def _start_one(self) -> bool:
-        first, second = self._turns
-        if first():
-            self._turns.reverse()
-            return True
-        return second()
+        for start in self._turns:
+            if start(self.pool):
+                self._turns.remove(start)
+                self._turns.append(start)
+                return True
+        return False
 
-    def _start_review(self) -> bool:
-        return self._reviews.start_one(self.pool)
-
-    def _start_flight(self) -> bool:
+    def _start_flight(self, pool: WorkerPool) -> bool:
         begun = {(event, key) for event, keys in self.running.values() for key in keys}
         for event, (_, flights) in list(self._loaded.items()):
+            if event in self._ladders and self._marking.is_urgent:
+                continue
             for flight in flights:
                 if jobs := [job for job in flight.jobs if (event, job.key) not in begun]:
                     loaded = self._loaded.pop(event)
                     for upload in {player.spec.upload for job in jobs for player in job.players}:
                         if upload:
                             self._season.bots.copies.restore(upload)
-                    future = self.pool.submit(play_flight, flight._replace(jobs=jobs))
+                    future = pool.submit(play_flight, flight._replace(jobs=jobs))
                     self.running[future] = (event, {job.key for job in jobs})
                     self._loaded[event] = loaded
                     return True

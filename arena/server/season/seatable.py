@@ -18,6 +18,7 @@ from arena.server.season.ladder import assignment_settings
 from arena.server.season.unpacked import UnpackedUploads
 from arena.tournaments.field import Entrant
 from storage.database import Database
+from storage.records import FIRST_ASSIGNMENT
 from storage.submissions import (
     BATCHES,
     INTERLEAVES,
@@ -56,7 +57,7 @@ class SeatableBots:
         self.without_sandbox = _sandbox_problem()
         self.copies = UnpackedUploads(database)
 
-    def opponents(self) -> list[Opponent]:
+    def opponents(self, assignment: int = FIRST_ASSIGNMENT) -> list[Opponent]:
         """List the bots that can be seated, each with the games here that it plays."""
         house = [
             Opponent(name, profile.games, profile.summary, is_team=False)
@@ -64,7 +65,7 @@ class SeatableBots:
         ]
         teams = [
             Opponent(upload.name, upload.games, "", is_team=True)
-            for upload in current_submissions(self._database)
+            for upload in current_submissions(self._database, assignment)
             if not self.without_sandbox
         ]
         offered = [game.name for game in GAMES.playable()]
@@ -73,10 +74,13 @@ class SeatableBots:
             for bot in house + teams
         ]
 
-    def specs_of(self, names: Sequence[str], game: str) -> list[BotSpec]:
-        named = [each for each in current_submissions(self._database) if each.name in names]
+    def specs_of(
+        self, names: Sequence[str], game: str, assignment: int = FIRST_ASSIGNMENT
+    ) -> list[BotSpec]:
+        """Find bots by name. A team's is its current one in this assignment."""
+        named = [x for x in current_submissions(self._database, assignment) if x.name in names]
         self.asked_about(game, named)
-        games = {opponent.name: opponent.games for opponent in self.opponents()}
+        games = {opponent.name: opponent.games for opponent in self.opponents(assignment)}
         for name in names:
             if name not in games:
                 raise ArenaError(
@@ -84,7 +88,7 @@ class SeatableBots:
                 )
             if game not in games[name]:
                 raise ArenaError(f"{name} does not play {game}. It plays {', '.join(games[name])}.")
-        uploads = {upload.name: upload for upload in current_submissions(self._database)}
+        uploads = {x.name: x for x in current_submissions(self._database, assignment)}
         return [self.house.get(name) or self.uploaded(uploads[name]) for name in names]
 
     def asked_about(self, game: str, uploads: Sequence[SubmissionRecord]) -> list[SubmissionRecord]:

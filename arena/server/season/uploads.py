@@ -1,19 +1,31 @@
 """Taking a team's upload, and giving it back to those who may have it."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from math import ceil
+from typing import NamedTuple
 
 from arena._support.words import counted
 from arena.server.season.archives import as_archive, path_inside
+from arena.server.season.assignments import find_assignment
 from arena.server.season.checking import split_main
 from arena.server.season.refusals import NotFoundError, NotNowError, TooOftenError
 from arena.server.season.season import Season
 from arena.server.season.teams import Viewer
 from storage import submissions
+from storage.assignments import AssignmentRecord
 from storage.events import now
 from storage.submissions import SubmissionRecord
 
 UPLOADS_AN_HOUR = 10
+
+
+class Upload(NamedTuple):
+    team: int
+    assignment: int
+    filename: str
+    main: str
+    content: bytes
+    arrived: datetime
 
 
 def why_closed(season: Season) -> str | None:
@@ -22,29 +34,36 @@ def why_closed(season: Season) -> str | None:
     return None if submissions.submissions_are_open(season.database) else "Submissions are closed."
 
 
-def check_may_upload(season: Season, team: int) -> None:
+def submit(season: Season, upload: Upload) -> int:
+    """Store an upload as waiting. The runner checks it, and then has it play."""
+    assignment = find_assignment(season.database, upload.assignment)
+
+    def veto() -> None:
+        _check_may_upload(season, upload.team, assignment)
+
+    veto()
+    if main := upload.main.strip():
+        split_main(main)
+    archive, name = as_archive(upload.filename, upload.content), path_inside(upload.filename).name
+    if name.lower().endswith(".py"):
+        main = main or f"{name[:-3]}.py"
+    return submissions.add_submission(
+        season.database, upload.team, name, main, archive, veto, assignment.id, upload.arrived
+    )
+
+
+def _check_may_upload(season: Season, team: int, assignment: AssignmentRecord) -> None:
     if reason := why_closed(season):
         raise NotNowError(reason)
-    latest = submissions.read_submissions(season.database, team, UPLOADS_AN_HOUR)
-    if latest and latest[0].state == "waiting":
+    latest = submissions.read_submissions(season.database, team, UPLOADS_AN_HOUR, 0, assignment.id)
+    # Checks queue up before a deadline, and that must not keep a team from sending a fix in time.
+    if latest and latest[0].state == "waiting" and not assignment.deadline:
         raise TooOftenError("Your last upload is still being checked.")
     if len(latest) == UPLOADS_AN_HOUR:
         minutes = ceil((latest[-1].created_at - now()) / timedelta(minutes=1) + 60)
         if minutes > 0:
             wait = counted(minutes, "minute")
             raise TooOftenError(f"A team has {UPLOADS_AN_HOUR} uploads an hour. Wait {wait}.")
-
-
-def submit(season: Season, team: int, filename: str, main: str, content: bytes) -> int:
-    """Store an upload as waiting. The runner checks it, and puts it on the ladder if it passes."""
-    if main := main.strip():
-        split_main(main)
-    archive, name = as_archive(filename, content), path_inside(filename).name
-    if name.lower().endswith(".py"):
-        main = main or f"{name[:-3]}.py"
-    return submissions.add_submission(
-        season.database, team, name, main, archive, lambda: check_may_upload(season, team)
-    )
 
 
 def submission_for(season: Season, viewer: Viewer, number: int) -> SubmissionRecord:

@@ -2,9 +2,11 @@
 
 from arena.games import GAMES
 from arena.games.registry import plays
+from arena.server.season.deadlines import in_words
 from arena.server.season.ladder import assignment_settings, latest_ladder
+from storage.assignments import read_assignments, read_extensions
 from storage.database import Database
-from storage.events import read_field, replaced_house_bots
+from storage.events import now, read_field, replaced_house_bots
 from storage.jobs import JobRecord
 from storage.records import EventRecord
 from storage.submissions import SubmissionRecord, current_submissions, submissions_are_open
@@ -21,7 +23,7 @@ def event_warnings(database: Database, event: EventRecord, job: JobRecord | None
     if job.is_ladder:
         if event.published:
             warnings.append("It is published, so teams that play on can study every bot's cards.")
-        uploads = current_submissions(database)
+        uploads = current_submissions(database, job.assignment)
         if left_off := [each.name for each in uploads if not plays(each.games, event.game)]:
             warnings.append(
                 f"These teams are left off, since their bots do not play "
@@ -30,14 +32,29 @@ def event_warnings(database: Database, event: EventRecord, job: JobRecord | None
     elif not event.finished:
         if event.published:
             warnings.append("It is published but still running, so its result may yet change.")
-        if job.is_final and submissions_are_open(database):
+        deadline = read_assignments(database)[job.assignment].deadline
+        if job.is_final and submissions_are_open(database) and not (deadline and deadline < now()):
             warnings.append("Submissions are still open, but no later upload plays in this final.")
     return warnings
 
 
+def lateness(database: Database, upload: SubmissionRecord) -> str:
+    """Tell a team that an upload came too late."""
+    assignment = read_assignments(database)[upload.assignment]
+    deadline = assignment.deadline_with(read_extensions(database, assignment.id).get(upload.team))
+    when = f" of {in_words(deadline, assignment.time_zone)}" if deadline else ""
+    return (
+        f"It came after the deadline{when}. It is kept, but counts only if the organiser "
+        "gives you an extension."
+    )
+
+
 def upload_warnings(database: Database, upload: SubmissionRecord) -> list[str]:
     """Say why a team's current bot is not playing on the ladder, if it is not."""
-    ladder, settings = latest_ladder(database), assignment_settings(database)
+    ladder = latest_ladder(database, upload.assignment)
+    settings = assignment_settings(database, upload.assignment)
+    if not read_assignments(database)[upload.assignment].has_ladder:
+        return []
     if not ladder or ladder.cancelled or ladder.error:
         return ["No ladder is running, so this bot waits until the organiser starts one."]
     if not plays(upload.games, settings.game):

@@ -11,12 +11,14 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from arena._support.listening import Address
+from arena.server.season.assignments import find_assignment
 from arena.server.season.overview import Overview
 from arena.server.season.reading import Reader
 from arena.server.season.refusals import NotAllowedError, UnknownTokenError, WithdrawnError
 from arena.server.season.reviews import ReviewQueue
 from arena.server.season.season import Season
 from arena.server.season.teams import Viewer, viewer_of
+from storage.assignments import AssignmentRecord
 from storage.database import Database
 
 T = TypeVar("T")
@@ -106,6 +108,10 @@ async def find_overview(site: Site, viewer: Who, tournament: Id) -> Overview:
     return await run_in_threadpool(site.reader.overview, viewer, tournament)
 
 
+def _assignment(site: Site, assignment: Id) -> AssignmentRecord:
+    return find_assignment(site.database, assignment)
+
+
 async def _turn_to_search(site: Site) -> AsyncIterator[None]:
     """Wait for a turn to search. One search uses several cores, so many at once end no sooner."""
     async with site.searching:
@@ -115,6 +121,7 @@ async def _turn_to_search(site: Site) -> AsyncIterator[None]:
 IN_TURN = Depends(_turn_to_search, scope="function")  # so a slow reader does not keep the turn
 Organiser = Annotated[Viewer, Depends(_organiser)]
 OwnTeam = Annotated[int, Depends(_team)]
+OfAssignment = Annotated[AssignmentRecord, Depends(_assignment)]
 Event = Annotated[Overview, Depends(find_overview)]
 
 

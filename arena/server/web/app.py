@@ -8,6 +8,7 @@ from fastapi import FastAPI
 
 from arena.server.web.access import Server
 from arena.server.web.api import (
+    assignments,
     bots,
     frames,
     hands,
@@ -51,7 +52,8 @@ def app_for(server: Server) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.server = server
-    for api in (season, tournaments, hands, frames, reviews, tables, bots, teams, submissions):
+    playing = (season, tournaments, hands, frames, reviews, tables, bots)
+    for api in (*playing, teams, submissions, assignments):
         app.include_router(api.router, prefix="/api")
     watching = (home, tournament, sections, search, replay, bot)
     for pages in (*watching, play, team, organiser, reference):

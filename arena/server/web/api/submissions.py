@@ -7,12 +7,16 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
+from arena.analysis.leaderboards.marks import Mark
 from arena.lab.authoring.check import Report
 from arena.server.season import archives, uploads
-from arena.server.season.warnings import upload_warnings
+from arena.server.season.marks import practice_marks
+from arena.server.season.warnings import lateness, upload_warnings
 from arena.server.web.access import Id, OwnTeam, SignedIn, Site
 from arena.server.web.models import Page, Paging, Time
 from storage.database import Database
+from storage.events import now
+from storage.records import FIRST_ASSIGNMENT
 from storage.submissions import (
     State,
     SubmissionRecord,
@@ -37,14 +41,24 @@ class Submission(BaseModel):
     version: str | None
     report: Report | None = Field(description="As `arena check --json`, once it is checked.")
     created_at: Time
-    warnings: list[str] = Field(description="Why it is not playing, if it is the current one.")
+    assignment: int
+    late: bool = Field(description="Whether it arrived after its team's deadline.")
+    practice: list[Mark] = Field(description="Its practice marks, once it has them.")
+    warnings: list[str] = Field(description="Why it is not playing, if it is current or late.")
 
     @classmethod
     def all_of(cls, database: Database, records: Sequence[SubmissionRecord]) -> list["Submission"]:
-        current = {upload.id for upload in current_submissions(database)}
+        current = {upload.id for upload in current_submissions(database, None)}
         warnings = {x.id: upload_warnings(database, x) for x in records if x.id in current}
+        warnings |= {x.id: [lateness(database, x)] for x in records if x.is_late}
+        marks = practice_marks(database, records)
         return [
-            cls.model_validate(x._asdict() | {"warnings": warnings.get(x.id, [])}) for x in records
+            cls.model_validate(
+                x._asdict()
+                | {"late": x.is_late, "practice": marks.get(x.id, [])}
+                | {"warnings": warnings.get(x.id, [])}
+            )
+            for x in records
         ]
 
 
@@ -56,18 +70,27 @@ async def upload(
     team: OwnTeam,
     filename: Annotated[str, Query(description="It ends in .py or .zip.")],
     main: Annotated[str, Query(description="file.py[:Class], if there are several bots.")] = "",
+    assignment: int = FIRST_ASSIGNMENT,
 ) -> Submission:
-    """Upload a file as the body, with a team's token. Read it again until it is not waiting."""
-    await run_in_threadpool(uploads.check_may_upload, site.season, team)
-    content = await _body_of(request)
-    number = await run_in_threadpool(uploads.submit, site.season, team, filename, main, content)
+    """Upload a file as the body, with a team's token. Read it again until it is not waiting.
+
+    It has arrived once its last byte has. After the deadline it is kept, but does not count.
+    """
+    content, arrived = await _body_of(request), now()
+    sent = uploads.Upload(team, assignment, filename, main, content, arrived)
+    number = await run_in_threadpool(uploads.submit, site.season, sent)
     return await run_in_threadpool(read_submission, site, viewer, number)
 
 
 @router.get("")
-def list_submissions(site: Site, viewer: SignedIn, paging: Paging) -> Page[Submission]:
-    """The newest first."""
-    rest = read_submissions(site.database, viewer.team, paging.limit + 1, paging.skip)
+def list_submissions(
+    site: Site,
+    viewer: SignedIn,
+    paging: Paging,
+    assignment: Annotated[int | None, Query(ge=1, lt=2**31)] = None,
+) -> Page[Submission]:
+    """The newest first, of one assignment or of all."""
+    rest = read_submissions(site.database, viewer.team, paging.limit + 1, paging.skip, assignment)
     records, next_page = paging.first_of(rest)
     return Page(items=Submission.all_of(site.database, records), next_page=next_page)
 

@@ -5,15 +5,19 @@ from typing import Any, Literal
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from arena._support.kinds import GRADING
 from arena.analysis.leaderboards.standings import Leaderboard
 from arena.options.events import ServerSettings
 from arena.server.season import contests
+from arena.server.season.assignments import find_assignment
 from arena.server.season.overview import Overview, State
+from arena.server.season.refusals import NotNowError
 from arena.server.season.teams import Viewer
 from arena.server.web.access import Event, Organiser, Site, Who, ready
 from arena.server.web.models import Asked, Page, Paging, Time, with_options
 from storage.events import publish_event
 from storage.jobs import Purpose
+from storage.records import FIRST_ASSIGNMENT
 
 router = APIRouter(prefix="/tournaments", tags=["Tournaments"])
 
@@ -72,6 +76,7 @@ class NewTournament(Asked):
         "A ladder or a final has every team and these.",
     )
     settings: Settings = Settings()
+    assignment: int = Field(FIRST_ASSIGNMENT, description="Whose uploads play for the teams.")
 
 
 class TournamentChange(Asked):
@@ -90,7 +95,8 @@ def list_tournaments(site: Site, viewer: Who, paging: Paging) -> Page[Tournament
 def start_tournament(site: Site, viewer: Organiser, new: NewTournament) -> Tournament:
     """Start a tournament, a final, or a ladder in place of the old one. For the organiser."""
     options = new.settings.model_dump(exclude_none=True)
-    number = contests.start(site.season, new.kind, new.title, new.bots, options)
+    assignment = find_assignment(site.database, new.assignment).id
+    number = contests.start(site.season, new.kind, new.title, new.bots, options, assignment)
     return _afresh(site, viewer, number)
 
 
@@ -105,6 +111,8 @@ def publish_tournament(
     site: Site, viewer: Organiser, overview: Event, change: TournamentChange
 ) -> Tournament:
     """Open its hands, cards and output to everyone, or close them again. For the organiser."""
+    if overview.kind is GRADING:
+        raise NotNowError("A grading cannot be published: it holds a team's marks and their deals.")
     publish_event(site.database, overview.id, change.published)
     return _afresh(site, viewer, overview.id)
 
