@@ -22,6 +22,7 @@ class Kind:
     has_challenger: bool = False  # one bot sits at every table
     stacks_carry_over: bool = False  # from hand to hand, so that bots are ranked by place
     tables_share_deals: bool = True
+    is_duplicate: bool = True  # each deal is played in every rotation of the seats
     compares_versions: bool = False  # so lineups stay as they are, and random numbers go with cards
     stops_at_verdict: bool = False  # and so stores a few hands that do not count
     is_open_ended: bool = False  # bots join as it plays, so it is never over
@@ -32,6 +33,7 @@ class Kind:
     read_instead_with: str | None = None  # the command to suggest, if it has no leaderboard
     has_report: bool = True
     has_secrets: bool = False  # even among bundled bots, so that its hands wait to be published
+    is_for_challenger: bool = False  # on a server, no other team knows of it
     winnings_note: str = ""  # what a reader of one bot's plain winnings should know
 
     @property
@@ -98,6 +100,19 @@ GRADING = Kind(
     has_secrets=True,
     winnings_note="Of a grading, any hands played beyond its verdicts count too.",
 )
+CHALLENGE = Kind(
+    "challenge",
+    family="challenge",
+    title="Challenge",
+    description="a challenge",
+    has_challenger=True,
+    tables_share_deals=False,
+    is_duplicate=False,  # so that its team can see every hand, and learn no hidden card from any
+    read_instead_with="arena stats",
+    has_report=False,
+    has_secrets=True,
+    is_for_challenger=True,
+)
 IMPORT = Kind(
     "import",
     family="import",
@@ -120,7 +135,7 @@ SESSION = Kind(
 )
 
 _TOURNAMENTS = (ROUND_ROBIN, GAUNTLET, FREEZEOUT, LADDER)
-_OTHERS = (TRAINING, TUNING, COMPARISON, GRADING, IMPORT, SESSION)
+_OTHERS = (TRAINING, TUNING, COMPARISON, GRADING, CHALLENGE, IMPORT, SESSION)
 KINDS = {kind.name: kind for kind in (*_OTHERS, *_TOURNAMENTS)}
 
 

@@ -126,6 +126,11 @@ class Settings:
         return Rules(self.game, self.seats, self.stack, *self.blinds, self.ante, self.dealer or "")
 
     @property
+    def rotations(self) -> int:
+        """How many times a table plays each deal."""
+        return self.seats if self.kind.is_duplicate else 1
+
+    @property
     def takes_strategies(self) -> bool:
         """Whether a published strategy can take any luck out of these hands."""
         from arena.engine.matches.meter import takes_published_strategies  # it imports numba
@@ -143,7 +148,7 @@ class Settings:
         if self.games:
             starts = range(0, self.games // self.seats * self.hands, self.hands)
             return [range(start, start + self.hands) for start in starts]
-        first, runs = self.first_deal or 0, self.runs_for(self.hands // self.seats)
+        first, runs = self.first_deal or 0, self.runs_for(self.hands // self.rotations)
         return [range(first + run.start, first + run.stop) for run in runs]
 
     def runs_for(self, deals: int) -> list[range]:

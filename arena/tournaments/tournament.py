@@ -81,7 +81,7 @@ class Tournament:
     @property
     def matches(self) -> int:
         """How many there are in all, or at most if it plays until it is sure."""
-        return len(self.tables) * len(self._runs) * self.settings.seats
+        return len(self.tables) * len(self._runs) * self.settings.rotations
 
     @property
     def matches_played(self) -> int:
@@ -161,7 +161,7 @@ class Tournament:
                 # A comparison's lineups are fair as they are, and must be the same in every run.
                 order = members if comparing else seating(members, run)
                 seed = settings.seed_of(table, [self.players[x].spec.version for x in members])
-                for rotation in range(settings.seats):
+                for rotation in range(settings.rotations):
                     key = MatchKey(table, deals.start, rotation)
                     if key not in self._played:
                         players = tuple(self.players[entry] for entry in rotated(order, rotation))

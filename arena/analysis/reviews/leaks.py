@@ -92,14 +92,18 @@ class _Made(NamedTuple):
 
 
 def review_of(
-    database: Database, filters: Mapping[str, Any], version: str = "", last_hand: int = 2**63
+    database: Database,
+    filters: Mapping[str, Any],
+    version: str = "",
+    last_hand: int = 2**63,
+    matches: frozenset[int] | None = None,  # the only ones that count
 ) -> Review | None:
     """Sum up the stored reviews of some hands, if they have any. This asks no judge.
 
     The `Filters` name a `bot` and a `game`. The judge is the one with this `version`, or else the
     one that has judged most of them.
     """
-    where = hand_filter(database, filters)
+    where = hand_filter(database, filters)._replace(matches=matches)
     judges = judges_of(database, where)
     if (version := version or next(iter(judges), "")) not in judges:
         return None

@@ -55,13 +55,20 @@ def read_styles(db: Location = None, **options: Unpack[Filters]) -> list[Style]:
         return styles_of(database, options)
 
 
-def styles_of(database: Database, filters: Mapping[str, Any]) -> list[Style]:
-    """Work out the styles of the seats that some `Filters` mean, those with most hands first."""
-    where = hand_filter(database, filters)
+def styles_of(
+    database: Database, filters: Mapping[str, Any], own_matches: frozenset[int] | None = None
+) -> list[Style]:
+    """Work out the styles of the seats that some `Filters` mean, those with most hands first.
+
+    With `own_matches`, only those count, and no cards are read but those of the filters' `bot`.
+    """
+    where = hand_filter(database, filters)._replace(matches=own_matches)
     styles: list[Style] = []
     games = read_games(database)
     with snapshot_of(database) as snapshot:
         entrants = snapshot.entrants()
+        if own_matches is not None:
+            entrants = [each._replace(cards_known=each.label == where.bot) for each in entrants]
         for name in filter(where.allows, games):
             game = GAMES[name]
             tracker = load_ability(game.tracker) if game.tracker else simple_styles

@@ -3,7 +3,7 @@
 Readers of a running event get the last figures at once, while newer ones are on their way.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from math import inf
 from threading import Lock
@@ -21,7 +21,7 @@ from storage.records import EventRecord
 T = TypeVar("T")
 Computation = Callable[[Database, EventRecord], T]
 
-KEPT = 64
+KEPT = 256
 REST = 3  # times as long as the last pass took, so that matches keep most of the machine
 PATIENCE = 10  # seconds for which figures may be shown after the next pass was due to end
 
@@ -44,7 +44,7 @@ class FigureCache:
         self._location = database.location
         self._pool = worker_pool(1)
         # For each figure of each event: the pass that is shown, and the latest to have begun.
-        self._passes: LRUCache[tuple[object, int], tuple[_Pass, _Pass]] = LRUCache(KEPT)
+        self._passes: LRUCache[Hashable, tuple[_Pass, _Pass]] = LRUCache(KEPT)
         self._lock = Lock()
 
     def of(self, compute: Computation[T], overview: Overview, also: object = None) -> Future[T]:
@@ -52,11 +52,17 @@ class FigureCache:
 
         If they depend on more than its hands, `also` is a value that changes whenever that does.
         """
-        key, now, stamp = (compute, overview.id), monotonic(), (overview.stamp, also)
+        key, stamp = (compute, overview.id), (overview.stamp, also)
+        return self.kept(key, stamp, overview.has_ended, compute, overview.event)
+
+    def kept(
+        self, key: Hashable, stamp: object, is_final: bool, compute: Callable[..., T], *given: object
+    ) -> Future[T]:
+        """Get `compute(database, *given)`, which changes with `stamp`. It may lag until final."""
+        now = monotonic()
 
         def begin() -> _Pass:
-            result = self._pool.submit(_work_out, compute, self._location, overview.event)
-            return _Pass(stamp, result)
+            return _Pass(stamp, self._pool.submit(_work_out, compute, self._location, *given))
 
         with self._lock:
             shown, latest = self._passes.get(key) or (begin(),) * 2
@@ -64,15 +70,15 @@ class FigureCache:
                 shown = latest
                 if latest.result.exception():
                     shown = latest = begin()
-            if latest.stamp != stamp and (overview.has_ended or now >= latest.next_due):
+            if latest.stamp != stamp and (is_final or now >= latest.next_due):
                 latest = begin()
             self._passes[key] = (shown, latest)
-            return (latest if overview.has_ended or now >= shown.expires else shown).result
+            return (latest if is_final or now >= shown.expires else shown).result
 
     def close(self) -> None:
         self._pool.close()
 
 
-def _work_out(compute: Computation[T], location: str, event: EventRecord) -> T:
+def _work_out(compute: Callable[..., T], location: str, *given: object) -> T:
     with open_database(location) as database:
-        return compute(database, event)
+        return compute(database, *given)

@@ -94,9 +94,10 @@ def overview_of(database: Database, event_id: int, countdown: Countdown | None) 
     counted = [each for table, each in progress.items() if table in tables or table is None]
     played = sum(count for count, _ in counted)
     matches = None
-    if kind_of(event).is_tournament and not event.settings.get("until_sure"):
+    kind = kind_of(event)
+    if (kind.is_tournament or kind.is_for_challenger) and not event.settings.get("until_sure"):
         settings = Settings.stored(event.settings)
-        matches = len(tables) * len(settings.runs()) * settings.seats
+        matches = len(tables) * len(settings.runs()) * settings.rotations
     state = _state(event, job, has_matches_left=played < (matches or 0))
     return Overview(
         event,

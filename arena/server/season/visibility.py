@@ -10,6 +10,7 @@ from arena.hands.search.filters import hand_filter
 from arena.server.season.overview import Overview
 from arena.server.season.refusals import NotAllowedError
 from arena.server.season.teams import Viewer
+from arena.tournaments.settings import Settings
 from storage.database import Database
 from storage.filters import HandFilter
 from storage.hands import HandNotes
@@ -21,18 +22,24 @@ def sees_everything(viewer: Viewer, overview: Overview) -> bool:
     return viewer.is_organiser or overview.is_open
 
 
+def is_challenger(viewer: Viewer, overview: Overview) -> bool:
+    """Say whether this is a challenge that the viewer's team made."""
+    return overview.kind.is_for_challenger and overview.event.settings["challenger"] == viewer.name
+
+
 def own_matches(database: Database, viewer: Viewer, overview: Overview) -> frozenset[int]:
     """Choose the matches that a team sees: one of all with the same deals, once all have ended.
 
     In any other, it or a bot at a showdown would hold the cards that its opponents hid in this.
+    A challenge plays each deal once, so its team sees every match as soon as it has ended.
     """
-    if viewer.team is None:
+    if viewer.team is None or not (overview.kind.is_tournament or is_challenger(viewer, overview)):
         return frozenset()
     shared = overview.kind.tables_share_deals
     alike = defaultdict(list)
     for match in matches_of_team(database, overview.id, viewer.team):
         alike[None if shared else match.lineup, match.first_deal].append(match.id)
-    rotations = overview.event.settings.get("seats")
+    rotations = Settings.stored(overview.event.settings).rotations
     return frozenset(
         matches[0]
         for matches in alike.values()

@@ -103,3 +103,7 @@ def profile(found: Sequence[Style], bot: str, in_full: bool) -> Markup:
             grids = grid_charts(style)
             return section("profile", style=style, grids=grids, in_full=in_full)
     return section("nothing_yet")
+
+
+def own_profile(found: Sequence[Style]) -> Markup:
+    return section("own_profile", style=found[0], grids=grid_charts(found[0]))

@@ -40,6 +40,12 @@ async def styles_section(site: Site, viewer: Who, overview: Event) -> str:
 
 @router.get("/profile")
 async def profile_section(site: Site, viewer: Who, overview: Event, bot: str) -> str:
+    """A team gets its own from the hands that it may see, once there are any."""
+    if bot == viewer.name and not sees_everything(viewer, overview):
+        asking = (site.database, site.reader, viewer, overview)
+        own = await run_in_threadpool(figures.own_styles_for, *asking)
+        if await ready(own):
+            return await drawn(drawing.own_profile, own)
     styles = site.reader.styles(viewer, overview)
     return await drawn(drawing.profile, styles, bot, sees_everything(viewer, overview))
 
@@ -47,7 +53,7 @@ async def profile_section(site: Site, viewer: Who, overview: Event, bot: str) ->
 @router.get("/leaks")
 async def leaks_section(site: Site, viewer: Who, overview: Event, bot: str) -> str:
     asking = (site.database, site.reader, viewer, overview)
-    reviews = await ready(await run_in_threadpool(figures.reviews_for, *asking))
+    reviews = await ready(await run_in_threadpool(figures.reviews_for, *asking, bot))
     return section("leaks", reviews=[review for review in reviews if review.bot == bot])
 
 
