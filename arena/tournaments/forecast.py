@@ -37,7 +37,9 @@ class Forecast:
             for deals in settings.runs()
         }
         lengths = Counter(self._hands.values()).items()
-        missing = Counter({(x, hands): n * settings.rotations for x in tables for hands, n in lengths})
+        missing = Counter(
+            {(x, hands): n * settings.rotations for x in tables for hands, n in lengths}
+        )
         missing.subtract((key.table, self._hands[key.first_deal]) for key in played)
         self._all, self._done = np.zeros((2, len(costs)))  # declared seconds, by entry
         for (table, hands), count in missing.items():

@@ -56,7 +56,12 @@ class FigureCache:
         return self.kept(key, stamp, overview.has_ended, compute, overview.event)
 
     def kept(
-        self, key: Hashable, stamp: object, is_final: bool, compute: Callable[..., T], *given: object
+        self,
+        key: Hashable,
+        stamp: object,
+        is_final: bool,
+        compute: Callable[..., T],
+        *given: object,
     ) -> Future[T]:
         """Get `compute(database, *given)`, which changes with `stamp`. It may lag until final."""
         now = monotonic()

@@ -112,7 +112,9 @@ def _outward_curves(database: Database, event: EventRecord) -> dict[str, Curve]:
 def _own_styles(database: Database, seat: dict[str, Any], matches: frozenset[int]) -> list[Style]:
     from arena.analysis.tracker.reading import styles_of  # with numba, which only a worker needs
 
-    return [replace(x, lacking=x.lacking or _FOLDS_UNJUDGED) for x in styles_of(database, seat, matches)]
+    return [
+        replace(x, lacking=x.lacking or _FOLDS_UNJUDGED) for x in styles_of(database, seat, matches)
+    ]
 
 
 def _own_reviews(database: Database, seat: dict[str, Any], matches: frozenset[int]) -> list[Review]:

@@ -36,7 +36,7 @@ def import_roster(season: Season, content: bytes, new_tokens: bool = False) -> I
         teams.check_room(known, len(new))
         numbers |= add_teams(connection, new)
         after = {x.id: MemberRecord(x.id, numbers[x.team], x.name, x.email) for x in rows if x.id}
-        replaced = {numbers[name] for name in listed}
+        replaced = {member.team for member in after.values()}
         leaving = [x for x in before.values() if x.team in replaced and x.id not in after]
         replace_members(connection, [member.id for member in leaving], list(after.values()))
         tokens = {name: teams.new_token("team") for name in (listed if new_tokens else new)}

@@ -39,7 +39,7 @@ _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
 class Row(NamedTuple):
-    """One member, or a team alone if the `id` is empty."""
+    """One member. In a file of nothing but teams, the `id` is empty."""
 
     number: int  # as a spreadsheet counts
     team: str
@@ -72,6 +72,8 @@ def read_roster(content: bytes) -> list[Row]:
             raise TooLargeError(f"A roster has at most {MAX_ROWS:,} rows.")
     if not rows:
         raise ArenaError("The roster has no rows under its headings.")
+    if any(row.id for row in rows) and (bare := next((x for x in rows if not x.id), None)):
+        raise bad_row(bare.number, f"{bare.team!r} has no member.")  # it may be a footnote
     return rows
 
 
@@ -126,8 +128,8 @@ def _row(number: int, cells: dict[str, str]) -> Row:
     team, id_, name, first, last, email = (cells.get(field, "") for field in HEADINGS)
     row = Row(number, team, id_, name or f"{first} {last}".strip(), email)
     for cell in row[1:]:
-        if len(cell) > MAX_CELL or "\0" in cell:
-            raise bad_row(number, f"a cell must be text of at most {MAX_CELL} characters.")
+        if len(cell) > MAX_CELL or any(unicodedata.category(each) == "Cc" for each in cell):
+            raise bad_row(number, f"a cell must be at most {MAX_CELL} printable characters.")
     if not row.team:
         raise bad_row(number, "it has no team.")
     if "id" not in cells and (row.name or row.email):

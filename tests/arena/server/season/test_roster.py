@@ -75,9 +75,10 @@ def test_a_roster_reads_the_same_however_it_was_saved(text):
         ("Greens,10,Student, 4,s4@example.org", "Row 6: it has more cells than headings"),
         ('Greens,10,"Student 4,\nGreens,11,Student 5,', "Row 6: a quotation mark is never closed"),
         ("Caller,10,Student 4,", "Row 6: The name 'Caller' is a bot's"),
-        ("Greens,10,\0,", "Row 6: a cell must be text"),
+        ("Greens,10,\0,", "Row 6: a cell must be at most 200 printable"),
+        ("Total: 3", "Row 6: 'Total: 3' has no member"),
         ("Greens,10," + "x" * 200_000, "Row 6: a cell is too long"),
-        ("\n".join(f"Team {x},,," for x in range(MAX_TEAMS)), "at most 200 teams"),
+        ("\n".join(f"Team {x},a{x}" for x in range(MAX_TEAMS)), "at most 200 teams"),
         ("Reds\n" * MAX_ROWS, "at most 2,000 rows"),
     ],
     ids=lambda text: text[:20],
@@ -125,9 +126,9 @@ def test_each_member_gets_its_teams_token_once(season):
 
 
 def test_a_second_import_says_what_it_changed(season):
-    imported(season, CLASS + "Pinks,5,Student 5,\nGreys,,,\n")
+    imported(season, CLASS + "Pinks,5,Student 5,\nGreys,6,,\n")
     withdraw_team(season.database, 4, True)
-    rows = "REDS,007,Student 1,s1@example.org\nreds,4,Student 4,\nGreens,9,Student 3,\nGreys\n"
+    rows = "REDS,007,Student 1,s1@example.org\nreds,4,Student 4,\nGreens,9,Student 3,\nGreys,6\n"
     second = imported(season, HEAD + rows)
     assert second.changes == [
         "Student 1 (007) has another name.",
@@ -138,8 +139,14 @@ def test_a_second_import_says_what_it_changed(season):
         "Still withdrawn: Greys.",
     ]
     assert [row["team"] for row in tokens_in(second)] == second.new_teams == ["Greens"]
-    now = [("Reds", "007"), ("Reds", "4"), ("Pinks", "5"), ("Greens", "9")]
+    now = [("Reds", "007"), ("Reds", "4"), ("Pinks", "5"), ("Greys", "6"), ("Greens", "9")]
     assert [member[:2] for member in stored(season)] == now
+
+
+def test_a_list_of_teams_alone_leaves_their_members(season):
+    imported(season, CLASS)
+    assert imported(season, "Team\nReds\nBlues\nGreens\n")[:4] == (3, 0, ["Greens"], [])
+    assert stored(season) == READ
 
 
 def test_an_id_that_has_lost_its_zeros_is_not_taken_for_a_newcomer(season):
