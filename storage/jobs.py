@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 
 from storage.database import Database
 from storage.events import now
@@ -22,7 +22,7 @@ _WITH_ASSIGNMENTS = _JOBS.add_columns(jobs.c.assignment_id)
 
 class JobRecord(NamedTuple):
     event: int
-    purpose: Purpose
+    purpose: Purpose | Literal["challenge"]
     title: str
     error: str | None  # why it has stopped until the server is next started
     cancelled: bool
@@ -34,13 +34,26 @@ class JobRecord(NamedTuple):
         return self.purpose == "ladder"
 
     @property
+    def can_wait(self) -> bool:
+        """Whether it stands back while marks are due."""
+        return self.purpose in ("ladder", "challenge")
+
+    @property
     def is_final(self) -> bool:
         return self.purpose == "final"
 
 
 def read_jobs(database: Database) -> dict[int, JobRecord]:
-    """Read the jobs by event, oldest first."""
-    query = _WITH_ASSIGNMENTS if database.has_reached("0006") else _JOBS
+    """Read the jobs by event, oldest first, without the many challenges that have finished."""
+    return _read(database, (jobs.c.purpose != "challenge") | events.c.finished_at.is_(None))
+
+
+def read_job(database: Database, event: int) -> JobRecord | None:
+    return _read(database, jobs.c.event_id == event).get(event)
+
+
+def _read(database: Database, wanted: ColumnElement[bool]) -> dict[int, JobRecord]:
+    query = (_WITH_ASSIGNMENTS if database.has_reached("0006") else _JOBS).where(wanted)
     with database.reading() as connection:
         return {row.event_id: JobRecord(*row) for row in connection.execute(query)}
 

@@ -29,7 +29,7 @@ _EVENTS = (
     .add_columns(events.c.published_at.is_not(None), ~_STRANGERS.exists())
     .order_by(events.c.id.desc())
 )
-_LISTED_EVENTS = _EVENTS.where(events.c.kind.not_in(["play", "grading"]))
+_LISTED_EVENTS = _EVENTS.where(events.c.kind.not_in(["play", "grading", "challenge"]))
 
 
 class EventRow(NamedTuple):
@@ -57,7 +57,7 @@ class SeatedMatch(NamedTuple):
 
 
 def list_events(database: Database, number: int | None = None) -> list[EventRow]:
-    """List events, the newest first. Sessions and gradings, which are many, come only by number."""
+    """List events, the newest first. Sessions, gradings and challenges come only by number."""
     query = _LISTED_EVENTS if number is None else _EVENTS.where(events.c.id == number)
     with database.reading() as connection:
         return list(map(EventRow._make, connection.execute(query)))

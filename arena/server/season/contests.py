@@ -30,7 +30,7 @@ from arena.tournaments.settings import Settings
 from arena.tournaments.tournament import Tournament
 from storage.assignments import AssignmentRecord, read_assignments
 from storage.events import join_event, read_departed, read_field
-from storage.jobs import Purpose, cancel_job, read_jobs
+from storage.jobs import Purpose, cancel_job, read_job, read_jobs
 from storage.records import FIRST_ASSIGNMENT, EntryRecord, NewJob
 from storage.submissions import (
     SubmissionRecord,
@@ -87,7 +87,7 @@ def start(
 
 
 def cancel(season: Season, event: int) -> None:
-    job = read_jobs(season.database).get(event)
+    job = read_job(season.database, event)
     if not job:
         raise NotNowError(f"Tournament {event} is not one that the server plays.")
     if job.finished and not job.is_ladder:

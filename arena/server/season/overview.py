@@ -13,7 +13,7 @@ from arena.tournaments.settings import Settings
 from storage.catalog import read_event
 from storage.database import Database
 from storage.events import read_field
-from storage.jobs import JobRecord, read_jobs
+from storage.jobs import JobRecord, read_job
 from storage.overviews import EventRow, list_events, progress_by_table
 from storage.records import EventRecord
 
@@ -88,7 +88,7 @@ def is_open(row: EventRow, kind: Kind) -> bool:
 def overview_of(database: Database, event_id: int, countdown: Countdown | None) -> Overview | None:
     if not (event := read_event(database, event_id)):
         return None
-    (row,), job = list_events(database, event_id), read_jobs(database).get(event_id)
+    (row,), job = list_events(database, event_id), read_job(database, event_id)
     entries, tables = read_field(database, event_id)
     progress = progress_by_table(database, event_id)
     counted = [each for table, each in progress.items() if table in tables or table is None]

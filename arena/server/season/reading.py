@@ -49,6 +49,7 @@ class Reader:
         self._database = database
         # A pass over the totals takes a second or two, and must not queue behind one over hands.
         self.totals, self.hands = FigureCache(database), FigureCache(database)
+        self.code = FigureCache(database)  # whose worker starts only if uploads are compared
         self._overviews: TTLCache[int, Overview | None] = TTLCache(1024, FRESH_SECONDS)
         self._guard = Condition()
         self._overview = cached(self._overviews, key=int, condition=self._guard)(
@@ -67,6 +68,7 @@ class Reader:
     def close(self) -> None:
         self.totals.close()
         self.hands.close()
+        self.code.close()
 
     def events(self, viewer: Viewer) -> list[int]:
         """List the events that the viewer may see, the newest first."""
@@ -76,7 +78,9 @@ class Reader:
 
     def overview(self, viewer: Viewer, number: int) -> Overview:
         found = self._overview(number)
-        if not found or not _is_listed(viewer, found.kind, found.is_open):
+        if not found or not (
+            _is_listed(viewer, found.kind, found.is_open) or visibility.is_challenger(viewer, found)
+        ):
             raise viewer.not_found(f"tournament {number}")
         return found
 
@@ -121,7 +125,7 @@ class Reader:
                 return stored, notes
             if overview and overview.is_open:
                 return stored, read_public_notes(self._database, number, viewer.team)
-            if overview and viewer.name and overview.kind.is_tournament:
+            if overview and viewer.name:
                 own = visibility.own_matches(self._database, viewer, overview)
                 if match_of_hand(self._database, number) in own:
                     return visibility.from_own_seat(stored, notes, viewer.name)

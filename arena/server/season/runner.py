@@ -133,7 +133,7 @@ class _Matches:
     """The matches being played. Tournaments take turns at the workers, a flight at a time.
 
     They share those turns with reviews and marking, so that none shuts the others out. Only
-    ladders, which never end, stand back for marks.
+    ladders, which never end, and challenges stand back for marks.
     """
 
     def __init__(
@@ -149,7 +149,7 @@ class _Matches:
         self.running: dict[Future[PlayedFlight], tuple[int, set[MatchKey]]] = {}
         self._loaded: dict[int, _Loaded] = {}  # by event; the next to get a worker comes first
         self._uploads: set[tuple[int, int]] = set()  # each current one's assignment and id
-        self._ladders: set[int] = set()
+        self._patient: set[int] = set()  # the events that stand back
         self._deaths: Counter[int] = Counter()
         self._reviews, self._marking = reviews, MarkingQueue(season, in_flight)
         self._turns = [reviews.start_one, self._marking.start_one, self._start_flight]
@@ -191,7 +191,7 @@ class _Matches:
         }
         kept = {event for event, job in jobs.items() if job.assignment not in changed}
         self._loaded = {event: loaded for event, loaded in self._loaded.items() if event in kept}
-        self._uploads, self._ladders = current, {x for x, job in jobs.items() if job.is_ladder}
+        self._uploads, self._patient = current, {x for x, job in jobs.items() if job.can_wait}
         for event in sorted(jobs.keys() - self._loaded.keys()):
             with self._failing(event):
                 own = [x for x in uploads if x.assignment == jobs[event].assignment]
@@ -213,7 +213,7 @@ class _Matches:
     def _start_flight(self, pool: WorkerPool) -> bool:
         begun = {(event, key) for event, keys in self.running.values() for key in keys}
         for event, (_, flights) in list(self._loaded.items()):
-            if event in self._ladders and self._marking.is_urgent:
+            if event in self._patient and self._marking.is_urgent:
                 continue
             for flight in flights:
                 if jobs := [job for job in flight.jobs if (event, job.key) not in begun]:

@@ -10,9 +10,11 @@ from arena.server.web.access import Server
 from arena.server.web.api import (
     assignments,
     bots,
+    challenges,
     frames,
     hands,
     reviews,
+    roster,
     season,
     submissions,
     tables,
@@ -35,6 +37,8 @@ from arena.server.web.pages import (
     team,
     tournament,
 )
+from arena.server.web.pages import challenges as challenge_pages
+from arena.server.web.pages import roster as roster_pages
 from arena.server.web.redirects import Redirects
 
 GRACE_SECONDS = 2  # for requests in progress when the server is stopped
@@ -53,10 +57,11 @@ def app_for(server: Server) -> FastAPI:
     )
     app.state.server = server
     playing = (season, tournaments, hands, frames, reviews, tables, bots)
-    for api in (*playing, teams, submissions, assignments):
+    for api in (*playing, teams, roster, submissions, assignments, challenges):
         app.include_router(api.router, prefix="/api")
     watching = (home, tournament, sections, search, replay, bot)
-    for pages in (*watching, play, team, organiser, reference):
+    of_a_class = (roster_pages, challenge_pages)
+    for pages in (*watching, *of_a_class, play, team, organiser, reference):
         app.include_router(pages.router)
     app.mount("/static", Assets())
     explain_failures(app)

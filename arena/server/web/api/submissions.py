@@ -13,6 +13,7 @@ from arena.server.season import archives, uploads
 from arena.server.season.marks import practice_marks
 from arena.server.season.warnings import lateness, upload_warnings
 from arena.server.web.access import Id, OwnTeam, SignedIn, Site
+from arena.server.web.bodies import FILE_AS_BODY, body_of
 from arena.server.web.models import Page, Paging, Time
 from storage.database import Database
 from storage.events import now
@@ -26,9 +27,6 @@ from storage.submissions import (
 )
 
 router = APIRouter(prefix="/submissions", tags=["Submissions"])
-
-_BYTES = {"schema": {"type": "string", "format": "binary"}}
-_FILE_AS_BODY = {"requestBody": {"required": True, "content": {"application/octet-stream": _BYTES}}}
 
 
 class Submission(BaseModel):
@@ -62,7 +60,7 @@ class Submission(BaseModel):
         ]
 
 
-@router.post("", status_code=202, openapi_extra=_FILE_AS_BODY)
+@router.post("", status_code=202, openapi_extra=FILE_AS_BODY)
 async def upload(
     request: Request,
     site: Site,
@@ -76,7 +74,7 @@ async def upload(
 
     It has arrived once its last byte has. After the deadline it is kept, but does not count.
     """
-    content, arrived = await _body_of(request), now()
+    content, arrived = await body_of(request, archives.check_size), now()
     sent = uploads.Upload(team, assignment, filename, main, content, arrived)
     number = await run_in_threadpool(uploads.submit, site.season, sent)
     return await run_in_threadpool(read_submission, site, viewer, number)
@@ -108,12 +106,3 @@ def download(site: Site, viewer: SignedIn, submission: Id) -> Response:
     number = uploads.submission_for(site.season, viewer, submission).id
     saved_as = {"Content-Disposition": f'attachment; filename="submission-{number}.zip"'}
     return Response(read_archive(site.database, number), 200, saved_as, "application/zip")
-
-
-async def _body_of(request: Request) -> bytes:
-    archives.check_size(int(request.headers.get("content-length", 0)))
-    content = bytearray()
-    async for chunk in request.stream():
-        content += chunk
-        archives.check_size(len(content))
-    return bytes(content)

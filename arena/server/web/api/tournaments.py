@@ -25,7 +25,8 @@ router = APIRouter(prefix="/tournaments", tags=["Tournaments"])
 class Tournament(BaseModel):
     id: int
     kind: str = Field(
-        description="ladder, final, tournament, comparison, tuning, import, training or play"
+        description="ladder, final, tournament, challenge, comparison, tuning, import, training "
+        "or play"
     )
     title: str
     game: str | None
