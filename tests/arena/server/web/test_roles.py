@@ -121,6 +121,13 @@ ROUTES = [
     ("DELETE /api/assignments/2/extensions/1", None, (401, 403, 403, 204)),
     ("GET /api/assignments/2/marks", None, (401, 200, 200, 200)),
     ("GET /api/assignments/2/marks.csv", None, ORGANISER),
+    ("POST /api/roster", None, (401, 403, 403, 400)),
+    ("GET /api/members", None, (401, 200, 200, 200)),
+    ("GET /api/challenge-limit", None, ANYONE),
+    ("PUT /api/challenge-limit", {"a_day": 1, "hands": 20}, ORGANISER),
+    ("POST /api/assignments/1/challenges", {"opponent": "Beta"}, (401, 201, 400, 403)),
+    ("GET /api/assignments/1/challenges", None, (401, 200, 200, 200)),
+    ("GET /api/tournaments/1/own-stats", None, (401, 200, 200, 403)),
     # Each then sends its own table's token. A step of 0 is refused only once it has found that.
     ("GET /api/tables/current", None, (401, 401, 401, 401)),
     ("POST /api/tables", {"opponents": ["Beta"]}, (201, 201, 201, 201)),
@@ -175,7 +182,7 @@ def test_a_team_sees_the_review_of_its_own_seat_alone_until_the_hand_is_publishe
         save_reviews(database, [each.as_record() for each in judged])
     assert reviewed_bots("Alpha", hidden) == {"Alpha"}
     assert reviewed_bots("organiser", hidden) == reviewed_bots("public", shown) == {"Alpha", "Beta"}
-    assert season.ask("Alpha", f"/sections/tournaments/{LADDER}/leaks?bot=Alpha").status_code == 403
+    assert season.ask("Alpha", f"/sections/tournaments/{LADDER}/leaks?bot=Beta").status_code == 403
 
 
 @pytest.mark.parametrize("event", [LADDER, FINAL])
