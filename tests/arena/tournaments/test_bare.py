@@ -62,7 +62,7 @@ def published(db=None):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("isolation", ["none", pytest.param("auto", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("isolation", ["none", "auto"])
 def test_a_free_strategy_takes_out_more_luck_and_changes_no_hand(installed, isolation):
     installed()
     bare = arena.run_tournament([], **HERE | {"isolation": isolation})
