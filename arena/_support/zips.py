@@ -7,6 +7,10 @@ from zipfile import ZipFile, ZipInfo
 
 # What Finder, git and Python leave in a folder. A sandbox is never given hidden files anyway.
 _CLUTTER = re.compile(r"(^|[/\\])(\.[^./\\]|(__MACOSX|__pycache__)[/\\]|Icon\r$)")
+SOURCE_SUFFIXES = (
+    ".py", ".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".java", ".kt", ".scala", ".js",
+    ".cjs", ".mjs", ".ts", ".rs", ".go", ".cs", ".hs", ".ml", ".jl", ".lua", ".r", ".rb", ".sh",
+)  # fmt: skip
 
 
 def files_in(archive: ZipFile) -> list[ZipInfo]:
@@ -24,8 +28,8 @@ def content_of(archive: ZipFile, member: ZipInfo) -> bytes:
         return source.read(member.file_size + 1)
 
 
-def python_lines(archive: bytes) -> dict[str, list[str]]:
-    """Read the lines of each Python file in an accepted upload, by the file's path."""
+def source_lines(archive: bytes) -> dict[str, list[str]]:
+    """Read the lines of each file of code in an accepted upload, by the file's path."""
     with ZipFile(io.BytesIO(archive)) as opened:
         return {
             PureWindowsPath(member.filename).as_posix(): [
@@ -33,5 +37,5 @@ def python_lines(archive: bytes) -> dict[str, list[str]]:
                 for line in content_of(opened, member).splitlines()
             ]
             for member in files_in(opened)
-            if member.filename.lower().endswith(".py")
+            if member.filename.lower().endswith(SOURCE_SUFFIXES)
         }

@@ -52,16 +52,26 @@ def bots(as_json: bool) -> None:
 @click.command(short_help="Write a new bot to start from.")
 @click.argument("name")
 @click.option("--package", is_flag=True, help="An installable plugin with a test, not one file.")
+@click.option(
+    "--language",
+    type=click.Choice(["python", "cpp", "c++", "java", "javascript"], case_sensitive=False),
+    default="python",
+    show_default=True,
+    metavar="LANGUAGE",
+    help="python, cpp, java or javascript.",
+)
 @flags(GameOption)
-def new(name: str, package: bool, game: str | None) -> None:
-    """Write a working, commented bot as NAME.py."""
+def new(name: str, package: bool, language: str, game: str | None) -> None:
+    """Write a working, commented bot as NAME.py, or in another language as the folder NAME."""
     from shlex import quote
 
-    from arena.lab.authoring.scaffold import write_bot, write_package
+    from arena.lab.authoring.scaffold import write_bot, write_package, write_program
 
     rules = GAMES.to_play(Given(GameOption, {"game": game})["game"])
     flag = f" --game {quote(game)}" if game else ""
     against = f"{rules.usual_opponents[0]}{flag}"
+    if package and language != "python":
+        raise click.UsageError("--package is for Python. Another language always gets a folder.")
     if package:
         folder = write_package(name, rules, game)
         steps = [
@@ -70,7 +80,10 @@ def new(name: str, package: bool, game: str | None) -> None:
         ]
         click.echo(f"Wrote {folder}/. Next:")
     else:
-        file = quote(str(write_bot(name, rules, game)))
+        if language == "python":
+            file = quote(str(write_bot(name, rules, game)))
+        else:  # with a slash, so that an installed bot's name cannot be meant
+            file = quote(f"{write_program(name, language.replace('+', 'p'), rules)}/")
         steps = [f"arena check {file}{flag}", f"arena tournament {file} {against}"]
         click.echo(f"Wrote {file}. Next:")
     click.echo(indent("\n".join(steps), "  "))
@@ -98,6 +111,8 @@ def print_check(report: "Report", as_json: bool) -> None:
 
 def _explained(report: "Report") -> list[str]:
     lines = []
+    if log := getattr(report, "build_log", "").rstrip():
+        lines += ["Its build printed:", indent(log, "    "), ""]
     for problem in report.problems:
         times = "once" if problem.count == 1 else f"{problem.count} times, first"
         lines += [f"{problem.kind} ({times} {problem.spot})", indent(problem.detail, "    ")]

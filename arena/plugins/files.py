@@ -10,8 +10,9 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
 
+from arena._support.zips import SOURCE_SUFFIXES
 from arena.plugins.saves import hashes_before_saving
-from arena.plugins.spec import BotSpec
+from arena.plugins.spec import MANIFEST, BotSpec
 
 OUR_PACKAGES = ("arena", "bots", "solvers", "storage")
 OUR_FOLDER = Path(__file__).parents[2]  # which holds those packages
@@ -131,7 +132,8 @@ def hashes_of(spec: BotSpec) -> list[tuple[str, str]]:
 
 def code_stamp(spec: BotSpec) -> list[str]:
     """Stamp a bot's code, to notice an edit. It is cheap enough to ask for at every match."""
-    paths = [Path(spec.root, name) for name in spec.files if name.endswith(".py")]
+    endings = (MANIFEST, *SOURCE_SUFFIXES) if spec.is_program else (".py",)
+    paths = [Path(spec.root, name) for name in spec.files if name.endswith(endings)]
     return [_content(path) if os.access(path, os.R_OK) else "" for path in paths]
 
 

@@ -13,7 +13,8 @@ from shutil import which
 from arena.errors import ArenaError, did_you_mean
 from arena.plugins.folders import bots_in
 from arena.plugins.given import BotLike, Bots, one_by_one
-from arena.plugins.spec import BotSpec, OptionValue
+from arena.plugins.programs import program_in
+from arena.plugins.spec import MANIFEST, BotSpec, OptionValue
 from arena.plugins.syntax import (
     MAX_LABEL_LENGTH,
     BotText,
@@ -99,6 +100,8 @@ def _find_typed(
     if label and len(found) > 1:
         raise ArenaError(f"The label {label!r} cannot stand for all the bots in {what}.")
     if options and found[0].kind == "command":
+        if found[0].is_program:
+            raise ArenaError(f"A program takes no options. Put them in its {MANIFEST}: {text}")
         raise ArenaError(f"A command takes no options. If it has a comma, quote it: {text}")
     options = tuple((name, absolute(value, folder)) for name, value in options)
     return [
@@ -144,6 +147,8 @@ def _locate(what: str, installed: dict[str, BotSpec], folder: Path, as_one: bool
 
 
 def _file(path: Path, typed: str, attribute: str) -> BotSpec:
+    if path.name == MANIFEST and not attribute:
+        return program_in(path.parent)
     spec = BotSpec(attribute or path.stem, "file", path.name, attribute, str(path.parent))
     if spec.is_policy and attribute:
         raise ArenaError(f"{typed} is a policy, so it has no class {attribute!r}.")
@@ -154,7 +159,7 @@ def _file(path: Path, typed: str, attribute: str) -> BotSpec:
     elif path.suffix != ".py":
         raise ArenaError(
             f"{typed} is not a Python file, nor a policy that ends in .json. "
-            "For a program, write acpc:COMMAND."
+            f"For a program, write acpc:COMMAND, or name a folder that has a {MANIFEST}."
         )
     return spec
 

@@ -11,7 +11,8 @@ from arena.errors import ArenaError
 from arena.plugins import left_out
 from arena.plugins.classes import Class, Hierarchy
 from arena.plugins.files import files_used_by, is_clutter
-from arena.plugins.spec import BotSpec
+from arena.plugins.programs import is_a_program, program_in
+from arena.plugins.spec import MANIFEST, BotSpec
 
 log = logging.getLogger("arena")
 
@@ -25,6 +26,8 @@ def bots_in(folder: Path, as_one: bool = False) -> list[BotSpec]:
 
     With `as_one`, it is read as one author's, whose main file stands for any others.
     """
+    if is_a_program(folder):
+        return [program_in(folder)]
     code = Hierarchy([folder, *_subfolders(folder)])
     files, has_main = _bot_files(folder, code), _has_a_main_bot_py(folder, code)
     if as_one and has_main and folder / "bot.py" in files:
@@ -64,11 +67,15 @@ def _as_one_bot(folder: Path, mains: list[Path]) -> BotSpec:
     if others:
         name = main.relative_to(folder)
         log.warning("%s has several bots and no bot.py: %s plays.", folder, name)
+    if main.name == MANIFEST:
+        return program_in(main.parent)._replace(label=folder.name)
     depth = len(main.parent.relative_to(folder).parts)
     return BotSpec(folder.name, "folder", main.name, root=str(main.parent), depth=depth)
 
 
 def _main_files(submission: Path, code: Hierarchy, depth: int = 1) -> list[Path]:
+    if is_a_program(submission):
+        return [submission / MANIFEST]
     if _has_a_main_bot_py(submission, code):
         return [submission / "bot.py"]
     if files := _bot_files(submission, code):
@@ -100,9 +107,12 @@ def _libraries(
     folder: Path, files: list[Path], mains: dict[Path, list[Path]], code: Hierarchy
 ) -> dict[Path, str]:
     """The files and subfolders whose bots are only there to be built on, each with its warning."""
-    heirs = _heirs([*files, *(main for each in mains.values() for main in each)], code)
+    inner = [main for each in mains.values() for main in each if main.name != MANIFEST]
+    heirs = _heirs([*files, *inner], code)
     imported, libraries = _imported_in(folder, code), {}
     for path, sources in ({file: [file] for file in files} | mains).items():
+        if sources[0].name == MANIFEST:
+            continue
         if all(_is_a_shared_base(source, heirs, code) for source in sources):
             built_on_it = {x for bot in code.bots_in(sources[0]) for x in heirs[bot]}
             libraries[path] = left_out.base_class(path, built_on_it)

@@ -6,8 +6,10 @@ from collections.abc import Collection
 from itertools import islice
 from pathlib import Path
 
+from arena._support.zips import SOURCE_SUFFIXES
 from arena.plugins.classes import BOT_FUNCTIONS, Hierarchy
 from arena.plugins.files import MAX_SOURCE_BYTES, files_under, is_clutter
+from arena.plugins.spec import MANIFEST
 
 NEVER_ENTRIES = ("_", "test_")  # as the start of a file's name
 MAX_SEARCHED = 200  # files in a subfolder that has no main file
@@ -80,6 +82,8 @@ def _explain_folder(folder: Path, code: Hierarchy, used: Collection[Path]) -> st
             return misnamed
     if bot := next((x for x in files if x.suffix == ".py" and code.looks_like_a_bot(x)), None):
         return _because(folder, f"has no main file near its top, only {bot.relative_to(folder)}")
+    if (kinds := {x.suffix.lower() for x in files}) & {*SOURCE_SUFFIXES} and ".py" not in kinds:
+        return _because(folder, f"has code in another language, but no {MANIFEST}")
     return _because(folder, "has no Python file that defines a bot")
 
 

@@ -17,6 +17,7 @@ from arena.plugins.copies import Ready, fresh_copy
 from arena.plugins.files import COMMON_NAMES
 from arena.plugins.imports import Import, imports_in
 from arena.plugins.own_modules import PACKAGE
+from arena.plugins.programs import read_manifest
 from arena.plugins.spec import BotSpec, Profile
 from arena.protocols.pypokerengine.players import base_of, is_a_player
 
@@ -124,7 +125,11 @@ def _interleaves(bot: type[Bot], batches: bool) -> bool | None:
 
 
 def instantiate(maker: Maker, spec: BotSpec, rng: Random) -> Bot:
-    options = {"command": spec.target} if spec.kind == "command" else dict(spec.options)
+    options = dict(spec.options)
+    if spec.is_program:
+        options = {"command": read_manifest(Path(spec.root)).run, "fit_runtimes": True}
+    elif spec.kind == "command":
+        options = {"command": spec.target}
     if isinstance(maker, type) and issubclass(maker, Bot):
         bot = maker.__new__(maker)
         bot.rng = rng  # first, so that the constructor can use it

@@ -7,6 +7,7 @@ from arena.games.registry import EVERY_POKER_GAME, plays, spelled_out
 OptionValue = str | int | float | bool
 
 ANY_GAME = "*"  # among the games of a function, which has nowhere to declare them
+MANIFEST = "bot.toml"  # the file that makes a folder a program, and holds its commands
 
 
 class Layout(NamedTuple):
@@ -60,8 +61,20 @@ class BotSpec(NamedTuple):
         return self.kind == "file" and self.target.lower().endswith(".json")
 
     @property
+    def is_program(self) -> bool:
+        """Whether it is a whole folder that speaks ACPC, and not a command that was typed."""
+        return self.kind == "command" and self.target == MANIFEST
+
+    @property
+    def has_main_file(self) -> bool:
+        """Whether `target` is a file in `root`."""
+        return self.kind in ("file", "folder") or self.is_program
+
+    @property
     def home(self) -> str:
         """The file or folder that is this bot's alone, if there is one."""
+        if self.is_program:
+            return self.root
         if self.kind == "module" and self.files:
             return f"{self.root}/{self.files[0].partition('/')[0]}"
         homes = {"file": f"{self.root}/{self.target}", "folder": self.as_found.root}
@@ -75,11 +88,11 @@ class BotSpec(NamedTuple):
     @property
     def source(self) -> str:
         """Where the bot came from, for people to read."""
-        if self.kind == "command":
+        if self.kind == "command" and not self.is_program:
             return f"acpc:{self.target}"
         if self.kind == "object":
             return f"<Python object {self.target} {self.attribute}>"
-        where = f"{self.root}/{self.target}" if self.kind in ("file", "folder") else self.target
+        where = f"{self.root}/{self.target}" if self.has_main_file else self.target
         return f"{where}:{self.attribute}" if self.attribute else where
 
 

@@ -100,6 +100,10 @@ def _bundled() -> dict[str, Any]:
 
 def _files_of(spec: BotSpec) -> tuple[Path, Collection[Path]]:
     root = Path(spec.root)
+    if spec.has_main_file:
+        if not (main := root / spec.target).is_file():
+            raise ArenaError(f"The file of the bot {spec.label!r} is gone: {main}")
+        return root, files_used_by([main], root) if spec.kind == "file" else _whole(root)
     if spec.kind == "command":
         words = (Path(os.path.normpath(root / word)) for word in shlex.split(spec.target))
         named = [path for path in words if root in path.parents and os.path.isfile(path)]
@@ -108,10 +112,6 @@ def _files_of(spec: BotSpec) -> tuple[Path, Collection[Path]]:
         return root, files_used_by(named, root).union(beside)
     if spec.kind == "object":
         return root, files_used_by([root / name for name in spec.files], root)
-    if spec.kind in ("file", "folder"):
-        if not (main := root / spec.target).is_file():
-            raise ArenaError(f"The file of the bot {spec.label!r} is gone: {main}")
-        return root, _whole(root) if spec.kind == "folder" else files_used_by([main], root)
     package = installed_at(spec.target)
     if package is None:
         return Path("/"), []  # its seat will report the failed import

@@ -182,7 +182,7 @@ def _is_lost(entry: BotSpec, folders: Collection[Path], secrets: Collection[Path
 
 
 def _is_gone(spec: BotSpec) -> bool:
-    return spec.kind in ("file", "folder") and not os.path.isfile(Path(spec.root, spec.target))
+    return spec.has_main_file and not os.path.isfile(Path(spec.root, spec.target))
 
 
 def _differs(spec: BotSpec, version: str, secrets: Collection[Path]) -> bool:

@@ -8,7 +8,8 @@ import re
 from collections.abc import Collection
 from itertools import groupby
 
-from arena._support.zips import python_lines
+from arena._support.zips import source_lines
+from arena.engine.seats.programs import LOG_HEADING
 from arena.engine.seats.seat import MAX_DETAIL
 from storage.database import Database
 from storage.faults import FaultGroup, fault_groups
@@ -99,8 +100,8 @@ def _public_output(text: str, code: Collection[str]) -> str:
 
 
 def _without_quotations(text: str, has_begun: bool = False) -> str:
-    """Drop every indented line after the first sign of a traceback or a warning."""
-    kept = []
+    """Drop every indented line after the first sign of a traceback or a warning, and any log."""
+    kept, text = [], text.partition(f"\n{LOG_HEADING}\n")[0]
     for line in _NUMBA_EXCERPT.sub("", text).split("\n"):
         if heading := _HEADING.search(line):
             has_begun, line = True, line[: heading.start()]
@@ -113,7 +114,7 @@ def _without_quotations(text: str, has_begun: bool = False) -> str:
 
 def _code_of(database: Database, submission: int | None) -> set[str]:
     """Find the start of each line of an upload. The arena keeps no other bot's code."""
-    files = python_lines(read_archive(database, submission)) if submission else {}
+    files = source_lines(read_archive(database, submission)) if submission else {}
     return {_bare(line)[:_LONGEST_START] for lines in files.values() for line in lines} - {""}
 
 

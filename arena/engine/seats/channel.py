@@ -31,7 +31,7 @@ class Channel:
         self._unsent = self._reply = b""
         self._memory_limit = memory_limit
         self._next_memory_check = monotonic() + MEMORY_CHECK_INTERVAL
-        self.output = b""
+        self.output, self.max_output = b"", MAX_OUTPUT
 
     def send(self, request: bytes) -> None:
         """Write as much of a request as the pipe has room for. `receive` writes the rest."""
@@ -102,8 +102,8 @@ class Channel:
             data = os.read(self._prints, 2**16)
         except BlockingIOError:
             return True
-        if len(self.output) <= MAX_OUTPUT:
-            self.output += data[: MAX_OUTPUT + 1]
+        if len(self.output) <= self.max_output:
+            self.output += data[: self.max_output + 1]
         return bool(data)
 
     def _check_memory(self) -> None:

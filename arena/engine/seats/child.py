@@ -45,6 +45,16 @@ class _ChildSeat(DirectSeat):
         assert isinstance(self._bot, HostedPlayer)
         self._bot.narrator.count_hands(ended)
 
+    def build(self, command: str) -> int:
+        """Build a program. `next_piece` then hands over what that has left."""
+        from arena.engine.seats.builder import pieces_of_files, run_build
+
+        self._pieces = pieces_of_files()
+        return run_build(command)
+
+    def next_piece(self) -> tuple[str, str] | None:
+        return next(self._pieces, None)
+
 
 def serve(requests_fd: int, replies_fd: int, draws: Draws) -> None:
     for descriptor in (requests_fd, replies_fd):

@@ -6,12 +6,14 @@ from contextlib import ExitStack, closing, contextmanager
 from typing import NamedTuple
 
 from arena.engine.seats.blame import check_failure_to_load
+from arena.engine.seats.builds import Build, build
 from arena.engine.seats.cores import one_core
 from arena.engine.seats.direct import DirectSeat
 from arena.engine.seats.guest import GuestSeat
 from arena.engine.seats.house_rules import AcpcRulesSeat
 from arena.engine.seats.process import ProcessSeat
-from arena.engine.seats.sandbox import SandboxSeat, check_sandbox
+from arena.engine.seats.programs import ProgramSeat
+from arena.engine.seats.sandbox import SandboxSeat, check_sandbox, shown_to
 from arena.engine.seats.seat import FaultError, HostError, Limits, Seat
 from arena.errors import ArenaError
 from arena.games.registry import Plugin
@@ -32,13 +34,21 @@ class Isolation(NamedTuple):
         return self.level == "sandbox" or bool(spec.upload)
 
     def seat_for(self, spec: BotSpec) -> Seat:
-        if self.confines(spec):
-            return SandboxSeat(spec, self.limits, self.hidden, self.game)
-        if spec.kind == "bundled" and self.level != "process":
-            return DirectSeat(spec)
-        if self.level == "none" and spec.kind != "command":
-            return GuestSeat(spec)
-        return ProcessSeat(spec, self.limits, self.game)
+        if spec.is_program:
+            return ProgramSeat(self._process_for(spec, self.limits), lambda: self.build(spec))
+        if not self.confines(spec):
+            if spec.kind == "bundled" and self.level != "process":
+                return DirectSeat(spec)
+            if self.level == "none" and spec.kind != "command":
+                return GuestSeat(spec)
+        return self._process_for(spec, self.limits)
+
+    def build(self, spec: BotSpec) -> Build:
+        """Build a program as confined as it will play, and from the files that it may have."""
+        if not self.confines(spec):
+            return build(spec, ProcessSeat.isolation, self._process_for)
+        shown = spec._replace(files=tuple(shown_to(spec, self.hidden)))
+        return build(shown, SandboxSeat.isolation, self._process_for)
 
     @contextmanager
     def table_for(
@@ -50,7 +60,8 @@ class Isolation(NamedTuple):
                 cleanup.enter_context(closing((taken or {}).get(number) or self.seat_for(spec)))
                 for number, spec in enumerate(specs)
             ]
-            isolated = [seat for seat in seats if isinstance(seat, ProcessSeat)]
+            inner = (seat.process if isinstance(seat, ProgramSeat) else seat for seat in seats)
+            isolated = [seat for seat in inner if isinstance(seat, ProcessSeat)]
             for seat in isolated:
                 seat.neighbours = [other for other in isolated if other is not seat]
             if isolated:
@@ -72,6 +83,11 @@ class Isolation(NamedTuple):
             with ThreadPoolExecutor(LOADED_AT_ONCE) as threads:
                 found = list(threads.map(self._profile, specs))
         return found if listing else list(map(self._unless_barred, specs, found))
+
+    def _process_for(self, spec: BotSpec, limits: Limits) -> ProcessSeat:
+        if self.confines(spec):
+            return SandboxSeat(spec, limits, self.hidden, self.game)
+        return ProcessSeat(spec, limits, self.game)
 
     def _unless_barred(self, spec: BotSpec, found: Loaded) -> Loaded:
         """Refuse a metered bot that cannot play here, before anything of it is stored."""

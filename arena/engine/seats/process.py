@@ -91,7 +91,7 @@ class ProcessSeat:
         self._connect(Launch(own_folder, inherited | CHILD_ENVIRONMENT), self.spec, seed)
 
     def profile(self) -> Profile:
-        match self._load("profile", self._missing_kernels(None)):
+        match self.load("profile", self._missing_kernels(None)):
             case [
                 list(games), dict(costs), str(text), *flags,
                 bool() | None as interleaves, bool(metered), str(complaint),
@@ -107,7 +107,7 @@ class ProcessSeat:
 
     def start(self, match: MatchInfo) -> None:
         self._bank = self.limits.bank_for(match.hands)
-        listening = self._load("start", match, self._missing_kernels(match.rules))
+        listening = self.load("start", match, self._missing_kernels(match.rules))
         self.listens, self._only_counts = bool(listening), listening == ONLY_COUNTS
         self._hands_ended = 0
         self.metered = listening == METERED and self._may_be_metered
@@ -177,6 +177,22 @@ class ProcessSeat:
                     return joined([note])
         return Note()
 
+    def load(self, *request: object, seconds: float | None = None) -> Any:
+        """Make a request that comes before play. It has the time to load, or else `seconds`."""
+        if not self._is_ready:
+            self._await_ready()
+        assert self.channel, "the seat is not open"
+        self.channel.send(packed(*request))
+        try:
+            reply = self._receive(self.channel, seconds or self.limits.load_time)
+        except TimeoutError:
+            detail = f"took over {self.limits.load_time:g} s to load"
+            raise FaultError("timeout", detail, fatal=True) from None
+        try:
+            return _value_in(reply, may_refuse=request[0] == "profile")
+        except StoppedError as stop:
+            raise stop if self._may_be_metered else _garbled() from None
+
     def close(self) -> None:
         if channel := self.channel:
             self.channel = None
@@ -221,21 +237,6 @@ class ProcessSeat:
 
     def _cannot_start(self, cause: str) -> HostError:
         return HostError(f"The arena cannot start Python for a bot: {cause}.")
-
-    def _load(self, *request: object) -> Any:
-        if not self._is_ready:
-            self._await_ready()
-        assert self.channel, "the seat is not open"
-        self.channel.send(packed(*request))
-        try:
-            reply = self._receive(self.channel, self.limits.load_time)
-        except TimeoutError:
-            detail = f"took over {self.limits.load_time:g} s to load"
-            raise FaultError("timeout", detail, fatal=True) from None
-        try:
-            return _value_in(reply, may_refuse=request[0] == "profile")
-        except StoppedError as stop:
-            raise stop if self._may_be_metered else _garbled() from None
 
     def _ask(self, *request: object) -> Any:
         return self._on_the_clock(packed(*request), {}, _value_in)

@@ -28,6 +28,7 @@ MAX_OPEN_FILES = 256
 
 HOME = "/bot"
 _SYSTEM = ("/usr", "/bin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
+_JAVAS_SETTINGS = tuple(Path("/etc").glob("java*"))  # its files under /usr are links to these
 
 # What to do, by words in bubblewrap's complaint.
 _ADVICE = {
@@ -206,7 +207,7 @@ def _shared_mounts(hidden: Collection[Path], game_package: Path | None = None) -
 def _shared_paths() -> list[Path]:
     python = (sys.base_prefix, sys.prefix, site.getusersitepackages())
     paths = [
-        *(Path(os.path.normpath(each)) for each in (*_SYSTEM, *python)),
+        *(Path(os.path.normpath(each)) for each in (*_SYSTEM, *_JAVAS_SETTINGS, *python)),
         *map(_package_folder, OUR_PACKAGES),
     ]
     paths = [path for path in dict.fromkeys(paths) if path.exists()]

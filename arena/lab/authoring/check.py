@@ -15,6 +15,7 @@ from arena.bot import MatchInfo
 from arena.engine.matches.job import shuffled
 from arena.engine.matches.referee import Referee
 from arena.engine.seats.isolation import Isolation
+from arena.engine.seats.sandbox import check_sandbox
 from arena.engine.seats.seat import MAX_OUTPUT, FaultError, Seat, last_line
 from arena.errors import ArenaError
 from arena.games import GAMES
@@ -36,6 +37,7 @@ from arena.plugins.finding import find_bot
 from arena.plugins.given import BotLike
 from arena.plugins.spec import ANY_GAME, BotSpec, Profile
 from arena.protocols.acpc.games import within_acpc_rules
+from arena.protocols.acpc.program import Program
 from arena.tournaments.settings import Settings
 
 BUTTONS_A_SPOT = 2
@@ -77,6 +79,11 @@ class Report(Tabular):
         return Table(rows, title, ["The report's problems have each whole detail and output."])
 
 
+@dataclass
+class ProgramReport(Report):
+    build_log: str = ""
+
+
 def check(bot: BotLike, given: Mapping[str, Any]) -> Report:
     options = Given(CheckOptions, given, "A check has no option")
     policy = Settings.new(options).isolation_policy()
@@ -85,6 +92,22 @@ def check(bot: BotLike, given: Mapping[str, Any]) -> Report:
 
 def check_spec(spec: BotSpec, policy: Isolation, game: str | None, seats: int | None) -> Report:
     """Check a bot in every game that it plays and at every size of table, unless one is given."""
+    if not spec.is_program or spec.defect:
+        return _check_play(spec, policy, game, seats)
+    if game and game not in Program.games:
+        raise ArenaError(
+            f"{spec.label} speaks ACPC, which has only {' and '.join(Program.games)}, not {game}."
+        )
+    if policy.level == "sandbox":
+        check_sandbox()
+    _, log, failure = policy.build(spec)
+    if failure:
+        problem = Problem(failure.kind, "while building", failure.detail)
+        return ProgramReport(spec.label, problems=[problem], build_log=log)
+    return ProgramReport(**vars(_check_play(spec, policy, game, seats)), build_log=log)
+
+
+def _check_play(spec: BotSpec, policy: Isolation, game: str | None, seats: int | None) -> Report:
     (profile,) = policy.profiles([spec])
     if isinstance(profile, ArenaError):
         raise profile

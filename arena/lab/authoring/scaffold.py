@@ -1,11 +1,11 @@
-"""`arena new`: a first bot, as one file or as a package."""
+"""`arena new`: a first bot, as one file, as a package, or as a program in another language."""
 
 import keyword
 import re
 import sys
-from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
+from shutil import copyfile
 from string import Template
 
 from arena.bot import Bot
@@ -13,6 +13,7 @@ from arena.errors import ArenaError
 from arena.games.game import Game
 from arena.plugins.finding import installed_bots
 
+_TEMPLATES = Path(__file__).with_name("templates")
 _NAMES_IN_THE_TEMPLATE = ("Action", "Bot", "View")
 
 
@@ -41,15 +42,44 @@ def write_package(name: str, game: Game, typed: str | None) -> Path:
     return folder
 
 
+def write_program(name: str, language: str, game: Game) -> Path:
+    """Write a folder that speaks ACPC. `language` is one of the folders among the templates."""
+    if game.name not in Bot.games:
+        raise ArenaError(
+            f"A bot in another language speaks ACPC, which has only {' and '.join(Bot.games)}. "
+            f"For {game.name}, write it in Python."
+        )
+    _check_name((folder := Path(name)).name)
+    _check_free(folder)
+    folder.mkdir(parents=True)
+    for template in (_TEMPLATES / language).iterdir():
+        copyfile(template, folder / template.name)
+    return folder
+
+
+def starter_files() -> list[Path]:
+    """List the templates of every starter, in every language."""
+    return sorted(path for path in _TEMPLATES.rglob("*") if path.is_file())
+
+
 def _template(game: Game) -> str:
     return "bot.py" if game.name in Bot.games else "any_game.py"
 
 
-def _words(name: str, how_to_name: str, game: Game, typed: str | None) -> dict[str, str]:
+def _check_name(name: str) -> None:
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*([-_][A-Za-z0-9]+)*", name):
         raise ArenaError(
             f"{name!r} cannot name a bot: start with a letter, then use A–Z, digits, - and _."
         )
+
+
+def _check_free(path: Path) -> None:
+    if path.exists():
+        raise ArenaError(f"{path} exists already, and is left as it is.")
+
+
+def _words(name: str, how_to_name: str, game: Game, typed: str | None) -> dict[str, str]:
+    _check_name(name)
     parts = re.split("[-_]", name)
     title = "".join(part[0].upper() + part[1:] for part in parts)
     if title in _NAMES_IN_THE_TEMPLATE or keyword.iskeyword(title) or title.isupper():
@@ -65,9 +95,8 @@ def _words(name: str, how_to_name: str, game: Game, typed: str | None) -> dict[s
 
 
 def _write(contents: dict[Path, str], words: dict[str, str], top: Path) -> None:
-    if top.exists():
-        raise ArenaError(f"{top} exists already, and is left as it is.")
+    _check_free(top)
     for path, template in contents.items():
-        text = (files(__package__) / "templates" / f"{template}.txt").read_text(encoding="utf-8")
+        text = (_TEMPLATES / f"{template}.txt").read_text(encoding="utf-8")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(Template(text).substitute(words), encoding="utf-8")

@@ -15,6 +15,7 @@ from arena.options.shared import IsolationOption, LimitOptions
 from arena.options.values import MAX_SECONDS
 from arena.plugins.classes import Hierarchy
 from arena.plugins.finding import installed_bots
+from arena.plugins.programs import is_a_program
 from arena.plugins.spec import BotSpec, Profile
 from arena.plugins.versions import is_bundled, with_version
 from arena.tournaments.opponents import check_opponents
@@ -102,12 +103,13 @@ def _stored_bot(origin: Origin, seat: int, unpack: Unpack) -> BotSpec:
         raise _must_be_named(origin, seat, origin.missing[seat])
     if spec.upload:
         return unpack(spec.upload)
-    if spec.kind in ("file", "folder"):
+    if spec.has_main_file:
         if not (file := Path(spec.root, spec.target)).is_file():
             raise _must_be_named(origin, seat, f"was in {file}, which is gone")
         code = Hierarchy([Path(spec.root)])
         makers = ("", "setup_ai", *code.module(file).classes)
-        is_a_bot = spec.is_policy or (code.looks_like_a_bot(file) and spec.attribute in makers)
+        is_a_bot = spec.is_policy or (spec.is_program and is_a_program(file.parent))
+        is_a_bot = is_a_bot or (code.looks_like_a_bot(file) and spec.attribute in makers)
     else:
         installed = {(each.target, each.attribute) for each in installed_bots().values()}
         is_a_bot = spec.kind != "command" and (spec.target, spec.attribute) in installed

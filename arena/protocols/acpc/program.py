@@ -3,6 +3,8 @@
 This runs inside an isolated seat, so the program shares that seat's clock, limits and sandbox.
 """
 
+import os
+import resource
 import shlex
 import socket
 import subprocess
@@ -20,11 +22,20 @@ from arena.protocols.acpc.states import action_from, states_of
 LOOPBACK = "127.0.0.1"
 
 
+def environment_for_runtimes() -> dict[str, str]:
+    """Tell Java of this process's limits. It would size its heap and threads for the machine."""
+    limit, _ = resource.getrlimit(resource.RLIMIT_DATA)
+    memory = f"-XX:MaxRAM={limit} -XX:MaxRAMPercentage=50 " * (limit != resource.RLIM_INFINITY)
+    options = f"{memory}-XX:ActiveProcessorCount=1 -XX:+UseSerialGC -XX:-UsePerfData"
+    return {**os.environ, "JAVA_TOOL_OPTIONS": options}
+
+
 class Program(Bot):
     """A program that speaks ACPC."""
 
-    def __init__(self, command: str) -> None:
+    def __init__(self, command: str, fit_runtimes: bool = False) -> None:
         self._words = shlex.split(command)
+        self._environment = environment_for_runtimes() if fit_runtimes else None
         self._hand_number = self._states_sent = 0
 
     def start_match(self, match: MatchInfo) -> None:
@@ -32,7 +43,12 @@ class Program(Bot):
             definition.write(definition_of(match.rules))
             definition.seek(0)
             command = self._command(listener.getsockname()[1], f"/dev/fd/{definition.fileno()}")
-            self._process = subprocess.Popen(command, pass_fds=[definition.fileno()])
+            try:
+                self._process = subprocess.Popen(
+                    command, pass_fds=[definition.fileno()], env=self._environment
+                )
+            except OSError as error:
+                raise ProgramEndedError(f"cannot run {command[0]}: {error}") from None
             self._socket = self._accept(listener)
         self._lines = lines_from(self._socket)
         if not (greeting := self._read()).startswith("VERSION:2."):
@@ -55,7 +71,9 @@ class Program(Bot):
         words = self._words
         if not any("{port}" in word for word in words):
             words = [*words, "{host}", "{port}"]
-        for name, value in {"{host}": LOOPBACK, "{port}": port, "{game}": game_file}.items():
+        seed = self.rng.getrandbits(31)
+        values = {"{host}": LOOPBACK, "{port}": port, "{game}": game_file, "{seed}": seed}
+        for name, value in values.items():
             words = [word.replace(name, str(value)) for word in words]
         return words
 

@@ -5,7 +5,7 @@ import sys
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
-from arena._support.zips import python_lines
+from arena._support.zips import source_lines
 from arena.engine.seats.sandbox import HOME
 from arena.server.season.checking import split_main
 from arena.server.season.overview import Overview
@@ -93,7 +93,7 @@ def _crashes_of(database: Database, entry: EntryRecord) -> list[Crash]:
     root = split_main(upload.main)[0].parent
     files = {
         str(PurePosixPath(path).relative_to(root)): lines
-        for path, lines in python_lines(read_archive(database, upload.id)).items()
+        for path, lines in source_lines(read_archive(database, upload.id)).items()
         if PurePosixPath(path).is_relative_to(root)
     }
     words = {word for lines in files.values() for word in re.findall(r"\w+", "\n".join(lines))}
