@@ -118,10 +118,7 @@ def admit(named: Sequence[BotSpec], settings: Settings, secrets: Collection[Path
     check_field_size(named)
     game = GAMES[settings.game]
     for spec in named:
-        if spec.kind == "command" and not game.fixed_stakes:
-            if settings.kind.stacks_carry_over:
-                raise ArenaError(f"{spec.label} speaks ACPC, in which stacks cannot carry over.")
-            check_playable(settings.rules, spec.label)
+        check_suits(spec, settings)
     specs = [with_version(spec, secrets) for spec in named or installed_bots().values()]
     isolation = settings.isolation_policy(hidden=[*secrets, *(spec.home for spec in specs)])
     for spec in specs:
@@ -140,6 +137,14 @@ def admit(named: Sequence[BotSpec], settings: Settings, secrets: Collection[Path
     if settings.aivat and not any(entrant.profile.publishes for entrant in entrants):
         log.warning("None of the bots publishes its strategy, so --aivat changes nothing.")
     return Field(sorted(entrants, key=lambda each: seating_key(each.spec)), isolation)
+
+
+def check_suits(spec: BotSpec, settings: Settings) -> None:
+    """Refuse stakes that a bot's protocol cannot carry. Its profile tells which games it plays."""
+    if spec.kind == "command" and not GAMES[settings.game].fixed_stakes:
+        if settings.kind.stacks_carry_over:
+            raise ArenaError(f"{spec.label} speaks ACPC, in which stacks cannot carry over.")
+        check_playable(settings.rules, spec.label)
 
 
 def check_field_size(specs: Collection[BotSpec]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from arena.engine.seats.isolation import Isolation
 from arena.errors import ArenaError
 from arena.plugins.spec import BotSpec, Profile
-from arena.protocols.acpc.games import check_playable
+from arena.tournaments.field import check_suits
 from arena.tournaments.settings import Settings
 
 
@@ -21,7 +21,6 @@ def check_opponents(
             raise ArenaError(profile.refusal(spec.label, settings.game))
         if profile.metered and not may_pay:
             raise ArenaError(f"{spec.label} pays for its answers, and this would ask with no cap.")
-        if spec.kind == "command":
-            check_playable(settings.rules, spec.label)
+        check_suits(spec, settings)
         profiles.append(profile)
     return profiles

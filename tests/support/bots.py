@@ -1,5 +1,6 @@
 """Writing small bots to disk."""
 
+import sys
 from pathlib import Path
 from textwrap import dedent, indent
 
@@ -42,3 +43,20 @@ def program(path, script) -> str:
     """A shell script that stands in for a real program. Its path is returned in full."""
     Path(write(path, f"#!/bin/sh\n{script}\n")).chmod(0o755)
     return str(Path(path).absolute())
+
+
+CALLING_PROGRAM = """\
+import socket, sys
+with socket.create_connection(sys.argv[1:3]) as dealer:
+    dealer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    dealer.sendall(b"VERSION:2.0.0\\r\\n")
+    for state in dealer.makefile("rb"):  # answers out of turn are passed over
+        dealer.sendall(state.strip() + b":c\\r\\n")
+"""
+
+
+def built_program(folder, build="true", run="./built") -> str:
+    """A folder that always calls. Its build, which ends with `build`, makes the file that runs."""
+    write(f"{folder}/source.txt", f"#!{sys.executable} -IS\n{CALLING_PROGRAM}")
+    write(f"{folder}/bot.toml", f"build = '''cp source.txt built; {build}'''\nrun = '{run}'\n")
+    return str(folder)

@@ -12,6 +12,10 @@ needs_bubblewrap = pytest.mark.skipif(
 needs_chromium = pytest.mark.skipif(
     not which("chromium") and not os.environ.get("CI"), reason="Chromium is not installed"
 )
+needs_compilers = pytest.mark.skipif(
+    not all(map(which, ("g++", "javac", "node"))) and not os.environ.get("CI"),
+    reason="g++, javac or node is not installed",
+)
 needs_pypokergui = pytest.mark.skipif(
     not find_spec("pypokergui") and not os.environ.get("CI"), reason="PyPokerGUI is not installed"
 )

@@ -78,6 +78,8 @@ def name_judge(named: BotLike | None, game_name: str) -> BotSpec:
 def find_judge(named: BotLike | None, settings: Settings, secrets: Collection[Path] = ()) -> Judge:
     """Find a judge for these settings' game, and check that it loads and plays it."""
     spec = with_version(name_judge(named, settings.game), secrets)
+    if spec.is_program:
+        raise ArenaError(f"{spec.label} speaks ACPC, so it can play but cannot judge.")
     isolation = settings.isolation_policy(secrets)
     check_opponents([spec], settings, isolation)
     return Judge(spec, settings.rules, isolation)

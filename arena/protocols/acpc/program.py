@@ -6,6 +6,7 @@ This runs inside an isolated seat, so the program shares that seat's clock, limi
 import os
 import resource
 import shlex
+import signal
 import socket
 import subprocess
 from contextlib import suppress
@@ -20,6 +21,7 @@ from arena.protocols.acpc.lines import lines_from
 from arena.protocols.acpc.states import action_from, states_of
 
 LOOPBACK = "127.0.0.1"
+DYING_SECONDS = 0.1  # between closing its connection and having an exit status
 
 
 def environment_for_runtimes() -> dict[str, str]:
@@ -90,11 +92,21 @@ class Program(Bot):
         try:
             self._socket.sendall("".join(f"{state}\r\n" for state in states).encode())
         except ConnectionError:
-            raise ProgramEndedError("closed its connection") from None
+            raise self._ended() from None
         return states[-1]
 
     def _read(self) -> str:
         try:
             return next(self._lines)
         except (StopIteration, ConnectionError):
-            raise ProgramEndedError("closed its connection") from None
+            raise self._ended() from None
+
+    def _ended(self) -> ProgramEndedError:
+        """Say how it ended. The wait also lets it finish printing why."""
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(DYING_SECONDS)
+        how = ""
+        if status := self._process.returncode:
+            killed = status < 0 and f"was killed by a signal: {signal.strsignal(-status)}"
+            how = f", and {killed or f'exited with status {status}'}"
+        return ProgramEndedError(f"closed its connection{how}")

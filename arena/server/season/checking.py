@@ -1,20 +1,25 @@
 """From an upload's files to a bot, and trying that bot in the sandbox."""
 
 from collections.abc import Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePosixPath, PureWindowsPath
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from arena.engine.seats.isolation import Isolation
 from arena.engine.seats.seat import HostError
 from arena.errors import ArenaError
+from arena.games import GAMES
+from arena.games.registry import plays
 from arena.games.sources import MAX_NAME_LENGTH
 from arena.lab.authoring.check import Problem, Report, check_spec
 from arena.plugins.folders import main_files
 from arena.plugins.interleaving import may_interleave
-from arena.plugins.spec import BotSpec, Profile
+from arena.plugins.programs import program_in
+from arena.plugins.spec import MANIFEST, BotSpec, Profile
 from arena.plugins.versions import with_version
 from arena.server.season.archives import path_inside, unpack
+from arena.tournaments.field import check_suits
+from arena.tournaments.settings import Settings
 from storage.submissions import SubmissionRecord
 
 MAX_GAMES = 100  # that are kept of those which a bot declares
@@ -57,6 +62,18 @@ def examine(
             return UploadCheck.refusing(submission, str(error).replace(f"{folder}/", ""))
 
 
+def why_unfit(upload: SubmissionRecord, settings: Settings) -> str:
+    """Say why an accepted upload cannot play on these terms, or nothing if it can."""
+    if not plays(upload.games, settings.game):
+        return f"{upload.name} does not play {GAMES[settings.game].title}."
+    try:
+        if PureWindowsPath(upload.main).name == MANIFEST:
+            check_suits(program_in(Path())._replace(label=upload.name), settings)
+    except ArenaError as error:
+        return str(error)
+    return ""
+
+
 def declared_games(specs: Sequence[BotSpec], isolation: Isolation) -> list[list[str]]:
     """Ask each bot, in its seat, which games it plays. One that does not load names none.
 
@@ -75,14 +92,21 @@ def uploaded_bot(submission: SubmissionRecord, folder: Path) -> BotSpec:
     root = str(folder / file.parent)
     if not (folder / file).is_file():
         raise ArenaError(f"There is no {file} in the upload.")
-    spec = BotSpec(submission.name, "folder", file.name, attribute, root, label_is_given=True)
-    return with_version(spec._replace(upload=submission.id, depth=len(file.parent.parts)))
+    spec = BotSpec("", "folder", file.name, attribute, root, depth=len(file.parent.parts))
+    if file.name == MANIFEST:
+        spec = program_in(Path(root))
+    named = spec._replace(label=submission.name, label_is_given=True, upload=submission.id)
+    return with_version(named)
 
 
 def split_main(main: str) -> tuple[PurePosixPath, str]:
     file, colon, attribute = main.rpartition(":") if ".py:" in main else (main, "", "")
-    if not file.endswith(".py") or (colon and not attribute.isidentifier()):
-        raise ArenaError(f"Name the main file as bot.py or bot.py:Class, not {main[:200]!r}.")
+    is_known = file.endswith(".py") or PureWindowsPath(file).name == MANIFEST
+    if not is_known or (colon and not attribute.isidentifier()):
+        raise ArenaError(
+            f"Name the main file as bot.py or bot.py:Class, not {main[:200]!r}. "
+            f"In another language it is {MANIFEST}."
+        )
     return path_inside(file), attribute
 
 
@@ -91,7 +115,7 @@ def _located(main: str, folder: Path) -> str:
     file, attribute = split_main(main)
     if (folder / file).is_file():
         return main
-    paths = sorted(path.relative_to(folder) for path in folder.rglob("*.py") if path.is_file())
+    paths = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
     found = [
         path
         for path in paths
@@ -108,8 +132,13 @@ def _located(main: str, folder: Path) -> str:
 def _main_of(folder: Path) -> str:
     candidates = [str(path.relative_to(folder)) for path in main_files(folder)]
     if not candidates:
-        raise ArenaError("No file has a class that extends arena.Bot or BasePokerPlayer.")
+        raise ArenaError(
+            "No file has a class that extends arena.Bot or BasePokerPlayer. "
+            f"A bot in another language needs a {MANIFEST}, as `arena new --language` writes."
+        )
     if len(candidates) > 1:
         listed = ", ".join(candidates[:5])
-        raise ArenaError(f"There are several bots ({listed}). Call the one that plays bot.py.")
+        has_programs = any(name.endswith(MANIFEST) for name in candidates)
+        advice = "Send only one" if has_programs else "Call the one that plays bot.py"
+        raise ArenaError(f"There are several bots ({listed}). {advice}.")
     return candidates[0]

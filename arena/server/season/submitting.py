@@ -11,7 +11,7 @@ import httpx
 from arena._support.database import database_files
 from arena._support.words import counted
 from arena.errors import ArenaError
-from arena.lab.authoring.check import Problem, Report
+from arena.lab.authoring.check import Problem, ProgramReport, Report
 from arena.plugins.finding import find_bot
 from arena.plugins.folders import folder_as_one_bot, main_files
 from arena.plugins.spec import BotSpec
@@ -49,7 +49,9 @@ def submit(bot: str, url: str, token: str, tell: Callable[[str], object]) -> Rep
     elif sent["state"] == "accepted":
         tell(f"Version {sent['version']} now plays for {sent['name']}.")
     report = sent["report"]
-    return Report(**report | {"problems": [Problem(**each) for each in report["problems"]]})
+    report["problems"] = [Problem(**each) for each in report["problems"]]
+    log = sent.get("build_log")
+    return Report(**report) if log is None else ProgramReport(**report, build_log=log)
 
 
 def _packed(bot: str, tell: Callable[[str], object]) -> tuple[dict[str, str], bytes]:
@@ -57,7 +59,7 @@ def _packed(bot: str, tell: Callable[[str], object]) -> tuple[dict[str, str], by
         archives.check_size((path := Path(bot)).stat().st_size)
         return {"filename": path.name}, path.read_bytes()
     spec = _bot_at(bot)
-    is_code = spec.kind in ("file", "folder") and not spec.is_policy
+    is_code = spec.has_main_file and not spec.is_policy
     if not is_code or spec.options or "/" in spec.as_found.target:
         raise ArenaError("Submit a Python file, a folder or a zip, with no options.")
     files = {name: Path(spec.root, name) for name in spec.files}
@@ -70,7 +72,8 @@ def _packed(bot: str, tell: Callable[[str], object]) -> tuple[dict[str, str], by
     listed = ", ".join(list(files)[:10]) + ", …" * (len(files) > 10)
     tell(f"Sending {counted(len(files), 'file')}: {listed}")
     main = f"{spec.target}:{spec.attribute}" if spec.attribute else spec.target
-    return {"filename": f"{Path(spec.target).stem}.zip", "main": main}, content
+    stem = Path(spec.root).name if spec.is_program else Path(spec.target).stem
+    return {"filename": f"{stem}.zip", "main": main}, content
 
 
 def _bot_at(bot: str) -> BotSpec:

@@ -16,6 +16,7 @@ from arena.server.season.season import Season
 from arena.server.web.live_links import lock_for
 from arena.server.web.live_table import MAX_TABLE_HANDS
 from arena.server.web.models import Asked, with_options
+from arena.tournaments.field import check_suits
 from arena.tournaments.settings import Settings
 
 DEEPEST_STACK = 500  # big blinds: two bots that always raise make a frame for each one
@@ -45,6 +46,8 @@ class TableTerms(Asked):
 def seat_bots(season: Season, names: Sequence[str], settings: Settings, key: str = "") -> Session:
     """Begin a session against these bots. The `key`, if there is one, will open its hands."""
     opponents = _numbered(season.bots.specs_of(names, settings.game))
+    for spec in opponents:
+        check_suits(spec, settings)
     try:
         table = SessionTable.checked(opponents, settings, season.secrets)
     except HostError:
