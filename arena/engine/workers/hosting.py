@@ -13,7 +13,6 @@ from threading import Lock
 import cloudpickle
 from distributed import Worker, WorkerPlugin, get_worker
 
-from arena.engine.seats.seat import on_the_host
 from arena.engine.workers.local import WorkerPool
 from arena.errors import ArenaError
 from arena.plugins.release import release
@@ -34,6 +33,7 @@ def run(coordinators_release: str, call: bytes, bundles: list[bytes]) -> bytes:
     # Dask puts its scratch folder on the path, where a `storage` would hide an editable install's.
     # So nothing at the top of this file may import that.
     sys.path[:] = [folder for folder in sys.path if folder != worker.local_directory]
+    from arena.engine.seats.seat import on_the_host
     from arena.engine.workers.bundles import unpack
 
     check_release(worker.name, release(), coordinators_release)

@@ -40,7 +40,7 @@ class UploadCheck(NamedTuple):
 
 
 def examine(
-    submission: SubmissionRecord, archive: bytes, isolation: Isolation, game: str, seats: int
+    submission: SubmissionRecord, archive: bytes, isolation: Isolation, settings: Settings
 ) -> UploadCheck:
     """Check an upload. This is for a worker: even to parse a stranger's code can take seconds."""
     with TemporaryDirectory(prefix="arena-upload-") as scratch:
@@ -50,7 +50,8 @@ def examine(
             unpack(archive, folder)
             main = _located(submission.main, folder) if submission.main else _main_of(folder)
             spec = uploaded_bot(submission._replace(main=main), folder)
-            report = check_spec(spec, isolation, game, seats)
+            check_suits(spec, settings)
+            report = check_spec(spec, isolation, settings.game, settings.seats)
             (profile,) = [None] if report.problems else isolation.profiles([spec])
             if not isinstance(profile, Profile):
                 return UploadCheck(report, main, spec.version)

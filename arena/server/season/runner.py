@@ -94,7 +94,7 @@ class _Checks:
             has_room = len(self.running) < self.pool.size and not season.bots.without_sandbox
             if has_room and upload not in self.running.values():
                 table = season.settings(upload.assignment)
-                terms = (table.isolation_policy(season.secrets), table.game, table.seats)
+                terms = (table.isolation_policy(season.secrets), table)
                 archive = submissions.read_archive(season.database, upload.id)
                 self.running[self.pool.submit(examine, upload, archive, *terms)] = upload
 

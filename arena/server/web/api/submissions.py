@@ -38,6 +38,7 @@ class Submission(BaseModel):
     state: State
     version: str | None
     report: Report | None = Field(description="As `arena check --json`, once it is checked.")
+    build_log: str | None = Field(description="What its build printed, if it is a program.")
     created_at: Time
     assignment: int
     late: bool = Field(description="Whether it arrived after its team's deadline.")
@@ -55,6 +56,7 @@ class Submission(BaseModel):
                 x._asdict()
                 | {"late": x.is_late, "practice": marks.get(x.id, [])}
                 | {"warnings": warnings.get(x.id, [])}
+                | {"build_log": (x.report or {}).get("build_log")}
             )
             for x in records
         ]

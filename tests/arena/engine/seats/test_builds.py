@@ -18,7 +18,6 @@ from arena.games.rules import Rules
 from arena.plugins.finding import find_bot, find_bots
 from arena.plugins.programs import Manifest, read_manifest
 from tests.support.bots import built_program, native, program, write
-from tests.support.cluster import cluster_of
 from tests.support.commands import by_label, notes_of
 from tests.support.programs import needs_bubblewrap
 
@@ -209,13 +208,3 @@ def test_a_cache_that_others_could_write_to_is_not_used():
     cache.chmod(0o777)
     with pytest.raises(HostError, match="is not this user's alone"):
         Isolation().build(find_bot(built_program("mine")))
-
-
-@pytest.mark.slow
-@needs_bubblewrap
-def test_a_clusters_worker_builds_a_program_for_itself(tmp_path):
-    with cluster_of(tmp_path) as cluster:
-        cluster.add_worker("only")
-        bots = [built_program("mine"), "caller"]
-        board = run_tournament(bots, hands=4, isolation="sandbox", scheduler=cluster.address)
-        assert (cluster.jobs_done() > 0, by_label(board)["mine"].faults) == (True, 0)

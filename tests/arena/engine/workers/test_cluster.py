@@ -1,4 +1,5 @@
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,7 +10,7 @@ import arena
 from arena import ArenaError, run_tournament, train
 from arena.engine.workers.pool import pool_of
 from benchmarks.players import tunable
-from tests.support.bots import IS_A_FORK, native, stock, write
+from tests.support.bots import IS_A_FORK, built_program, native, stock, write
 from tests.support.cluster import cluster_of, free_port, kill
 from tests.support.commands import (
     by_label,
@@ -34,6 +35,18 @@ def cluster(tmp_path_factory):
     with cluster_of(tmp_path_factory.getbasetemp()) as started:
         started.add_worker("steady", threads=2)
         yield started
+
+
+def test_a_worker_can_load_its_job_without_storage():
+    code = "import sys, arena.engine.workers.hosting; sys.exit('storage' in sys.modules)"
+    assert subprocess.call([sys.executable, "-c", code]) == 0
+
+
+@pytest.mark.parametrize("isolation", ["auto", "sandbox"])
+def test_a_worker_builds_a_program_for_itself(cluster, isolation):
+    options = {"hands": 4, "isolation": isolation, "scheduler": cluster.address}
+    board = run_tournament([built_program("mine"), "caller"], **options)
+    assert (board.hands, by_label(board)["mine"].faults) == (4, 0)
 
 
 def test_a_games_file_travels_and_an_installed_game_does_not(cluster, install):
