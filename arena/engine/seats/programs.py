@@ -14,6 +14,7 @@ from arena.games.cards import Cards
 from arena.games.game import AnyView
 from arena.games.views import View
 from arena.plugins.spec import Profile
+from arena.protocols.acpc.games import check_playable
 
 LOG_HEADING = "The build's log:"  # published text stops here, since a compiler quotes code
 
@@ -44,6 +45,10 @@ class ProgramSeat(WrappedSeat):
         return super().profile()
 
     def start(self, match: MatchInfo) -> None:
+        try:  # the terms may have changed since an upload was checked
+            check_playable(match.rules, self.spec.label)
+        except ArenaError as error:
+            raise FaultError("illegal", str(error), fatal=True) from None
         match self._trouble:
             case MissingToolError():  # it was there when the bot was admitted
                 raise HostError(str(self._trouble))

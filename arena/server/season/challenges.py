@@ -21,7 +21,7 @@ from arena.server.season.overview import Overview
 from arena.server.season.refusals import NotNowError, TooOftenError
 from arena.server.season.season import Season
 from arena.tournaments.budget import Cost
-from arena.tournaments.field import Entrant, store_event
+from arena.tournaments.field import Entrant, check_suits, store_event
 from arena.tournaments.settings import Settings
 from storage.challenges import ChallengeLimit, read_challenge_limit, read_challenges
 from storage.database import Database
@@ -54,6 +54,8 @@ def start(season: Season, assignment: int, team: str, opponent: str) -> int:
     if reason := why_not(season, assignment, team):
         raise NotNowError(reason)
     specs = season.bots.specs_of([team, opponent], usual.game, assignment)
+    for spec in specs:
+        check_suits(spec, usual)
     fresh = Settings.new({"game": usual.game})  # whose seed is nobody else's
     settings = replace(fresh, **{name: getattr(usual, name) for name in _FROM_THE_ASSIGNMENT})
     settings = replace(settings, format=CHALLENGE.name, challenger=team, match_deals=MATCH_DEALS)

@@ -14,11 +14,13 @@ from arena.games.registry import plays
 from arena.plugins.spec import BotSpec
 from arena.plugins.versions import with_version
 from arena.server.season import ladder
+from arena.server.season.checking import why_unfit
 from arena.server.season.refusals import NotNowError
 from arena.server.season.season import Season
 from arena.tournaments.field import (
     Field,
     check_field_size,
+    check_suits,
     cut_for_waiting,
     seating_key,
     spec_of,
@@ -74,6 +76,8 @@ def start(
         names = [*teams, *(names or ())]
     specs = season.bots.specs_of(list(dict.fromkeys(names)), settings.game, assignment)
     check_field_size(specs)
+    for spec in specs:
+        check_suits(spec, settings)
     specs.sort(key=seating_key)
     lineups = ladder.lineups_for([spec.label for spec in specs], set(), settings.seats)
     if not is_ladder and not lineups:
@@ -121,7 +125,7 @@ def load(
     if settings.kind.is_open_ended:
         specs = [_spec_of(season, entry) for entry in entries if not entry.submission]
         uploads = season.bots.asked_about(settings.game, uploads)
-        specs += [season.bots.uploaded(x) for x in uploads if plays(x.games, settings.game)]
+        specs += [season.bots.uploaded(x) for x in uploads if not why_unfit(x, settings)]
     else:
         teams = {upload.name for upload in uploads}
         entries += read_departed(database, event)

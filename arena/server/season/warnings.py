@@ -2,8 +2,10 @@
 
 from arena.games import GAMES
 from arena.games.registry import plays
+from arena.server.season.checking import why_unfit
 from arena.server.season.deadlines import in_words
 from arena.server.season.ladder import assignment_settings, latest_ladder
+from arena.tournaments.settings import Settings
 from storage.assignments import read_assignments, read_extensions
 from storage.database import Database
 from storage.events import now, read_field, replaced_house_bots
@@ -29,6 +31,9 @@ def event_warnings(database: Database, event: EventRecord, job: JobRecord | None
                 f"These teams are left off, since their bots do not play "
                 f"{GAMES[event.game].title}: {', '.join(left_off)}."
             )
+        settings = Settings.stored(event.settings)
+        reasons = (why_unfit(each, settings) for each in uploads if each.name not in left_off)
+        warnings += [f"A team is left off: {reason}" for reason in reasons if reason]
     elif not event.finished:
         if event.published:
             warnings.append("It is published but still running, so its result may yet change.")
@@ -59,6 +64,8 @@ def upload_warnings(database: Database, upload: SubmissionRecord) -> list[str]:
         return ["No ladder is running, so this bot waits until the organiser starts one."]
     if not plays(upload.games, settings.game):
         return [f"This bot is not on the ladder: it does not play {GAMES[settings.game].title}."]
+    if reason := why_unfit(upload, settings):
+        return [f"This bot is not on the ladder: {reason}"]
     others = {entry.label for entry in read_field(database, ladder.event)[0].values()}
     if settings.seats > 1 and others <= {upload.name}:
         return ["The ladder has no other bot yet, so this one waits for an opponent."]
