@@ -9,13 +9,16 @@ from concurrent.futures import Future
 from functools import cache
 from pathlib import Path
 from threading import Lock
+from typing import TYPE_CHECKING
 
 import cloudpickle
 from distributed import Worker, WorkerPlugin, get_worker
 
-from arena.engine.workers.local import WorkerPool
 from arena.errors import ArenaError
 from arena.plugins.release import release
+
+if TYPE_CHECKING:
+    from arena.engine.workers.local import WorkerPool
 
 _submitting = Lock()
 
@@ -47,7 +50,9 @@ def run(coordinators_release: str, call: bytes, bundles: list[bytes]) -> bytes:
 
 
 @cache
-def _pool_of(worker: Worker) -> WorkerPool:
+def _pool_of(worker: Worker) -> "WorkerPool":
+    from arena.engine.workers.local import WorkerPool
+
     multiprocessing.current_process().daemon = False  # or it could have no children
     pool = WorkerPool(worker.state.nthreads)
     worker.loop.add_callback(worker.plugin_add, _Dismissal(pool))
@@ -57,7 +62,7 @@ def _pool_of(worker: Worker) -> WorkerPool:
 class _Dismissal(WorkerPlugin):
     """A worker that has closed would wait for ever for its processes to end."""
 
-    def __init__(self, pool: WorkerPool) -> None:
+    def __init__(self, pool: "WorkerPool") -> None:
         self._pool = pool
 
     def teardown(self, worker: Worker) -> None:
