@@ -71,6 +71,11 @@ def _jax_compiles_once(tmp_path_factory):
 
 
 @pytest.fixture(scope="session", autouse=True)
+def _programs_are_built_afresh(tmp_path_factory):
+    os.environ["ARENA_BUILDS"] = str(tmp_path_factory.mktemp("builds"))
+
+
+@pytest.fixture(scope="session", autouse=True)
 def postgres(request):
     if not request.config.option.postgres:
         yield None

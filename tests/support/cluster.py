@@ -52,7 +52,7 @@ class Cluster:
         process = subprocess.Popen(
             [*map(str, command), *quiet],
             cwd=self._folder,
-            env=os.environ | {"TMPDIR": self._folder} | environment,
+            env=os.environ | {"TMPDIR": self._folder, "ARENA_BUILDS": self._folder} | environment,
             stderr=subprocess.DEVNULL,
             start_new_session=True,
         )

@@ -18,6 +18,7 @@ from typing import NamedTuple
 
 from arena.engine.seats.seat import HostError
 
+PLACE_VARIABLE = "ARENA_BUILDS"
 MAX_BYTES = 2 * 2**30  # beyond which the entries that were used longest ago are deleted
 SMALLEST_ENTRY = 2**20  # what an entry counts as at least, which bounds their number too
 
@@ -67,11 +68,16 @@ def entry_for(root: Path, names: Sequence[str], isolation: str) -> Iterator[Entr
         yield Entry(place)
 
 
+def place_of_builds() -> str:
+    """The folder that the cache is in. Workers are told it, having their own temporary ones."""
+    return str(Path(os.environ.get(PLACE_VARIABLE) or gettempdir()).absolute())
+
+
 def _cache() -> Path:
-    (folder := Path(gettempdir(), f"arena-builds-{os.getuid()}")).mkdir(0o700, exist_ok=True)
+    (folder := Path(place_of_builds(), f"arena-builds-{os.getuid()}")).mkdir(0o700, exist_ok=True)
     status = folder.lstat()
     if status.st_uid != os.getuid() or not stat.S_ISDIR(status.st_mode) or status.st_mode & 0o077:
-        raise HostError(f"{folder} is not this user's alone. Remove it, or set TMPDIR elsewhere.")
+        raise HostError(f"{folder} is not this user's alone. Remove it, or set {PLACE_VARIABLE}.")
     return folder
 
 

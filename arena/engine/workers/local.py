@@ -10,6 +10,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
+from arena.engine.seats.build_cache import PLACE_VARIABLE, place_of_builds
 from arena.engine.seats.seat import HostError, on_the_host
 
 Result = TypeVar("Result")
@@ -73,7 +74,7 @@ def processes(workers: int) -> Iterator[Executor]:
                 workers,
                 initializer=_serve_only,
                 initargs=(os.getpid(), already_safe),
-                env={"TMPDIR": scraps.name},
+                env={"TMPDIR": scraps.name, PLACE_VARIABLE: place_of_builds()},
             )
         cleanup.callback(executor.shutdown, kill_workers=True)
         yield executor

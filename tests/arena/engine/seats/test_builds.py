@@ -3,7 +3,6 @@
 import json
 import os
 import socket
-import tempfile
 from codecs import BOM_UTF8
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -27,8 +26,7 @@ HEADS_UP = MatchInfo(Rules("holdem", 2, 1000, 5, 10, 0), 0, 1)
 
 @pytest.fixture(autouse=True)
 def _an_empty_cache(tmp_path_factory, monkeypatch):
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path_factory.mktemp("temporary")))
-    monkeypatch.setenv("TMPDIR", tempfile.tempdir)
+    monkeypatch.setenv("ARENA_BUILDS", str(tmp_path_factory.mktemp("builds")))
 
 
 def test_a_program_is_one_of_a_folder_of_bots_however_deep(caplog):
@@ -167,7 +165,7 @@ def test_a_build_is_held_to_its_limits(command, sign, monkeypatch):
     _, log, failure = SANDBOX.build(find_bot(built_program("mine", command)))
     assert sign in f"{failure.detail} {log}"
     assert ("begun" in log, len(log) < builds.MAX_LOG + 100) == ("begun" in command, True)
-    assert not list(Path(tempfile.tempdir).glob("arena-builds-*/*/*/*"))
+    assert not list(Path(os.environ["ARENA_BUILDS"]).glob("arena-builds-*/*/*/*"))
 
 
 @pytest.mark.parametrize("piece", [["../out", ""], ["/out", ""], ["a\0", ""], ["a", "é"], 7])
@@ -204,7 +202,7 @@ def test_the_builds_used_longest_ago_make_room(monkeypatch):
 
 
 def test_a_cache_that_others_could_write_to_is_not_used():
-    (cache := Path(tempfile.tempdir, f"arena-builds-{os.getuid()}")).mkdir()
+    (cache := Path(os.environ["ARENA_BUILDS"], f"arena-builds-{os.getuid()}")).mkdir()
     cache.chmod(0o777)
     with pytest.raises(HostError, match="is not this user's alone"):
         Isolation().build(find_bot(built_program("mine")))

@@ -23,6 +23,7 @@ def as_a_zip(folder):
 def test_a_program_is_built_once_and_plays_everywhere_even_after_a_restart(
     cli, tmp_path, monkeypatch
 ):
+    monkeypatch.delenv("ARENA_BUILDS")
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     with serving() as server:
         ladder = server.organise("POST", "/api/tournaments", kind="ladder", **FEW)["id"]
