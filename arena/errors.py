@@ -8,6 +8,10 @@ class ArenaError(Exception):
     """Something that the user can put right. The message names the cause."""
 
 
+class TooLargeError(ArenaError):
+    """It is past a limit on size."""
+
+
 class ProgramEndedError(Exception):
     """A bot that is a separate program has stopped."""
 

@@ -62,6 +62,22 @@ def main_files(submission: Path) -> list[Path]:
     return _main_files(submission, Hierarchy())
 
 
+def sole_main_file(folder: Path) -> str:
+    """Name the main file of what somebody handed in, where no guess may stand in for it."""
+    candidates = [str(path.relative_to(folder)) for path in main_files(folder)]
+    if not candidates:
+        raise ArenaError(
+            "No file has a class that extends arena.Bot or BasePokerPlayer. "
+            f"A bot in another language needs a {MANIFEST}, as `arena new --language` writes."
+        )
+    if len(candidates) > 1:
+        listed = ", ".join(candidates[:5])
+        has_programs = any(name.endswith(MANIFEST) for name in candidates)
+        advice = "Send only one" if has_programs else "Call the one that plays bot.py"
+        raise ArenaError(f"There are several bots ({listed}). {advice}.")
+    return candidates[0]
+
+
 def _as_one_bot(folder: Path, mains: list[Path]) -> BotSpec:
     main, *others = mains
     if others:

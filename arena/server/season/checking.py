@@ -5,6 +5,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from arena._support.unpacking import path_inside, unpack
 from arena.engine.seats.isolation import Isolation
 from arena.engine.seats.seat import HostError
 from arena.errors import ArenaError
@@ -12,12 +13,11 @@ from arena.games import GAMES
 from arena.games.registry import plays
 from arena.games.sources import MAX_NAME_LENGTH
 from arena.lab.authoring.check import Problem, Report, check_spec
-from arena.plugins.folders import main_files
+from arena.plugins.folders import sole_main_file
 from arena.plugins.interleaving import may_interleave
 from arena.plugins.programs import program_in
 from arena.plugins.spec import MANIFEST, BotSpec, Profile
 from arena.plugins.versions import with_version
-from arena.server.season.archives import path_inside, unpack
 from arena.tournaments.field import check_suits
 from arena.tournaments.settings import Settings
 from storage.submissions import SubmissionRecord
@@ -48,7 +48,7 @@ def examine(
         folder.mkdir()
         try:
             unpack(archive, folder)
-            main = _located(submission.main, folder) if submission.main else _main_of(folder)
+            main = _located(submission.main, folder) if submission.main else sole_main_file(folder)
             spec = uploaded_bot(submission._replace(main=main), folder)
             check_suits(spec, settings)
             report = check_spec(spec, isolation, settings.game, settings.seats)
@@ -128,18 +128,3 @@ def _located(main: str, folder: Path) -> str:
     if not found:
         return main
     return f"{found[0]}:{attribute}" if attribute else str(found[0])
-
-
-def _main_of(folder: Path) -> str:
-    candidates = [str(path.relative_to(folder)) for path in main_files(folder)]
-    if not candidates:
-        raise ArenaError(
-            "No file has a class that extends arena.Bot or BasePokerPlayer. "
-            f"A bot in another language needs a {MANIFEST}, as `arena new --language` writes."
-        )
-    if len(candidates) > 1:
-        listed = ", ".join(candidates[:5])
-        has_programs = any(name.endswith(MANIFEST) for name in candidates)
-        advice = "Send only one" if has_programs else "Call the one that plays bot.py"
-        raise ArenaError(f"There are several bots ({listed}). {advice}.")
-    return candidates[0]

@@ -27,9 +27,5 @@ class NotNowError(ArenaError):
     """The season is not in a state for this."""
 
 
-class TooLargeError(ArenaError):
-    """It is past a limit on size."""
-
-
 class TooOftenError(ArenaError):
     """It is past a limit on rate or number, and may work later."""

@@ -7,8 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from arena.errors import ArenaError
-from arena.server.season.refusals import TooLargeError
+from arena.errors import ArenaError, TooLargeError
 
 MAX_BYTES, MAX_ROWS, MAX_CELL = 2**20, 2000, 200
 TITLE_ROWS = 20  # that may stand above the headings

@@ -9,15 +9,15 @@ from typing import Any
 import httpx
 
 from arena._support.database import database_files
+from arena._support.unpacking import MAX_UNPACKED, MEGABYTE
 from arena._support.words import counted
-from arena.errors import ArenaError
+from arena.errors import ArenaError, TooLargeError
 from arena.lab.authoring.check import Problem, ProgramReport, Report
 from arena.plugins.finding import find_bot
 from arena.plugins.folders import folder_as_one_bot, main_files
 from arena.plugins.spec import BotSpec
 from arena.plugins.versions import with_version
 from arena.server.season import archives
-from arena.server.season.refusals import TooLargeError
 
 POLL_SECONDS = 0.5
 TIMEOUT_SECONDS = 120
@@ -64,8 +64,8 @@ def _packed(bot: str, tell: Callable[[str], object]) -> tuple[dict[str, str], by
         raise ArenaError("Submit a Python file, a folder or a zip, with no options.")
     files = {name: Path(spec.root, name) for name in spec.files}
     files = {name: x for name, x in files.items() if x.resolve() not in database_files(None)}
-    if sum(map(os.path.getsize, files.values())) > archives.MAX_UNPACKED:
-        megabytes = archives.MAX_UNPACKED // archives.MEGABYTE
+    if sum(map(os.path.getsize, files.values())) > MAX_UNPACKED:
+        megabytes = MAX_UNPACKED // MEGABYTE
         raise TooLargeError(f"{spec.label}'s files come to more than the limit of {megabytes} MB.")
     content = archives.zipped({name: path.read_bytes() for name, path in files.items()})
     archives.check_size(len(content))

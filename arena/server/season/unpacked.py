@@ -8,8 +8,8 @@ from shutil import rmtree
 from tempfile import TemporaryDirectory
 from threading import Lock
 
+from arena._support.unpacking import unpack
 from arena.plugins.spec import BotSpec
-from arena.server.season.archives import unpack
 from arena.server.season.checking import uploaded_bot
 from storage.database import Database
 from storage.submissions import SubmissionRecord, read_archive, read_submission

@@ -4,8 +4,9 @@ from datetime import datetime, timedelta
 from math import ceil
 from typing import NamedTuple
 
+from arena._support.unpacking import path_inside
 from arena._support.words import counted
-from arena.server.season.archives import as_archive, path_inside
+from arena.server.season.archives import as_archive
 from arena.server.season.assignments import find_assignment
 from arena.server.season.checking import split_main
 from arena.server.season.refusals import NotFoundError, NotNowError, TooOftenError

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from arena.engine.seats.seat import HostError
-from arena.errors import ArenaError
+from arena.errors import ArenaError, TooLargeError
 from arena.server.season import refusals
 from arena.server.web.access import find_viewer
 from arena.server.web.rendering import page
@@ -30,7 +30,7 @@ _STATUSES: dict[type[Exception], int] = {
     refusals.NotFoundError: 404,
     refusals.HiddenError: 404,
     refusals.NotNowError: 409,
-    refusals.TooLargeError: 413,
+    TooLargeError: 413,
     refusals.TooOftenError: 429,
 }
 

@@ -5,6 +5,7 @@ from typing import Literal
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
+from arena._support import unpacking
 from arena.server.season import archives, uploads
 from arena.server.season.ladder import latest_ladder
 from arena.server.season.teams import Viewer, viewer_of
@@ -25,8 +26,8 @@ class You(BaseModel):
 
 class UploadLimits(BaseModel):
     upload_bytes: int = archives.MAX_UPLOAD
-    unpacked_bytes: int = archives.MAX_UNPACKED
-    files: int = archives.MAX_FILES
+    unpacked_bytes: int = unpacking.MAX_UNPACKED
+    files: int = unpacking.MAX_FILES
     uploads_an_hour: int = uploads.UPLOADS_AN_HOUR
 
 

@@ -9,7 +9,8 @@ from zipfile import ZIP_BZIP2, ZipFile, ZipInfo
 import pytest
 
 from arena import ArenaError
-from arena.server.season.archives import MAX_FILES, MAX_UNPACKED, as_archive, unpack, zipped
+from arena._support.unpacking import MAX_FILES, MAX_UNPACKED, unpack
+from arena.server.season.archives import as_archive, zipped
 
 
 def with_member(name, compression=0, mode=0):
