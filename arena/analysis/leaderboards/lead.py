@@ -9,7 +9,7 @@ import numpy as np
 
 from arena.analysis.leaderboards.estimates import Estimate, Floats
 from arena.analysis.leaderboards.runs import TableRun
-from arena.analysis.leaderboards.sequences import ConfidenceSequence
+from arena.analysis.leaderboards.sequences import BettingSequence, ConfidenceSequence
 from arena.analysis.leaderboards.standings import Finding, Verdict
 from arena.engine.luck.fitting import Fit
 from arena.games import GAMES
@@ -32,7 +32,7 @@ class Lead:
     """One bot's lead in bb/100. With `match_deals`, a sample is a run of that many deals."""
 
     def __init__(
-        self, rules: Rules, margin: float, match_deals: int | None, par: float = 0
+        self, rules: Rules, margin: float, match_deals: int | None, par: float | None = None
     ) -> None:
         self._rules, self._game, self._stack = rules, GAMES[rules.game], rules.stack
         self._stacks_to_bb_per_100 = 100 * rules.stack / rules.big_blind / rules.seats
@@ -42,7 +42,18 @@ class Lead:
         self.deals = 0
         self.swing = swing_of(rules) / (match_deals or 1)
         self._typical = TYPICAL_MATCHES if match_deals else TYPICAL_DEALS
-        self.sequence = ConfidenceSequence(margin, self.swing, self._typical, par=par)
+        self.sequence = ConfidenceSequence(margin, self.swing, self._typical)
+        if par is not None:  # a pass mark must hold even if all is lost in every rotation of a deal
+            worst = self.swing * rules.seats
+            self.sequence = (
+                ConfidenceSequence(0, worst, self._typical, par=par)
+                if match_deals  # whose samples are too few for bets that could lose a whole match
+                else BettingSequence(worst, par)
+            )
+
+    @property
+    def is_settled(self) -> bool:
+        return self.sequence.verdict != "undecided"
 
     def pairs(self) -> list[Pair]:
         real = self._real_sum / max(self.deals, 1)
@@ -98,6 +109,10 @@ class Leads(Lead):
             for pair in pairs
         }
         self._sums = np.zeros((2, versions))  # real and adjusted
+
+    @property
+    def is_settled(self) -> bool:
+        return all(each.verdict != "undecided" for each in self._sequences.values())
 
     def pairs(self) -> list[Pair]:
         """List the best version's pairs, then the next one's with those below it, and so on."""
@@ -176,7 +191,7 @@ class Trial:
         tables: Collection[Sequence[int]],
         margin: float,
         match_deals: int | None,
-        par: float = 0,
+        par: float | None = None,
     ) -> None:
         """Begin with `labels` by entry, and the `tables`' members in the order of `Lead.add`.
 
@@ -195,8 +210,7 @@ class Trial:
 
     @property
     def is_over(self) -> bool:
-        is_settled = all(pair.verdict != "undecided" for pair in self.lead.pairs())
-        return is_settled or bool(self._forfeited)
+        return self.lead.is_settled or bool(self._forfeited)
 
     def add(self, tables: Sequence[TableRun]) -> Floats:
         """Count the next run, and return what `Lead.add` does."""
