@@ -33,7 +33,7 @@ lint: .venv/dev.installed
 
 BENCHMARKS := speed seats footprint batches waiting scale growth storing server strength coverage \
 	answers sure luck variants qlambda sixnet blackjack leduc solver deepstack lbr tuning review \
-	environments bare
+	environments bare grading
 
 benchmarks: .venv/benchmarks.installed
 	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done

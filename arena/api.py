@@ -27,11 +27,13 @@ if TYPE_CHECKING:
     from arena.lab.authoring.check import Report
     from arena.lab.exploit.holdem import LowerBound
     from arena.lab.exploit.one_card import Exploitability
+    from arena.lab.grading.results import Grades
     from arena.lab.replay.results import Replay
     from arena.lab.solve.strategy import Strategy
     from arena.lab.training.training import Trained
     from arena.lab.tuning.tuning import Tuned
     from arena.options.events import CompareOptions, TournamentOptions
+    from arena.options.grading import GradeOptions
     from arena.options.hands import ExportOptions, Filters, SearchOptions
     from arena.options.lab import (
         CheckOptions,
@@ -166,6 +168,26 @@ def check_bot(bot: BotLike, **options: Unpack[CheckOptions]) -> Report:
     from arena.lab.authoring.check import check
 
     return check(bot, options)
+
+
+@hiding_passwords()
+def check_class(folder: str | Path, **options: Unpack[CheckOptions]) -> Rows[Report]:
+    """Do what `arena check` does with a class's folder or zip: give a report for each entry."""
+    from arena.lab.grading.checking import prepared_checks
+
+    with prepared_checks(folder, options) as checks:
+        return checks.run()
+
+
+@hiding_passwords()
+def grade(folder: str | Path, **options: Unpack[GradeOptions]) -> Grades:
+    """Do what `arena grade` does, with its options. `--pass` is called `pass_mark` here."""
+    from arena.lab.grading.grading import prepared
+
+    with prepared(folder, options) as grading:
+        grades = grading.mark()
+        grading.write_feedback()
+    return grades
 
 
 @hiding_passwords()

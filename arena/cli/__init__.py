@@ -16,6 +16,7 @@ from arena.cli.comparisons import compare
 from arena.cli.copying import copy
 from arena.cli.exploiting import exploit
 from arena.cli.games import games
+from arena.cli.grading import grade
 from arena.cli.gui import gui
 from arena.cli.histories import export, import_, verify
 from arena.cli.playing import play
@@ -117,6 +118,7 @@ def _stop(message: str, error: BaseException, status: int) -> None:
         acpc,
         serve,
         submit,
+        grade,
         hands,
         show,
         stats,

@@ -11,6 +11,7 @@ from arena._support.words import counted
 from arena.api import check_bot
 from arena.cli.common import json_option, plain, print_json
 from arena.cli.flags import flags
+from arena.cli.grading import check_class
 from arena.games import GAMES
 from arena.options.lab import CheckOptions
 from arena.options.option import Given, without_nones
@@ -96,8 +97,16 @@ def new(name: str, package: bool, language: str, game: str | None) -> None:
 )
 @json_option
 def check(bot: str, as_json: bool, **options: Any) -> None:
-    """Play BOT through short stacks, side pots and every table size, and exit 1 on any fault."""
-    print_check(check_bot(bot, **options), as_json)
+    """Play BOT through short stacks, side pots and every table size, and exit 1 on any fault.
+
+    BOT may be a folder or zip of a class's entries, as `arena grade` takes it.
+    """
+    from arena.lab.grading.checking import holds_a_class
+
+    if holds_a_class(bot):
+        check_class(Path(bot), as_json, options)
+    else:
+        print_check(check_bot(bot, **options), as_json)
 
 
 def print_check(report: "Report", as_json: bool) -> None:

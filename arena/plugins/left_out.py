@@ -15,7 +15,7 @@ NEVER_ENTRIES = ("_", "test_")  # as the start of a file's name
 MAX_SEARCHED = 200  # files in a subfolder that has no main file
 MAX_LISTED = 3
 
-_ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".7z", ".rar")
+ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".7z", ".rar")
 _BOT_FUNCTION = re.compile(rf"\bdef ({'|'.join(BOT_FUNCTIONS)})\(".encode())
 
 
@@ -34,7 +34,7 @@ def explain(path: Path, code: Hierarchy, used: Collection[Path]) -> str:
         return library(path)  # or it would be an entry
     if (misnamed := wrong_ending(path, code)) or path in used:
         return misnamed
-    if path.suffix.lower() in _ARCHIVES:
+    if path.suffix.lower() in ARCHIVES:
         return _because(path, "is an archive", "To enter it, unpack it.")
     if path.suffix.lower() == ".ipynb":
         return _because(path, "is a notebook", "To enter it, export it as a .py file.")

@@ -11,6 +11,7 @@ from arena._support.database import find_event
 from arena._support.kinds import GRADING
 from arena.analysis.leaderboards.marks import MarkSheet
 from arena.errors import ArenaError
+from arena.options.grading import HANDS as HANDS
 from arena.options.shared import IN_FLIGHT
 from arena.tournaments.comparison import lineups_against
 from arena.tournaments.field import Entrant, Field, store_event
@@ -19,8 +20,6 @@ from arena.tournaments.settings import Settings
 from arena.tournaments.tournament import Tournament
 from storage.database import Database
 from storage.records import MatchRecord
-
-HANDS = 20_000  # the most against each baseline, unless another cap is given
 
 
 class Baseline(NamedTuple):
@@ -45,24 +44,28 @@ def store_marking(
 ) -> int:
     """Store an entry's grading, and return its id. `settings.hands` caps each baseline's hands."""
     check_markable(settings)
-    entrants = [entry, *(baseline.entrant for baseline in baselines)]
-    label, *opponents = labels = [entrant.spec.label for entrant in entrants]
+    specs = [entry.spec, *(baseline.entrant.spec for baseline in baselines)]
+    label, *opponents = labels = [spec.label for spec in specs]
     if len(set(labels)) < len(labels):
         raise ArenaError(f"{label} and its baselines must all have different names.")
+    lineups = lineups_against([label], opponents, settings.seats)
+    return store_event(database, settings_for(settings, entry, baselines), specs, lineups, job)
+
+
+def settings_for(settings: Settings, entry: Entrant, baselines: Sequence[Baseline]) -> Settings:
+    """Settle how an entry is judged: by deals, or by whole matches if a bot adapts."""
     deals, match_deals = (settings.hands or HANDS) // settings.seats, None
-    if any(entrant.profile.adapts for entrant in entrants):
+    if entry.profile.adapts or any(baseline.entrant.profile.adapts for baseline in baselines):
         # Whole matches are then the samples, so none may be shorter than the others.
         match_deals = min(settings.match_deals or LONGEST_MATCH, deals)
         deals -= deals % match_deals
-    settings = replace(
+    return replace(
         settings,
         format=GRADING.name,
         hands=deals * settings.seats,
         match_deals=match_deals,
         pass_marks=[baseline.pass_mark for baseline in baselines],
     )
-    lineups = lineups_against([label], opponents, settings.seats)
-    return store_event(database, settings, [entrant.spec for entrant in entrants], lineups, job)
 
 
 class Marking(Tournament):
@@ -82,6 +85,7 @@ class Marking(Tournament):
         in_flight: int = IN_FLIGHT,
     ) -> None:
         super().__init__(database, event_id, settings, field, in_flight)
+        self.has_waiting_bots = bool(field.waiting)
         self.sheet = MarkSheet(database, find_event(database, event_id))
         self._rounds = Rounds(self._runs, self.tables)
         self.plan_more()

@@ -62,7 +62,7 @@ def _chosen(database: Database, asked: object, training: bool) -> list[EventReco
             )
         if not kind_of(event).has_report:
             raise ArenaError(
-                f"Number {event.id} was played with `arena play`, which has no report. "
+                f"Number {event.id} is {kind_of(event).description}, which has no report. "
                 f"`arena hands --tournament {event.id}` lists its hands."
             )
     return events
