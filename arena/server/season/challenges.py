@@ -61,6 +61,8 @@ def start(season: Season, assignment: int, team: str, opponent: str) -> int:
     settings = replace(settings, format=CHALLENGE.name, challenger=team, match_deals=MATCH_DEALS)
     limit = read_challenge_limit(database)
     settings = replace(settings, hands=_hands(limit, settings, season.bots.entrant(specs[1])))
+    for spec in specs:
+        check_suits(spec, settings)
     table = [team, *[opponent] * (settings.seats - 1)]
     with _starting:
         _check_limit(database, team, limit)

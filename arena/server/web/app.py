@@ -16,6 +16,7 @@ from arena.server.web.api import (
     reviews,
     roster,
     season,
+    similar_code,
     submissions,
     tables,
     teams,
@@ -39,6 +40,7 @@ from arena.server.web.pages import (
 )
 from arena.server.web.pages import challenges as challenge_pages
 from arena.server.web.pages import roster as roster_pages
+from arena.server.web.pages import similar_code as similar_code_pages
 from arena.server.web.redirects import Redirects
 
 GRACE_SECONDS = 2  # for requests in progress when the server is stopped
@@ -57,10 +59,10 @@ def app_for(server: Server) -> FastAPI:
     )
     app.state.server = server
     playing = (season, tournaments, hands, frames, reviews, tables, bots)
-    for api in (*playing, teams, roster, submissions, assignments, challenges):
+    for api in (*playing, teams, roster, submissions, assignments, challenges, similar_code):
         app.include_router(api.router, prefix="/api")
     watching = (home, tournament, sections, search, replay, bot)
-    of_a_class = (roster_pages, challenge_pages)
+    of_a_class = (roster_pages, challenge_pages, similar_code_pages)
     for pages in (*watching, *of_a_class, play, team, organiser, reference):
         app.include_router(pages.router)
     app.mount("/static", Assets())

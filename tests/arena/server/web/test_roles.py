@@ -128,6 +128,10 @@ ROUTES = [
     ("POST /api/assignments/1/challenges", {"opponent": "Beta"}, (401, 201, 400, 403)),
     ("GET /api/assignments/1/challenges", None, (401, 200, 200, 200)),
     ("GET /api/tournaments/1/own-stats", None, (401, 200, 200, 403)),
+    ("GET /api/assignments/1/similar-code", None, ORGANISER),
+    ("GET /api/assignments/1/similar-code/1/2", None, ORGANISER),
+    ("PUT /api/assignments/1/starter?filename=empty.py", None, (401, 403, 403, 400)),
+    ("DELETE /api/assignments/1/starter", None, (401, 403, 403, 204)),
     # Each then sends its own table's token. A step of 0 is refused only once it has found that.
     ("GET /api/tables/current", None, (401, 401, 401, 401)),
     ("POST /api/tables", {"opponents": ["Beta"]}, (201, 201, 201, 201)),
