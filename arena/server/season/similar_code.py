@@ -6,20 +6,19 @@ from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import Future
 from functools import lru_cache
-from pathlib import Path
 from string import Template
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from zipfile import ZipFile
 
 from cachetools import LRUCache, cached
 
+from arena._support.unpacking import opened_zip, path_inside
 from arena._support.zips import SOURCE_SUFFIXES, content_of, files_in, source_lines
 from arena.analysis import similarity
 from arena.analysis.similarity import Code, Fingerprints, MarkedFile
 from arena.errors import ArenaError
 from arena.lab.authoring.scaffold import starter_files
-from arena.server.season.archives import as_archive, path_inside, unpack
+from arena.server.season.archives import as_archive
 from arena.server.season.reading import Reader
 from arena.server.season.refusals import NotFoundError
 from arena.server.season.teams import MAX_TEAMS
@@ -81,10 +80,9 @@ def side_by_side(
 def set_starter(database: Database, assignment: int, filename: str, content: bytes) -> None:
     """Store the code that the organiser handed out, which is taken as an upload would be."""
     archive, name = as_archive(filename, content), path_inside(filename).name
-    with TemporaryDirectory() as folder:
-        unpack(archive, Path(folder))  # which explains any damage
-    if not source_lines(archive):
-        raise ArenaError(f"{name} holds no source code.")
+    with opened_zip(archive):  # which explains any damage that the reading meets
+        if not source_lines(archive):
+            raise ArenaError(f"{name} holds no source code.")
     save_starter(database, assignment, StarterRecord(name, archive))
 
 
