@@ -31,7 +31,7 @@ lint: .venv/dev.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-BENCHMARKS := speed seats footprint batches waiting scale growth storing server strength coverage \
+BENCHMARKS := speed seats footprint batches waiting scale growth storing server course strength coverage \
 	answers sure luck variants qlambda sixnet blackjack leduc solver deepstack lbr tuning review \
 	environments bare grading
 

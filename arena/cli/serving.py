@@ -118,9 +118,16 @@ def serve(
 @_host_option
 @_port_option
 @click.option("--token", envvar="ARENA_TOKEN", help="Your team's.  [default: $ARENA_TOKEN]")
+@click.option("--assignment", metavar="NAME", help="Its number or title.  [default: the first]")
 @json_option
 def submit(
-    bot: str, url: str | None, host: str, port: int, token: str | None, as_json: bool
+    bot: str,
+    url: str | None,
+    host: str,
+    port: int,
+    token: str | None,
+    assignment: str | None,
+    as_json: bool,
 ) -> None:
     """Upload BOT (file.py[:Class], a folder or a zip), and wait for its check.
 
@@ -131,5 +138,5 @@ def submit(
     if not token:
         raise click.UsageError("Give your team's token with --token, or set ARENA_TOKEN.")
     url = url or f"http://{f'[{host}]' if ':' in host else host}:{port}"
-    report = submit(bot, url, token, lambda news: click.echo(plain(news), err=True))
+    report = submit(bot, url, token, lambda news: click.echo(plain(news), err=True), assignment)
     print_check(report, as_json)

@@ -32,6 +32,7 @@ class UploadCheck(NamedTuple):
     plays: Sequence[str] = ()  # every game that it declares, though only one is checked
     batches: bool = False
     interleaves: bool = False
+    adapts: bool = True
 
     @classmethod
     def refusing(cls, submission: SubmissionRecord, reason: str) -> "UploadCheck":
@@ -56,7 +57,7 @@ def examine(
             if not isinstance(profile, Profile):
                 return UploadCheck(report, main, spec.version)
             declared = _games_in(profile), profile.batches, may_interleave(spec, profile)
-            return UploadCheck(report, main, spec.version, *declared)
+            return UploadCheck(report, main, spec.version, *declared, profile.adapts)
         except HostError:
             raise
         except ArenaError as error:

@@ -153,5 +153,6 @@ def _with_markings(standing: Standing, stored: dict[MarkingKey, MarkingRecord]) 
 
 
 def _terms_of(assignment: AssignmentRecord) -> str:
-    terms = json.dumps([assignment.options, assignment.baselines], sort_keys=True)
-    return hashlib.sha256(terms.encode()).hexdigest()[:16]
+    """Hash what a mark depends on. A limit of 2 is the same as one of 2.0."""
+    terms = json.loads(json.dumps([assignment.options, assignment.baselines]), parse_int=float)
+    return hashlib.sha256(json.dumps(terms, sort_keys=True).encode()).hexdigest()[:16]

@@ -121,6 +121,7 @@ class _Checks:
             report[submissions.PLAYS] = verdict.plays
             report[submissions.BATCHES] = verdict.batches
             report[submissions.INTERLEAVES] = verdict.interleaves
+            report[submissions.ADAPTS] = verdict.adapts
         submissions.record_check(database, upload.id, state, verdict.main, verdict.version, report)
 
 

@@ -18,12 +18,16 @@ from arena.plugins.folders import folder_as_one_bot, main_files
 from arena.plugins.spec import BotSpec
 from arena.plugins.versions import with_version
 from arena.server.season import archives
+from storage.records import FIRST_ASSIGNMENT
 
 POLL_SECONDS = 0.5
 TIMEOUT_SECONDS = 120
 
 
-def submit(bot: str, url: str, token: str, tell: Callable[[str], object]) -> Report:
+def submit(
+    bot: str, url: str, token: str, tell: Callable[[str], object], assignment: str | None = None
+) -> Report:
+    """Upload a bot and wait for its check. `assignment` is a number or a title."""
     names, content = _packed(bot, tell)
     if not (token := token.strip()).isascii() or not token.isprintable():
         raise ArenaError("That is not a token. Copy it again, with nothing round it.")
@@ -33,6 +37,8 @@ def submit(bot: str, url: str, token: str, tell: Callable[[str], object]) -> Rep
         headers = {"Authorization": f"Bearer {token}"}
         site = httpx.URL(url).join("/")  # a team may paste the address of any page
         with httpx.Client(base_url=site, headers=headers, timeout=TIMEOUT_SECONDS) as server:
+            number, title = _assignment_on(server, assignment, tell)
+            names["assignment"] = str(number)
             sent = _answer(server.post("/api/submissions", params=names, content=content))
             tell(f"Submission {sent['id']} is being checked in the server's sandbox.")
             while sent["state"] == "waiting":
@@ -44,14 +50,35 @@ def submit(bot: str, url: str, token: str, tell: Callable[[str], object]) -> Rep
         raise ArenaError(
             f"Cannot reach the server at {url}: {error}{hint * is_untrusted}"
         ) from None
-    if warnings := sent.get("warnings"):  # a server of an earlier release sends none
-        tell(" ".join([f"Version {sent['version']} is accepted for {sent['name']}.", *warnings]))
-    elif sent["state"] == "accepted":
-        tell(f"Version {sent['version']} now plays for {sent['name']}.")
+    if sent["state"] == "accepted":
+        warnings = sent.get("warnings", [])  # a server of an earlier release sends none
+        does = "is accepted" if warnings else "now counts" if title else "now plays"
+        whose = f"{sent['name']} in {title}" if title else sent["name"]
+        tell(" ".join([f"Version {sent['version']} {does} for {whose}.", *warnings]))
     report = sent["report"]
     report["problems"] = [Problem(**each) for each in report["problems"]]
     log = sent.get("build_log")
     return Report(**report) if log is None else ProgramReport(**report, build_log=log)
+
+
+def _assignment_on(
+    server: httpx.Client, typed: str | None, tell: Callable[[str], object]
+) -> tuple[int, str]:
+    """Find an assignment's number, and its title if it was named or is one of several."""
+    answer = server.get("/api/assignments")
+    if typed is None and answer.is_client_error:  # as from a server of an earlier release
+        return FIRST_ASSIGNMENT, ""
+    titles = {each["id"]: each["title"] for each in _answer(answer)["items"]}
+    listed = ", ".join(f"{number} ({title})" for number, title in titles.items())
+    if typed is None:
+        if len(titles) == 1:
+            return FIRST_ASSIGNMENT, ""
+        tell(f"This goes to the first assignment. --assignment chooses among {listed}.")
+        typed = str(FIRST_ASSIGNMENT)
+    for number, title in titles.items():
+        if " ".join(typed.split()).casefold() in (str(number), title.casefold()):
+            return number, title
+    raise ArenaError(f"There is no assignment {typed!r}. The server has {listed}.")
 
 
 def _packed(bot: str, tell: Callable[[str], object]) -> tuple[dict[str, str], bytes]:

@@ -26,6 +26,7 @@ from arena.server.web.assets import Assets
 from arena.server.web.failures import explain_failures
 from arena.server.web.guard import Guard
 from arena.server.web.models import Refusal
+from arena.server.web.pages import assignments as assignment_pages
 from arena.server.web.pages import (
     bot,
     home,
@@ -62,7 +63,7 @@ def app_for(server: Server) -> FastAPI:
     for api in (*playing, teams, roster, submissions, assignments, challenges, similar_code):
         app.include_router(api.router, prefix="/api")
     watching = (home, tournament, sections, search, replay, bot)
-    of_a_class = (roster_pages, challenge_pages, similar_code_pages)
+    of_a_class = (assignment_pages, roster_pages, challenge_pages, similar_code_pages)
     for pages in (*watching, *of_a_class, play, team, organiser, reference):
         app.include_router(pages.router)
     app.mount("/static", Assets())

@@ -13,6 +13,7 @@ from arena._support.words import counted, roughly
 from arena.analysis.reports.pages import environment
 from arena.hands.search.finding import ending_of
 from arena.hands.search.links import url_for
+from arena.server.season.deadlines import in_words, local_time
 from arena.server.season.teams import Viewer
 from arena.server.season.visibility import may_search, sees_everything
 
@@ -45,6 +46,8 @@ def _environment() -> Environment:
         ending_of=ending_of,
         hand_url="/hands/{}".format,
         hands_url=url_for,
+        in_words=in_words,
+        local_time=local_time,
         may_search=may_search,
         sees_everything=sees_everything,
     )

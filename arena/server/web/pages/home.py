@@ -1,6 +1,7 @@
 """The season at a glance."""
 
 from fastapi import APIRouter, Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 
 from arena.analysis.reports.wording import terms_of
@@ -8,7 +9,7 @@ from arena.server.season.overview import Overview
 from arena.server.season.teams import Viewer
 from arena.server.web.access import Server, Site, Who, find_overview
 from arena.server.web.pages.drawing import standings_if_ready
-from arena.server.web.pages.listing import PageNumber, events_on
+from arena.server.web.pages.listing import PageNumber, course_for, events_on
 from arena.server.web.rendering import page
 from storage.jobs import read_jobs
 
@@ -22,11 +23,12 @@ async def home_page(request: Request, site: Site, viewer: Who, at: PageNumber = 
     boards = [(each, await standings_if_ready(site.reader.leaderboard(each))) for each in featured]
     terms = [terms_of(each.event.game) for each in featured]
     units = {each.rate_unit: each.unit for each in terms}
-    return page(request, "home.html", events=events, boards=boards, units=units)
+    course = await run_in_threadpool(course_for, site, viewer)
+    return page(request, "home.html", events=events, boards=boards, units=units, course=course)
 
 
 async def _featured(site: Server, viewer: Viewer) -> list[Overview]:
-    """Choose the ladder and any final since, or else the newest event that is ranked.
+    """Choose the latest ladder and any final since, or else the newest event that is ranked.
 
     One that is cancelled or has failed has no result, and is passed over.
     """

@@ -11,7 +11,7 @@ from arena.games import GAMES
 from arena.server.season.contests import FREEZEOUTS, HANDS
 from arena.server.web.access import Organiser, Site
 from arena.server.web.api.season import season_for
-from arena.server.web.pages.listing import Events, events_on
+from arena.server.web.pages.listing import Events, course_for, events_on
 from arena.server.web.rendering import page
 from storage.events import latest_events
 from storage.submissions import current_submissions, read_submissions
@@ -29,13 +29,16 @@ def organiser_page(
     tokens = defaultdict(list)
     for token in read_tokens(site.database):
         tokens[token.team].append(token)
+    current = current_submissions(site.database, None)
     return page(
         request,
         "organiser.html",
         season=season_for(site, viewer),
         teams=read_teams(site.database),
         tokens=tokens,
-        current={upload.team: upload for upload in current_submissions(site.database)},
+        course=course_for(site, viewer),
+        current={upload.team: upload for upload in current},
+        counting={upload.id for upload in current},
         uploads=read_submissions(site.database, None, LATEST_UPLOADS),
         events=events,
         sessions=latest_events(site.database, SESSION.family, LATEST_SESSIONS),

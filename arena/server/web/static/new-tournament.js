@@ -3,6 +3,8 @@
 import { ask, call, whenSubmitted } from "./requests.js";
 
 export function setUpNewTournament(form) {
+  const { assignment, game } = form.elements;
+  assignment?.addEventListener("change", () => (game.value = assignment.selectedOptions[0].dataset.game));
   for (const event of ["change", "refreshed"]) form.addEventListener(event, () => showWhatApplies(form));
   showWhatApplies(form);
   recommendRanking(form);
@@ -35,7 +37,7 @@ function showWhatApplies(form) {
 }
 
 async function start(fields, form) {
-  const { kind, title, bots: _, ...typed } = Object.fromEntries(fields);
+  const { kind, title, assignment, bots: _, ...typed } = Object.fromEntries(fields);
   const settings = Object.fromEntries(Object.entries(typed).filter(([, value]) => value.trim()));
   settings.until_sure &&= true;
   const ticked = fields.getAll("bots");
@@ -43,6 +45,6 @@ async function start(fields, form) {
   if (kind === "ladder" && "hasLadder" in form.dataset) {
     if (!(await ask("Start a new ladder? The old one stops, and every bot begins again.", "start"))) return;
   }
-  const { id } = await call("POST", "/api/tournaments", { kind, title, bots, settings });
+  const { id } = await call("POST", "/api/tournaments", { kind, title, bots, settings, assignment });
   location.assign(`/tournaments/${id}`);
 }

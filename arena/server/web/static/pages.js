@@ -3,6 +3,7 @@
 //   data-section   is fetched from that address, and again as play goes on (live.js)
 //   data-request   is a button that calls the API, with any data-body and data-question (requests.js)
 
+import { setUpAssignment } from "./assignment-form.js";
 import { follow, refresh } from "./live.js";
 import { setUpNewTournament } from "./new-tournament.js";
 import { ask, call, whenSubmitted, whileBusy } from "./requests.js";
@@ -58,10 +59,10 @@ whenSubmitted(byId("upload"), async (fields, form) => {
   const [file, most] = [fields.get("file"), form.dataset.mostBytes];
   // The server would hang up on it, and a browser then tells only of a broken connection.
   if (file.size > most) throw new Error(`An upload is at most ${most / 2 ** 20} MB.`);
-  const names = new URLSearchParams({ filename: file.name, main: fields.get("main").trim() });
+  const names = new URLSearchParams({ filename: file.name, main: fields.get("main").trim(), assignment: form.dataset.assignment });
   await call("POST", `/api/submissions?${names}`, file);
   form.reset();
-  if (location.search) location.assign("/team");
+  if (location.search) location.assign(location.pathname);
   else await refresh();
 });
 
@@ -72,11 +73,18 @@ whenSubmitted(byId("new-team"), async (fields, form) => {
   await refresh();
 });
 
+whenSubmitted(byId("extend"), async (fields, form) => {
+  await call("PUT", `${form.dataset.path}/${fields.get("team")}`, { deadline: fields.get("deadline") });
+  form.reset();
+  await refresh();
+});
+
 // So that the address of a search is short enough to share.
 byId("search")?.addEventListener("formdata", ({ formData }) => {
   for (const [name, value] of [...formData]) if (!value) formData.delete(name);
 });
 
+if (byId("assignment")) setUpAssignment(byId("assignment"));
 if (byId("new-tournament")) setUpNewTournament(byId("new-tournament"));
 addEventListener("hashchange", openTarget);
 addEventListener("load", openTarget);
