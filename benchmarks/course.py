@@ -1,10 +1,11 @@
-"""A class at its deadline: `python -m benchmarks.course [TEAMS]` (Linux).
+"""A class at its deadline: `python -m benchmarks.course [--teams N] [--hands N]` (Linux).
 
 Every team uploads in the last minute, and keeps its page open until it has its final marks. The
 server is killed once a third of them have. Then a copy of the database, made at the deadline, is
 marked without a break, and must give the same marks. Exit 1 means that a target was missed.
 """
 
+import argparse
 import os
 import re
 import subprocess
@@ -61,7 +62,7 @@ class Server:
 
     def ask(self, method: str, path: str, token: str = "", **options: Any) -> httpx.Response:
         headers = {"Authorization": f"Bearer {token or self.organiser}"}
-        answer = self._client.request(method, path, headers=headers, timeout=120, **options)
+        answer = self._client.request(method, path, headers=headers, timeout=600, **options)
         return answer.raise_for_status()
 
     def marks(self) -> list[dict[str, Any]]:
@@ -93,11 +94,11 @@ class Server:
 class Rush:
     """The teams and their teacher, and how long the server kept each of them waiting."""
 
-    def __init__(self, server: Server, teams: int) -> None:
+    def __init__(self, server: Server, teams: int, hands: int | None) -> None:
         self._server = server
         names = [{"name": f"Team {number + 1}"} for number in range(teams)]
         self.tokens = [server.ask("POST", "/api/teams", json=x).json()["token"] for x in names]
-        terms = {"title": "Homework", "baselines": BASELINES}
+        terms = {"title": "Homework", "baselines": BASELINES, "settings": {"hands": hands}}
         server.ask("POST", "/api/assignments", json=terms)
         self.deadline = time.time() + LAST_MINUTE
         due = datetime.fromtimestamp(self.deadline, UTC).isoformat()
@@ -148,11 +149,11 @@ def wait_for_marks(server: Server, teams: int, marked_at: dict[str, float]) -> l
         time.sleep(PAGE_SECONDS)
 
 
-def main(folder: Path, teams: int) -> bool:
+def main(folder: Path, teams: int, hands: int | None) -> bool:
     database, copy, began = folder / "arena.db", folder / "copy.db", cpu_seconds()
     marked_at: dict[str, float] = {}
     with closing(Server(database)) as server, ThreadPoolExecutor(teams + 1) as threads:
-        rush = Rush(server, teams)
+        rush = Rush(server, teams, hands)
         try:
             uploads = threads.map(rush.take_part, range(teams))
             teacher = threads.submit(rush.watch, "The marks page", "", lambda _: False)
@@ -176,10 +177,10 @@ def main(folder: Path, teams: int) -> bool:
         print_row(kind, f"{len(waits):,}", *(f"{each:,.0f}" for each in percentiles))
     delays = [moment - rush.deadline for moment in marked_at.values()]
     finals = [mark for each in marks for mark in each["final"]]
-    verdicts, hands = Counter(x["verdict"] for x in finals), sum(x["hands"] for x in finals)
+    verdicts, played = Counter(x["verdict"] for x in finals), sum(x["hands"] for x in finals)
     print(f"\n{len(counted)} of {teams} uploads counted. {unmarked} were unmarked at the kill.")
     print(f"After the deadline, marks took {np.median(delays):.0f} s, at most {max(delays):.0f} s.")
-    print(f"The verdicts are {dict(verdicts)}, from {hands:,} hands.")
+    print(f"The verdicts are {dict(verdicts)}, from {played:,} hands.")
     print(f"CPU: {cpu - own:.0f} s, and {own:.0f} s for visitors. Load: {load:.1f}.", flush=True)
 
     with closing(Server(copy, server.organiser)) as unbroken:
@@ -192,5 +193,8 @@ def main(folder: Path, teams: int) -> bool:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--teams", type=int, default=TEAMS)
+    parser.add_argument("--hands", type=int, help="The most for a mark, if not the usual.")
     with TemporaryDirectory() as scratch:
-        sys.exit(not main(Path(scratch), int(sys.argv[1]) if sys.argv[1:] else TEAMS))
+        sys.exit(not main(Path(scratch), **vars(parser.parse_args())))

@@ -49,7 +49,10 @@ _port_option = click.option(
     metavar="N",
     help="For people, at once.",
 )
-@flags(ClusterOptions, workers={"help": "For matches.", "usually": "all cores but one"})
+@flags(
+    ClusterOptions,
+    workers={"help": "For matches.", "usually": "all cores but one, and all for marks"},
+)
 @flags(InFlightOption)
 @click.option("--new-token", is_flag=True, help="Revoke the organiser's token, and print another.")
 @db_option
@@ -83,7 +86,9 @@ def serve(
 
     for game in games:
         GAMES.to_play(Given(GameOption, {"game": game})["game"])
-    pool = check_workers(workers, scheduler) or max(all_cores() - 1, 1)
+    chosen = check_workers(workers, scheduler)
+    pool = chosen or all_cores()
+    for_marks = 0 if chosen or pool == 1 else 1  # at other times, that core is the pages'
     flight_size = Given(InFlightOption, {"in_flight": in_flight})["in_flight"]
     countdowns: dict[int, Countdown] = {}
     with listen(host, port) as listener:
@@ -104,7 +109,7 @@ def serve(
             click.echo(f"Serving at {address.local_url}{behind} (Ctrl-C stops it)")
             reviews = ReviewQueue(season)
             with (
-                running(season, pool, flight_size, countdowns, reviews),
+                running(season, pool, flight_size, countdowns, reviews, for_marks),
                 suppress(KeyboardInterrupt),
             ):
                 run(Server(season, reader, address, play, max_tables, reviews), listener)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
@@ -54,7 +55,8 @@ class Standing(NamedTuple):
 
 def marks_in(marking: MarkingRecord | None) -> list[Mark]:
     stored = marking.marks if marking and marking.marks else []
-    return [Mark(**each | {"ci95": each["ci95"] and tuple(each["ci95"])}) for each in stored]
+    marks = [Mark(**each) for each in stored]
+    return [replace(x, ci95=(x.ci95[0], x.ci95[1])) if x.ci95 else x for x in marks]  # not a list
 
 
 def standings(
@@ -107,12 +109,10 @@ def by_member(
     database: Database, teams: Sequence[Standing]
 ) -> list[tuple[MemberRecord | None, Standing]]:
     """Pair each member with its team's standing. A team that has no members stands alone."""
-    members = read_members(database)
-    return [
-        (member, each)
-        for each in teams
-        for member in [x for x in members if x.team == each.team.id] or [None]
-    ]
+    members: dict[int, list[MemberRecord | None]] = {}
+    for member in read_members(database):
+        members.setdefault(member.team, []).append(member)
+    return [(member, each) for each in teams for member in members.get(each.team.id, [None])]
 
 
 def marks_csv(database: Database, assignment: AssignmentRecord) -> bytes:

@@ -47,11 +47,15 @@ def running(
     in_flight: int,
     countdowns: dict[int, Countdown],
     reviews: ReviewQueue,
+    for_marks: int = 0,
 ) -> Iterator[None]:
-    """Do the season's jobs meanwhile, and keep each tournament's time left in `countdowns`."""
+    """Do the season's jobs meanwhile, and keep each tournament's time left in `countdowns`.
+
+    Of the workers, so many are kept `for_marks`, and are idle when none are owed.
+    """
     retry_failed_jobs(season.database)
     stop = Event()
-    lanes = (_Checks(season), _Matches(season, workers, in_flight, countdowns, reviews))
+    lanes = (_Checks(season), _Matches(season, workers, in_flight, countdowns, reviews, for_marks))
     threads = [Thread(target=_keep_going, args=(lane, stop), daemon=True) for lane in lanes]
     for thread in threads:
         thread.start()
@@ -144,9 +148,10 @@ class _Matches:
         in_flight: int,
         countdowns: dict[int, Countdown],
         reviews: ReviewQueue,
+        for_marks: int,
     ) -> None:
         self._season, self.pool = season, worker_pool(workers)
-        self._in_flight, self._countdowns = in_flight, countdowns
+        self._in_flight, self._countdowns, self._for_marks = in_flight, countdowns, for_marks
         self.running: dict[Future[PlayedFlight], tuple[int, set[MatchKey]]] = {}
         self._loaded: dict[int, _Loaded] = {}  # by event; the next to get a worker comes first
         self._uploads: set[tuple[int, int]] = set()  # each current one's assignment and id
@@ -204,6 +209,8 @@ class _Matches:
         return jobs
 
     def _start_one(self) -> bool:
+        if len(self.running) + len(self._reviews.running) >= self.pool.size - self._for_marks:
+            return self._marking.start_one(self.pool)
         for start in self._turns:
             if start(self.pool):
                 self._turns.remove(start)

@@ -1,6 +1,6 @@
 """Assignments, extensions and marks. A team has its own marks, and the organiser has all."""
 
-from typing import Any
+from typing import Any, cast
 
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
@@ -75,14 +75,14 @@ class AssignmentChange(Asked):
 
     def terms(self) -> assignments.Terms:
         """Those that were sent."""
-        terms: Any = self.model_dump(exclude_unset=True)
+        terms = self.model_dump(exclude_unset=True)
         if "settings" in terms:
             terms["settings"] = self.settings.model_dump(exclude_none=True)
         if "baselines" in terms:
             terms["baselines"] = [
                 stored.Baseline(x.bot, float(x.pass_mark)) for x in self.baselines
             ]
-        return assignments.Terms(**terms)
+        return cast(assignments.Terms, terms)
 
 
 class NewAssignment(AssignmentChange):

@@ -164,7 +164,7 @@ def test_the_spreadsheet_has_a_row_for_each_member(course):
     ]
     assert rows[0]["deadline"].endswith("+09:00")
     page = course.server.page("/assignments/1", course.server.organiser)
-    assert "Zoë Student 002 Early marked 1 of 2 pass" in page
+    assert "Zoë Student 002 Early 1 of 2 marked pass" in page
 
 
 def test_nobody_but_the_organiser_reaches_a_marking_run(course):
