@@ -2,6 +2,7 @@
 
 `python -m benchmarks.grading`. Simulated results go through the stopping rule of `arena grade`,
 and real hands of Kuhn poker, whose exact value is known, through the whole command.
+Arguments choose among the parts: `simulated`, `played` and `cost`.
 """
 
 import logging
@@ -118,25 +119,33 @@ def busy_seconds():
     return usage.ru_utime + usage.ru_stime
 
 
-def main(times: float = 1) -> None:
-    logging.getLogger("arena").setLevel(logging.ERROR)  # these bots need no sandbox
-    rng, runs = np.random.default_rng(1), round(1000 * times)
+def print_simulated(runs=1000):
+    rng = np.random.default_rng(1)
     print_header("At the pass mark", "Sure, by deals (95%)", "Sure, by matches (95%)")
     for name, results in RESULTS.items():
         counts = (simulated(results, rng, runs, 0, each) for each in (None, LONGEST_MATCH))
         print_row(name, *(share(runs - each["undecided"], runs) for each in counts))
     print_header("Above the pass mark by", "Passes, by deals", "Passes, by matches")
     for above in (10, 20, 40):
-        counts = (simulated(normal, rng, runs // 2, above, each) for each in (None, LONGEST_MATCH))
+        counts = (simulated(normal, rng, runs // 4, above, each) for each in (None, LONGEST_MATCH))
         print_row(above, *(f"{each['better'] / each.total():.0%}" for each in counts))
-    runs = round(100 * times)
-    print_header("Played", "Runs", "Sure (95%)")
-    print_row("Kuhn, 4,000 hands", runs, share(runs - played(runs, 4000)["unsure"], runs))
+
+
+def print_played(runs=100, hands=4000):
+    logging.getLogger("arena").setLevel(logging.ERROR)  # this bot needs no sandbox
+    print_header("Played at the pass mark", "Runs", "Sure (95%)")
+    print_row(f"Kuhn, {hands:,} hands", runs, share(runs - played(runs, hands)["unsure"], runs))
+
+
+def print_cost():
     class_cost(1)  # so that no compiling is timed
     few, many = map(class_cost, (15, 60))
     print_header("Class", "CPU time, over that of 15 entries")
     print_row("60 entries", f"{many / few:.1f}")
 
 
+PARTS = {"simulated": print_simulated, "played": print_played, "cost": print_cost}
+
 if __name__ == "__main__":
-    main(*map(float, sys.argv[1:]))
+    for part in sys.argv[1:] or PARTS:
+        PARTS[part]()
