@@ -11,7 +11,7 @@ from arena._support.database import find_event
 from arena._support.kinds import GRADING
 from arena.analysis.leaderboards.marks import MarkSheet
 from arena.errors import ArenaError
-from arena.options.grading import HANDS as HANDS
+from arena.options.grading import HANDS
 from arena.options.shared import IN_FLIGHT
 from arena.tournaments.comparison import lineups_against
 from arena.tournaments.field import Entrant, Field, store_event
@@ -40,7 +40,6 @@ def store_marking(
     settings: Settings,
     entry: Entrant,
     baselines: Sequence[Baseline],
-    job: tuple[str, str] | None = None,
 ) -> int:
     """Store an entry's grading, and return its id. `settings.hands` caps each baseline's hands."""
     check_markable(settings)
@@ -49,7 +48,7 @@ def store_marking(
     if len(set(labels)) < len(labels):
         raise ArenaError(f"{label} and its baselines must all have different names.")
     lineups = lineups_against([label], opponents, settings.seats)
-    return store_event(database, settings_for(settings, entry, baselines), specs, lineups, job)
+    return store_event(database, settings_for(settings, entry, baselines), specs, lineups)
 
 
 def settings_for(settings: Settings, entry: Entrant, baselines: Sequence[Baseline]) -> Settings:

@@ -11,6 +11,7 @@ from arena.analysis.reports.pages import render
 from arena.analysis.reports.wording import terms_of
 from arena.analysis.reviews.leaks import Review
 from arena.analysis.tracker.reading import styles_of
+from arena.analysis.tracker.style import Style
 from arena.hands.narration.telling import tell
 from arena.lab.grading.classroom import Classroom, Result
 from arena.lab.review.judge import Judge
@@ -41,7 +42,8 @@ def feedback_page(
 ) -> str:
     """Write an entry's results, faults and leaks as a page that needs no other file."""
     database, settings = classroom.database, classroom.settings
-    style = review = None
+    style: Style | None = None
+    review: Review | None = None
     if result.event and result.entry.spec and any(mark.hands for mark in result.marks):
         own = {"tournament": result.event, "game": settings.game, "bot": result.entry.spec.label}
         (style,) = styles_of(database, own)

@@ -8,13 +8,14 @@ from typing import Any, TypedDict, Unpack
 from arena.engine.seats.seat import Limits
 from arena.errors import ArenaError
 from arena.games import GAMES
+from arena.options.grading import HANDS
 from arena.server.season import contests
 from arena.server.season.deadlines import in_words, read_deadline, zone_named
 from arena.server.season.ladder import latest_ladder
 from arena.server.season.refusals import NotFoundError, NotNowError
 from arena.server.season.season import Season
 from arena.server.season.teams import find_team
-from arena.tournaments.marking import HANDS, check_markable
+from arena.tournaments.marking import check_markable
 from arena.tournaments.settings import Settings
 from storage import assignments as stored
 from storage.assignments import AssignmentRecord, Baseline, read_assignments

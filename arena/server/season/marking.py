@@ -18,10 +18,11 @@ from arena._support.database import find_event
 from arena.engine.workers.flights import PlayedFlight, play_flight
 from arena.engine.workers.local import WorkerPool
 from arena.errors import ArenaError
+from arena.options.grading import HANDS
 from arena.server.season.marks import standings
 from arena.server.season.season import Season
 from arena.tournaments.field import Field
-from arena.tournaments.marking import HANDS, Baseline, Marking, store_marking
+from arena.tournaments.marking import Baseline, Marking, store_marking
 from arena.tournaments.settings import Settings
 from storage import StorageError
 from storage.assignments import AssignmentRecord, read_assignments

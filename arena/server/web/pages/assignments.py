@@ -4,6 +4,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
 from arena.games import GAMES
+from arena.options.grading import HANDS
 from arena.server.season import marks
 from arena.server.season.assignments import options_of
 from arena.server.season.deadlines import zone_names
@@ -12,7 +13,6 @@ from arena.server.web.access import OfAssignment, Organiser, Server, Site, Who
 from arena.server.web.pages.listing import PageNumber
 from arena.server.web.pages.team import entrants_page
 from arena.server.web.rendering import page
-from arena.tournaments.marking import HANDS
 from storage.assignments import AssignmentRecord, read_assignments
 
 router = APIRouter(prefix="/assignments", include_in_schema=False)
