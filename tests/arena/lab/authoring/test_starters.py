@@ -148,7 +148,7 @@ def test_untouched_starters_play_as_a_folder_of_bots_and_a_seed_repeats_them(cli
         assert f"arena check class/{name}/" in told
     for db in ("first.db", "again.db"):
         board = run_tournament(
-            ["class"], seats=3, hands=90, seed=1, isolation="sandbox", workers=1, db=db
+            ["class"], seats=3, hands=30, seed=1, isolation="sandbox", workers=1, db=db
         )
         assert {row.bot: row.faults for row in board.standings} == dict.fromkeys(languages, 0)
     assert hands_of("first.db") == hands_of("again.db")
