@@ -33,7 +33,7 @@ lint: .venv/dev.installed
 
 BENCHMARKS := speed seats footprint batches waiting scale growth storing server course strength coverage \
 	answers sure luck variants qlambda sixnet blackjack leduc solver deepstack lbr tuning review \
-	environments bare grading
+	environments bare grading similar_code
 
 benchmarks: .venv/benchmarks.installed
 	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done

@@ -1,19 +1,17 @@
 """Which of an assignment's uploads are alike. A worker compares them, for the organiser alone."""
 
 import hashlib
-import io
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import Future
 from functools import lru_cache
 from string import Template
 from typing import NamedTuple
-from zipfile import ZipFile
 
 from cachetools import LRUCache, cached
 
-from arena._support.unpacking import opened_zip, path_inside
-from arena._support.zips import SOURCE_SUFFIXES, content_of, files_in, source_lines
+from arena._support.unpacking import members_of, opened_zip, path_inside, read_member
+from arena._support.zips import SOURCE_SUFFIXES, source_lines
 from arena.analysis import similarity
 from arena.analysis.similarity import Code, Fingerprints, MarkedFile
 from arena.errors import ArenaError
@@ -80,9 +78,9 @@ def side_by_side(
 def set_starter(database: Database, assignment: int, filename: str, content: bytes) -> None:
     """Store the code that the organiser handed out, which is taken as an upload would be."""
     archive, name = as_archive(filename, content), path_inside(filename).name
-    with opened_zip(archive):  # which explains any damage that the reading meets
-        if not source_lines(archive):
-            raise ArenaError(f"{name} holds no source code.")
+    _digest_of(archive)  # which reads every file, and so refuses a damaged one
+    if not source_lines(archive):
+        raise ArenaError(f"{name} holds no source code.")
     save_starter(database, assignment, StarterRecord(name, archive))
 
 
@@ -123,11 +121,15 @@ def _sides(database: Database, uploads: Sequence[Upload], handed_out: bytes | No
 # Fingerprints are Python's hashes, so they are kept and compared only inside one worker.
 @cached(LRUCache(2 * MAX_TEAMS), key=lambda database, upload: (database.location, upload))
 def _read(database: Database, upload: int) -> tuple[bytes, Code]:
-    """Read a digest of an upload's files, whatever their names, and its code."""
     archive = read_archive(database, upload)
-    with ZipFile(io.BytesIO(archive)) as opened:
-        digests = [hashlib.sha256(content_of(opened, x)).digest() for x in files_in(opened)]
-    return b"".join(sorted(digests)), similarity.read_code(source_lines(archive))
+    return _digest_of(archive), similarity.read_code(source_lines(archive))
+
+
+def _digest_of(archive: bytes) -> bytes:
+    """Hash what the files hold, whatever their names."""
+    with opened_zip(archive) as opened:
+        contents = (read_member(opened, member) for member in members_of(opened).values())
+        return b"".join(sorted(hashlib.sha256(content).digest() for content in contents))
 
 
 @lru_cache(maxsize=4)

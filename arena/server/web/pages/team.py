@@ -15,6 +15,7 @@ from arena.server.web.pages.listing import PageNumber, course_for
 from arena.server.web.rendering import page
 from storage.assignments import AssignmentRecord
 from storage.jobs import read_jobs
+from storage.members import read_members
 from storage.submissions import read_submission, read_submissions
 
 router = APIRouter(include_in_schema=False)
@@ -33,7 +34,9 @@ def team_page(request: Request, site: Site, viewer: Who, at: PageNumber = 1) -> 
     if not (course := course_for(site, viewer)):
         return entrants_page(request, site, viewer, AssignmentRecord(), at)
     template = "assignments.html" if viewer.team else "compete.html"
-    return page(request, template, season=season_for(site, viewer), course=course, assignment=None)
+    members = read_members(site.database, viewer.team) if viewer.team else []
+    told = {"season": season_for(site, viewer), "course": course, "members": members}
+    return page(request, template, 200, assignment=None, **told)
 
 
 def entrants_page(
@@ -59,6 +62,7 @@ def entrants_page(
         "team.html",
         200,
         **common,
+        members=read_members(database, viewer.team),
         standing=standing,
         practice=practice_marks(database, uploads),
         uploads=uploads[:UPLOADS_A_PAGE],
