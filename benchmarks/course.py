@@ -104,6 +104,7 @@ class Rush:
         due = datetime.fromtimestamp(self.deadline, UTC).isoformat()
         server.ask("PATCH", "/api/assignments/1", json={"deadline": due})
         self.waits: dict[str, list[float]] = defaultdict(list)
+        self.sent_at: list[float] = []
         self.is_over = Event()
 
     def take_part(self, team: int) -> int:
@@ -113,9 +114,8 @@ class Rush:
         bot = BOT.format(**style, caution=rng.uniform(-0.1, 0.25))
         early = LAST_MOMENT + (LAST_MINUTE - LAST_MOMENT) * rng.random() ** 2
         time.sleep(max(self.deadline - early - time.time(), 0))
-        sent = self._timed(
-            "An upload", "POST", "/api/submissions?filename=bot.py", token, content=bot
-        )
+        path, traced = "/api/submissions?filename=bot.py", {"trace": self._note_sending}
+        sent = self._timed("An upload", "POST", path, token, content=bot, extensions=traced)
         self.watch("A team's page", token, lambda page: "You passed" in page)
         return int(sent.json()["id"])
 
@@ -129,6 +129,11 @@ class Rush:
                 except httpx.TransportError:
                     if self._server.is_up.is_set():
                         raise
+
+    def _note_sending(self, step: str, _: object) -> None:
+        """Tell the teams' own slowness, on a busy machine, from the server's."""
+        if step == "http11.send_request_body.complete":
+            self.sent_at.append(time.time())
 
     def _timed(self, kind: str, *request: str, **options: Any) -> httpx.Response:
         began = time.perf_counter()
@@ -178,7 +183,9 @@ def main(folder: Path, teams: int, hands: int | None) -> bool:
     delays = [moment - rush.deadline for moment in marked_at.values()]
     finals = [mark for each in marks for mark in each["final"]]
     verdicts, played = Counter(x["verdict"] for x in finals), sum(x["hands"] for x in finals)
-    print(f"\n{len(counted)} of {teams} uploads counted. {unmarked} were unmarked at the kill.")
+    in_time = sum(moment <= rush.deadline for moment in rush.sent_at)
+    print(f"\n{in_time} uploads were sent in time, and {len(counted)} counted.")
+    print(f"{unmarked} teams had no marks yet at the kill.")
     print(f"After the deadline, marks took {np.median(delays):.0f} s, at most {max(delays):.0f} s.")
     print(f"The verdicts are {dict(verdicts)}, from {played:,} hands.")
     print(f"CPU: {cpu - own:.0f} s, and {own:.0f} s for visitors. Load: {load:.1f}.", flush=True)

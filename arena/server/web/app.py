@@ -22,6 +22,7 @@ from arena.server.web.api import (
     teams,
     tournaments,
 )
+from arena.server.web.arrival import HttpWithSocket
 from arena.server.web.assets import Assets
 from arena.server.web.failures import explain_failures
 from arena.server.web.guard import Guard
@@ -76,6 +77,7 @@ def app_for(server: Server) -> FastAPI:
 def run(server: Server, listener: socket.socket) -> None:
     config = uvicorn.Config(
         app_for(server),
+        http=HttpWithSocket,
         ws="none",
         log_level="error",
         access_log=False,

@@ -13,10 +13,10 @@ from arena.server.season import archives, uploads
 from arena.server.season.marks import practice_marks
 from arena.server.season.warnings import lateness, upload_warnings
 from arena.server.web.access import Id, OwnTeam, SignedIn, Site
+from arena.server.web.arrival import arrival_of
 from arena.server.web.bodies import FILE_AS_BODY, body_of
 from arena.server.web.models import Page, Paging, Time
 from storage.database import Database
-from storage.events import now
 from storage.records import FIRST_ASSIGNMENT
 from storage.submissions import (
     State,
@@ -76,7 +76,7 @@ async def upload(
 
     It has arrived once its last byte has. After the deadline it is kept, but does not count.
     """
-    content, arrived = await body_of(request, archives.check_size), now()
+    content, arrived = await body_of(request, archives.check_size), arrival_of(request)
     sent = uploads.Upload(team, assignment, filename, main, content, arrived)
     number = await run_in_threadpool(uploads.submit, site.season, sent)
     return await run_in_threadpool(read_submission, site, viewer, number)

@@ -2,7 +2,12 @@
 
 import csv
 import io
+import json
+import signal
+import time
+from contextlib import closing
 from datetime import timedelta
+from http.client import HTTPConnection
 from types import SimpleNamespace
 
 import pytest
@@ -223,6 +228,24 @@ def test_a_new_pass_mark_has_everyone_marked_again(course):
     assert marks_of(server, token)["Early"] == before
 
 
+def test_an_upload_is_in_time_though_the_server_reads_it_too_late(course):
+    server, token = course.server, course.tokens["Absent"]
+    with closing(HTTPConnection(server.url.removeprefix("http://"))) as connection:
+        server.process.send_signal(signal.SIGSTOP)
+        try:
+            path = "/api/submissions?filename=bot.py&assignment=2"
+            connection.request("POST", path, BROKEN, {"Authorization": f"Bearer {token}"})
+            deadline = from_now(seconds=0.1)
+            time.sleep(0.3)
+        finally:
+            server.process.send_signal(signal.SIGCONT)
+        sent = json.load(connection.getresponse())
+    server.organise("PATCH", SECOND, deadline=deadline)
+    assert not server.get(f"/api/submissions/{sent['id']}", token)["late"]
+    assert server.upload(token, BROKEN, assignment=2).json()["late"]
+    server.organise("PATCH", SECOND, deadline=None)
+
+
 def test_a_crash_loses_no_deadline_and_changes_no_mark(cli):
     """Near its pass mark, a bot plays every hand. The copy is marked without a crash."""
     write("raiser.py", RAISER)
@@ -251,6 +274,7 @@ def test_a_crash_loses_no_deadline_and_changes_no_mark(cli):
         final = "SELECT 1 FROM markings JOIN matches USING (event_id) WHERE is_final"
         wait_until(lambda: sql(final))
         server.process.kill()
+        server.process.wait()
     assert sql(f"{final} AND marks IS NULL")
     results = []
     for db in (database_in(), "copy.db"):
