@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from arena.analysis.leaderboards.verdicts import comparison_in_words, lead_with_interval
 from arena.cli.common import json_option, plain, print_json, resume_options
 from arena.cli.flags import flags
 from arena.options.events import CompareOptions
@@ -28,6 +27,7 @@ def compare(bots: tuple[str, ...], resume: bool | int, as_json: bool, **options:
     a verdict, and 1 if the hands ran out.
     """
     from arena._support.database import db_flag
+    from arena.analysis.leaderboards.verdicts import lead_with_interval
     from arena.cli.progress import Progress
     from arena.tournaments import comparison
 
@@ -56,6 +56,8 @@ def _is_undecided(result: "Comparison") -> bool:
 
 
 def _explained(result: "Comparison", in_db: str) -> Iterator[str]:
+    from arena.analysis.leaderboards.verdicts import comparison_in_words
+
     verdict, *figures = comparison_in_words(result.pairs or [result], result.game)
     yield verdict
     if figures:

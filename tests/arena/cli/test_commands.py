@@ -120,7 +120,8 @@ def test_help_imports_nothing_heavy():
     program = "import sys, arena.cli; from arena import *; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "click" in modules
-    assert not {"numpy", "numba", "optuna", "scipy", "sqlalchemy", "rich"} & set(modules)
+    heavy = {"numpy", "numba", "optuna", "scipy", "sqlalchemy", "rich", "arena.analysis"}
+    assert not heavy & set(modules)
 
 
 def test_the_leaderboard_owns_up_to_absent_bots_and_thin_samples(cli):
