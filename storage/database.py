@@ -17,7 +17,9 @@ from storage.sqlite import SqliteFile
 if TYPE_CHECKING:
     from sqlalchemy import Connection
 
-FIRST_REVISION, REVISION = "0001", "0006"
+    from storage.records import GameRecord
+
+FIRST_REVISION, REVISION = "0001", "0007"
 
 
 class Database:
@@ -33,6 +35,7 @@ class Database:
         self.location = place.whole if isinstance(place, PostgresUrl) else self.name  # never shown
         self._backend = SqliteFile(place, create) if isinstance(place, Path) else _postgres(place)
         self.dialect = self._backend.dialect
+        self.game_last_stored: GameRecord | None = None  # so its description is known to be here
         try:
             self._revision = self._checked_revision(create)
             if create:

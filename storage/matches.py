@@ -1,10 +1,9 @@
 """Matches: each is written whole or not at all, with the totals that leaderboards read."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby
-from operator import attrgetter
+from collections.abc import Iterator, Sequence
+from itertools import groupby, repeat
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from storage.bulk import insert_rows
 from storage.database import Database
@@ -17,96 +16,115 @@ from storage.records import (
     MatchKey,
     MatchRecord,
     SeatTotals,
+    concatenated,
     pack_totals,
     unpack_totals,
 )
 from storage.schema import batched_seats, faults, hands, match_seats, matches, notes, outputs, seats
 
+# Building a statement takes longer than running it, so those of every match are built once.
+_KEY = ("lineup_id", "first_deal", "rotation")
+_NEW = {x: bindparam(x, type_=matches.c[x].type) for x in ("event_id", "game", "hand_count", *_KEY)}
+_IS_STORED = select(matches.c.id).filter_by(**{name: _NEW[name] for name in _KEY}).exists()
+_ADD_MATCH = (
+    matches.insert()
+    .from_select([*_NEW], select(*_NEW.values()).where(~_IS_STORED))
+    .returning(matches.c.id)
+)
+_ADD_TOTALS = match_seats.insert()
+_LAST_HAND = select(func.max(hands.c.id))
+
+_STAKES = ("stack", "blind", "ante")  # the same in every hand, outside freezeouts and imports
+
 
 @retried
 def save_match(database: Database, event: int, match: MatchRecord) -> None:
     """Store a match, unless it is stored already, as when two runs resume at once."""
-    lineup, first_deal, rotation = match.key
-    identity = {"lineup_id": lineup, "first_deal": first_deal, "rotation": rotation}
+    row = dict(zip(_NEW, (event, match.game.name, len(match.hands), *match.key), strict=True))
     database.migrate()
     with database.writing() as connection:
-        if connection.scalar(select(matches.c.id).filter_by(**identity)):
+        if match.game != database.game_last_stored:
+            ensure_game(connection, match.game)
+        if not (match_id := connection.scalar(_ADD_MATCH, row)):
             return
-        ensure_game(connection, match.game)
-        row = matches.insert().values(
-            event_id=event, game=match.game.name, hand_count=len(match.hands), **identity
-        )
-        match_id = connection.execute(row.returning(matches.c.id)).scalar_one()
-        connection.execute(
-            match_seats.insert(),
-            [
-                {
-                    "match_id": match_id,
-                    "seat": seat,
-                    "entry_id": totals.entry,
-                    "won": sum(totals.won),
-                    "place": totals.place,
-                    "forfeit": totals.forfeit,
-                    "fault_counts": totals.faults,
-                    "deal_totals": pack_totals(totals.won),
-                    "luck_terms": totals.luck_terms,
-                }
-                for seat, totals in enumerate(match.seats)
-            ],
-        )
-        for seat in match.batched:
-            connection.execute(batched_seats.insert().values(match_id=match_id, seat=seat))
+        _save_totals(connection, match_id, match)
         entry_at = [totals.entry for totals in match.seats]
         entries = [entry_at[seat] for hand in match.hands for seat in hand.seats]
-        first = save_hands(connection, match_id, match.hands, entries)
-        insert_rows(
-            connection,
-            faults,
-            {
-                "hand_id": [first + note.hand for note in match.faults],
-                "position": [note.position for note in match.faults],
-                "kind": [note.kind for note in match.faults],
-                "detail": [note.text for note in match.faults],
-            },
-        )
-        insert_rows(
-            connection,
-            outputs,
-            {
-                "hand_id": [first + note.hand for note in match.outputs],
-                "position": [note.position for note in match.outputs],
-                "text": [note.text for note in match.outputs],
-            },
-        )
-        if match.notes:
-            rows = [
-                {"hand_id": first + hand, "position": position, "move": move, **note._asdict()}
-                for hand, (position, move, note) in match.notes
-            ]
-            connection.execute(notes.insert(), rows)
+        _save_notes(connection, save_hands(connection, match_id, match.hands, entries), match)
+    database.game_last_stored = match.game
 
 
 def save_hands(
-    connection: Connection, match_id: int, records: Sequence[HandRecord], entries: Iterable[int]
+    connection: Connection, match_id: int, records: Sequence[HandRecord], entries: Sequence[int]
 ) -> int:
     """Store hands under consecutive ids, and return the first.
 
-    `entries` has the entry of each player, in order of hand and then position.
+    `entries` has the entry of each player, in order of hand and then position. No database checks
+    what these rows refer to, so pass only ids that this transaction has stored or read.
     """
-    first = (connection.scalar(select(func.max(hands.c.id))) or 0) + 1
+    first: int = (connection.scalar(_LAST_HAND) or 0) + 1
+    if not records:
+        return first
     ids = range(first, first + len(records))
-    of_hands: dict[str, Iterable[object]] = {"id": ids, "match_id": [match_id] * len(ids)}
-    of_hands |= {name: map(attrgetter(name), records) for name in HAND_COLUMNS}
-    insert_rows(connection, hands, of_hands)
-    of_seats: dict[str, Iterable[object]] = {
-        "hand_id": [number for number, hand in enumerate(records, first) for _ in hand.seats],
-        "position": chain.from_iterable(map(range, map(len, map(attrgetter("seats"), records)))),
+    fields = dict(zip(HandRecord._fields, zip(*records, strict=True), strict=True))
+    of_hands = {"id": ids, "match_id": [match_id] * len(ids)}
+    insert_rows(connection, hands, of_hands | {name: fields[name] for name in HAND_COLUMNS})
+    players = [*map(len, fields["seats"])]
+    by_hand = {column: fields[field] for column, field in SEAT_COLUMNS.items()}
+    by_hand["position"] = tuple(map(range, players))
+    repeating = {}
+    if all(by_hand[name].count(by_hand[name][0]) == len(ids) for name in _STAKES):
+        repeating = {name: by_hand.pop(name)[0] for name in ("position", *_STAKES)}
+    of_seats = {
+        "hand_id": concatenated(map(repeat, ids, players)),
         "entry_id": entries,
+        **{column: concatenated(values) for column, values in by_hand.items()},
     }
-    for column, field in SEAT_COLUMNS.items():
-        of_seats[column] = chain.from_iterable(map(attrgetter(field), records))
-    insert_rows(connection, seats, of_seats)
+    insert_rows(connection, seats, of_seats, repeating)
     return first
+
+
+def _save_totals(connection: Connection, match_id: int, match: MatchRecord) -> None:
+    rows = [
+        {
+            "match_id": match_id,
+            "seat": seat,
+            "entry_id": totals.entry,
+            "won": sum(totals.won),
+            "place": totals.place,
+            "forfeit": totals.forfeit,
+            "fault_counts": totals.faults,
+            "deal_totals": pack_totals(totals.won),
+            "luck_terms": totals.luck_terms,
+        }
+        for seat, totals in enumerate(match.seats)
+    ]
+    connection.execute(_ADD_TOTALS, rows)
+    for seat in match.batched:
+        connection.execute(batched_seats.insert().values(match_id=match_id, seat=seat))
+
+
+def _save_notes(connection: Connection, first: int, match: MatchRecord) -> None:
+    """Store the bots' faults, output and notes. `first` is the id of the match's first hand."""
+    of_faults = {
+        "hand_id": [first + note.hand for note in match.faults],
+        "position": [note.position for note in match.faults],
+        "kind": [note.kind for note in match.faults],
+        "detail": [note.text for note in match.faults],
+    }
+    insert_rows(connection, faults, of_faults)
+    of_outputs = {
+        "hand_id": [first + note.hand for note in match.outputs],
+        "position": [note.position for note in match.outputs],
+        "text": [note.text for note in match.outputs],
+    }
+    insert_rows(connection, outputs, of_outputs)
+    if match.notes:
+        rows = [
+            {"hand_id": first + hand, "position": position, "move": move, **note._asdict()}
+            for hand, (position, move, note) in match.notes
+        ]
+        connection.execute(notes.insert(), rows)
 
 
 @retried

@@ -33,9 +33,9 @@ from storage.postgres_selecting import ROWS_AT_ONCE, select
 KEPT_CONNECTIONS, MAX_CONNECTIONS = 20, 60
 WRITE_LOCK = int.from_bytes(b"arena")
 
-_SNAPSHOT = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"
+_SNAPSHOT = "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY"
 _LOCKING = (
-    "SET TRANSACTION ISOLATION LEVEL READ COMMITTED;"  # to see what the lock's last holder wrote
+    "BEGIN ISOLATION LEVEL READ COMMITTED;"  # to see what the lock's last holder wrote
     f" SET LOCAL lock_timeout = '{LOCK_WAIT}s'; SELECT pg_advisory_xact_lock({WRITE_LOCK})"
 )
 # Text queries name their tables in the best order, and go from one to the next by index. The
@@ -58,7 +58,6 @@ class PostgresDatabase(Backend):
             pool_size=KEPT_CONNECTIONS,
             max_overflow=MAX_CONNECTIONS - KEPT_CONNECTIONS,
             pool_timeout=LOCK_WAIT,
-            pool_pre_ping=True,
             use_native_hstore=False,
         )
         # With `::INTEGER` after it, an id that is too large would be an error, not just unknown.
@@ -110,7 +109,7 @@ class PostgresDatabase(Backend):
         """Open a transaction, which is rolled back unless it is committed."""
         try:
             with self._engine.connect() as connection:
-                connection.exec_driver_sql(opening)
+                _begin(connection, opening)
                 try:
                     yield connection
                 except psycopg.Error as error:  # from the driver itself, behind SQLAlchemy's back
@@ -156,6 +155,17 @@ class _Browser:
     def _filled(self, query: str, values: dict[str, Any]) -> str:
         quoted = {name: Literal(each).as_string(self._connection) for name, each in values.items()}
         return Template(query).substitute(quoted)
+
+
+def _begin(connection: Connection, opening: str) -> None:
+    """Begin a transaction in one round trip, on a new connection if the kept one has died."""
+    try:
+        connection.exec_driver_sql(opening)
+    except exc.DBAPIError as error:
+        if not error.connection_invalidated:
+            raise
+        connection.rollback()
+        connection.exec_driver_sql(opening)
 
 
 def _driver_of(connection: Connection) -> psycopg.Connection[Row]:

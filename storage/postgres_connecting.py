@@ -39,7 +39,8 @@ class Connector:
     def connect(self) -> psycopg.Connection[Row]:
         while True:
             try:
-                connection = psycopg.connect(**self._options)
+                # Each transaction sends its own BEGIN, along with its settings.
+                connection = psycopg.connect(**self._options, autocommit=True)
             except (psycopg.OperationalError, UnicodeError) as error:
                 self._wait_or_give_up(cause_of(error))
             else:

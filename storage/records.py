@@ -3,14 +3,16 @@
 import zlib
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
-from typing import Any, NamedTuple
+from functools import lru_cache, reduce
+from operator import iadd
+from typing import Any, NamedTuple, TypeVar
 
 from storage import StorageError
 
 CODES = 10  # a move has one digit for its street, and one for its kind
 BANKED_FIRST_STREET = 4  # the code from which the stored hands of banked games count
 
+Item = TypeVar("Item")
 MoveRecord = tuple[str, int, str, int]  # street, position, kind, amount
 
 FIRST_ASSIGNMENT = 1  # which has whatever names no other
@@ -51,7 +53,11 @@ class GameRecord(NamedTuple):
 
         A row for each move would double a hand's size. The `actions` view unpacks them in SQL.
         """
-        return f"[{','.join(map(_coder(self.streets, self.first_street, self.kinds), moves))}]"
+        return self.packer()(moves)
+
+    def packer(self) -> Callable[[Iterable[MoveRecord]], str]:
+        """Make a quicker `pack`, for many hands."""
+        return _packer(self.streets, self.first_street, self.kinds)
 
     def unpack(self, packed: str) -> list[MoveRecord]:
         streets, first, kinds = self.streets, self.first_street, self.kinds
@@ -200,23 +206,29 @@ class StoredHand(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def _coder(
+def _packer(
     streets: tuple[str, ...], first_street: int, kinds: tuple[str, ...]
-) -> Callable[[MoveRecord], str]:
-    """Make the function that gives a move's code. It remembers them, since most moves recur."""
+) -> Callable[[Iterable[MoveRecord]], str]:
+    of_street = {street: (first_street + streets.index(street)) * 100 for street in streets}
+    of_kind = {kind: kinds.index(kind) for kind in kinds}
 
-    @lru_cache(maxsize=2**14)
-    def code_of(move: MoveRecord) -> str:
-        street, position, kind, amount = move
-        if street not in streets or kind not in kinds or amount < 0:
-            raise StorageError(
-                f"Cannot store the move {tuple(move)}: its street and kind must be among those "
-                "that its game declares, and its amount at least 0."
-            )
-        digits = (first_street + streets.index(street)) * 100 + position * 10 + kinds.index(kind)
-        return str(amount * 1000 + digits)
+    def pack(moves: Iterable[MoveRecord]) -> str:
+        codes = []
+        for street, position, kind, amount in moves:
+            if street not in of_street or kind not in of_kind or amount < 0:
+                raise StorageError(
+                    f"Cannot store the move {street, position, kind, amount}: its street and kind "
+                    "must be among those that its game declares, and its amount at least 0."
+                )
+            codes.append(f"{amount * 1000 + of_street[street] + position * 10 + of_kind[kind]}")
+        return f"[{','.join(codes)}]"
 
-    return code_of
+    return pack
+
+
+def concatenated(parts: Iterable[Iterable[Item]]) -> list[Item]:
+    """Make one list of many short ones, in half the time that `itertools.chain` takes."""
+    return reduce(iadd, parts, [])
 
 
 def pack_totals(won: Sequence[float]) -> bytes:

@@ -165,6 +165,7 @@ leaderboards = Table(
     Column("boards", Json, nullable=False),
 )
 
+# PostgreSQL lacks the foreign keys of `hands` and `seats`, which it would check row by row.
 hands = Table(
     "hands",
     metadata,

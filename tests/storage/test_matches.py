@@ -5,7 +5,7 @@ import pytest
 from arena import run_tournament
 from storage.database import Database
 from storage.matches import save_match
-from storage.records import MatchKey, MatchRecord, unpack_totals
+from storage.records import HandRecord, MatchKey, MatchRecord, NoteRecord, SeatTotals, unpack_totals
 from tests.support.commands import sql
 from tests.support.databases import database_in
 from tests.support.hands import described
@@ -45,6 +45,34 @@ def test_a_match_is_stored_once_and_whole_or_not_at_all():
             database, 1, MatchRecord(MatchKey(1, 5, 0), described("holdem"), [None], [], [], [])
         )
     assert sql("SELECT count(*) FROM matches") == [(2,)]
+
+
+def test_every_hand_and_seat_refers_to_what_its_match_stored():
+    run_tournament(["random", "bluffer"], seats=3, hands=300, seed=1, workers=1)
+    run_tournament(["random", "bluffer"], seats=3, format="freezeout", games=3, seed=1, workers=1)
+    joined = """
+        SELECT count(*), count(DISTINCT hands.id) FROM seats
+        JOIN hands ON hands.id = seats.hand_id
+        JOIN match_seats USING (match_id, seat, entry_id)
+    """
+    assert sql(joined) == sql("SELECT (SELECT count(*) FROM seats), sum(hand_count) FROM matches")
+    assert sql("SELECT count(*) FROM hands") == sql("SELECT sum(hand_count) FROM matches")
+
+
+def test_a_bots_text_is_stored_as_it_is():
+    run_tournament(["random", "caller"], hands=2, workers=1)
+    hand = HandRecord(None, 10, "", "preflop", 10, False, False, "[]", *[(0,)] * 4, ["AsKs"], [0.5])
+    texts = ["a\tb", "a\nb", "a\rb", "\\", "\\N", "\\.", "%s 100%", "", "Zoë"]
+    database, totals = Database(database_in()), [SeatTotals(1, [0.5], {})]
+    for deal, text in enumerate(texts, 5):
+        said = [NoteRecord(0, 0, "crash", text)]
+        match = MatchRecord(MatchKey(1, deal, 0), described("holdem"), totals, [hand], said, said)
+        save_match(database, 1, match)
+    stored = """
+        SELECT deal, won, detail, text FROM hands JOIN seats ON id = hand_id
+        JOIN faults USING (hand_id) JOIN outputs USING (hand_id) ORDER BY id
+    """
+    assert sql(stored) == [(None, 0.5, text, text) for text in texts]
 
 
 @pytest.mark.slow

@@ -103,3 +103,17 @@ def test_more_writers_than_connections_take_turns(monkeypatch):
         names = [case(f"team {number}") for number in range(20) for case in (str.upper, str.lower)]
         made = list(pool.map(lambda name: create_team(database, name), names))
         assert made.count(None) == len(read_teams(database)) == 20
+
+
+def test_a_kept_connection_that_has_died_is_replaced(postgres):
+    url = postgres.new_database()
+    others = "pg_stat_activity WHERE datname = current_database() AND pid != pg_backend_pid()"
+    ended = f"SELECT pg_terminate_backend(pid, 5000) FROM {others} AND usename = 'arena'"
+    with closing(Database(url, create=True)) as database:
+        for transaction, level in (
+            (database.reading, "repeatable read"),
+            (database.writing, "read committed"),
+        ):
+            assert sql(ended, db=url)
+            with transaction() as connection:
+                assert connection.exec_driver_sql("SHOW transaction_isolation").scalar() == level
