@@ -6,6 +6,8 @@ BETS = ("call", "raise", "fold")  # the kinds of action in a round of betting
 BETTING_MOVES = ("fold", "check", "call", "bet", "raise")  # and the kinds of move that they make
 DISCARD = "discard"  # a kind of move whose amount is the place in the deck of a card, laid face up
 
+_record = tuple.__new__  # builds a NamedTuple in half the time of its constructor
+
 
 class Action(NamedTuple):
     """A bot's answer: `FOLD`, `CALL`, `raise_to(amount)`, or one of the view's `choices`."""
@@ -30,7 +32,7 @@ STAND = Action("stand")
 def raise_to(amount: float) -> Action:
     """Bet or raise, to `amount` chips in all on this street, rounded to a whole chip."""
     try:
-        return tuple.__new__(Action, ("raise", round(amount)))  # in half the constructor's time
+        return _record(Action, ("raise", amount if type(amount) is int else round(amount)))
     except (TypeError, ValueError, OverflowError):
         # NaN or None: kept as it is, so that the seat reports an illegal action, not a crash here.
         return Action("raise", amount)  # type: ignore[arg-type]

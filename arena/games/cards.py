@@ -2,6 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from math import perm
+from operator import itemgetter
 
 # The compiled functions: their Python wrappers take ten times as long as they do.
 from phevaluator._pheval import evaluate_5cards, evaluate_6cards, evaluate_7cards
@@ -37,7 +39,7 @@ def split_cards(text: str) -> Cards:
 
 def rank_of(cards: Sequence[str]) -> int:
     """Rank the best five of five to seven cards, from 1 (seven high) to 7,462 (a royal flush)."""
-    from_the_top: int = _EVALUATORS[len(cards)](*map(CARD_NUMBERS.__getitem__, cards))
+    from_the_top: int = _EVALUATORS[len(cards)](*itemgetter(*cards)(CARD_NUMBERS))
     return 7463 - from_the_top
 
 
@@ -47,9 +49,9 @@ def category_of(rank: int) -> str:
 
 def draw(entropy: int, count: int, cards: Cards = DECK) -> Cards:
     """The top cards of a deck shuffled by one large random number."""
-    deck = list(cards)
-    drawn = []
+    deck, drawn = list(cards), []
+    entropy %= perm(len(deck), count)  # which changes no card, and is quicker to divide
     for left in range(len(deck), len(deck) - count, -1):
-        entropy, index = divmod(entropy, left)
-        drawn.append(deck.pop(index))
+        drawn.append(deck.pop(entropy % left))
+        entropy //= left
     return tuple(drawn)

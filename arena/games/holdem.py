@@ -120,17 +120,23 @@ class HoldemHand:
         if kind == "raise":
             if not 0 < self.min_raise_to <= amount <= self.max_raise_to:
                 raise IllegalActionError(f"the legal actions are {describe_choices(self.view())}")
-            move = (self.street, position, "raise" if self._top_bet else "bet", amount)
+            kind = "raise" if self._top_bet else "bet"
             self._raise(position, amount)
         elif kind == "fold" and (self.to_call or not self.check_is_forced()):
-            move = (self.street, position, "fold", 0)
+            amount = 0
             self._fold(position)
         elif self.to_call:
-            self._pay(position, self.to_call)
-            move = (self.street, position, "call", self.bets[position])
+            kind, amount = "call", self.bets[position] + self.to_call
         else:
-            move = (self.street, position, "check", 0)
-        self.history += (_record(Move, move),)
+            kind, amount = "check", 0
+        if amount:  # a bet, a raise or a call, which brings the player's bet up to it
+            chips = amount - self.bets[position]
+            self.bets[position] = amount
+            self.pot += chips
+            self.stacks[position] = behind = self.stacks[position] - chips
+            if not behind:
+                self._able.remove(position)
+        self.history += (_record(Move, (self.street, position, kind, amount)),)
         self._pass_turn()
 
     def check_is_forced(self) -> bool:
@@ -228,7 +234,6 @@ class HoldemHand:
         self._raises += 1
         own = self._able.index(position)
         self._waiting = self._able[own + 1 :] + self._able[:own]
-        self._pay(position, amount - self.bets[position])
         self._top_bet = amount
 
     def _fold(self, position: int) -> None:
@@ -239,13 +244,6 @@ class HoldemHand:
         self._live -= 1
         if self._live == 1:
             self._waiting.clear()
-
-    def _pay(self, position: int, chips: int) -> None:
-        self.stacks[position] -= chips
-        self.bets[position] += chips
-        self.pot += chips
-        if not self.stacks[position]:
-            self._able.remove(position)
 
 
 NO_LIMIT = Game(

@@ -93,8 +93,7 @@ def secret(seed: str, purpose: bytes, identity: object, size: int = 7) -> int:
 
 
 def shuffled(seed: str, game: str, players: int, deal: int) -> Deal:
-    entropy = blake2b(deal.to_bytes(8), key=_key(seed, b"decks")).digest()
-    return GAMES[game].shuffle(int.from_bytes(entropy), players)
+    return GAMES[game].shuffle(_entropy(seed, deal), players)
 
 
 def shuffled_run(seed: str, game: str, players: int, deals: range) -> list[Deal]:
@@ -104,9 +103,15 @@ def shuffled_run(seed: str, game: str, players: int, deals: range) -> list[Deal]
 # Every rotation and table of a run asks for the same ones. An edited game keeps its name.
 @lru_cache(maxsize=1)
 def _shuffled_run(seed: str, game: str, players: int, deals: range, _code: object) -> list[Deal]:
-    return [shuffled(seed, game, players, deal) for deal in deals]
+    shuffle = GAMES[game].shuffle
+    return [shuffle(_entropy(seed, deal), players) for deal in deals]
 
 
+def _entropy(seed: str, deal: int) -> int:
+    return int.from_bytes(blake2b(deal.to_bytes(8), key=_key(seed, b"decks")).digest())
+
+
+@lru_cache(maxsize=16)
 def _key(seed: str, purpose: bytes) -> bytes:
     """Derive a key for one purpose, so that a bot's numbers say nothing of the deck."""
     return blake2b(seed.encode(errors="replace"), person=purpose).digest()

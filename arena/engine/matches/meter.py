@@ -81,7 +81,7 @@ class FlopMeter(Meter):
         self._is_compiled = variant_of(self._game) is not None
         self._stakes: list[list[Stakes]] = []
         self._all_ins: list[Floats] = []
-        self._seats: list[tuple[int, ...]] = []
+        self._seats: list[int] = []  # by deal and then position
         self._published: list[list[Floats]] = [[] for _ in job.players]
 
     @staticmethod
@@ -90,7 +90,7 @@ class FlopMeter(Meter):
 
     def add(self, deal: int, hand: Hand) -> None:
         assert isinstance(hand, HoldemHand)
-        self._seats.append(hand.setup.seats)
+        self._seats += hand.setup.seats
         if self._is_compiled:
             self._stakes.append(hand.stakes)
         else:
@@ -111,8 +111,8 @@ class FlopMeter(Meter):
             by_position = showdowns.terms(self._stakes, rules.stack)
         else:
             by_position = np.stack(self._all_ins, axis=1) / rules.stack
-        packed = []
-        for positions, published in zip(np.argsort(self._seats).T, self._published, strict=True):
+        seats, packed = np.fromiter(self._seats, int).reshape(-1, rules.seats), []
+        for positions, published in zip(seats.argsort().T, self._published, strict=True):
             terms = by_position[:, np.arange(len(positions)), positions]
             packed.append(pack_terms(np.vstack([terms, *np.transpose(published)])))
         return packed

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import islice
 
 from arena.bot import MatchInfo
 from arena.engine.matches.batches import Batches, Dealt
@@ -9,7 +10,7 @@ from arena.engine.matches.freezeout import Freezeout
 from arena.engine.matches.job import Job, shuffled, shuffled_run
 from arena.engine.matches.meter import Meter, meter_for
 from arena.engine.matches.paying import Account, Purse
-from arena.engine.matches.recorder import Recorder
+from arena.engine.matches.recorder import HANDS_AT_ONCE, Recorder
 from arena.engine.matches.referee import Referee
 from arena.engine.seats.seat import Seat
 from arena.games import GAMES
@@ -20,7 +21,7 @@ from storage.records import HandRecord, MatchRecord
 def play_match(
     job: Job,
     taken: Mapping[int, Seat] | None = None,
-    on_hand: Callable[[HandRecord], object] = id,
+    on_hand: Callable[[HandRecord], object] | None = None,
     purse: Purse | None = None,
 ) -> MatchRecord:
     """Play a match. Seats that are `taken` have their players already, such as a learner.
@@ -38,7 +39,9 @@ def play_match(
         elif job.common_numbers:
             hands = _reseeded(hands, job, referees)
         for deal, hand in hands:
-            on_hand(recorder.add(deal, hand, play_hand(hand, referees)))
+            recorder.add(deal, hand, play_hand(hand, referees))
+            if on_hand:
+                on_hand(recorder.records()[-1])
             if meter:
                 meter.add(deal, hand)
         return recorder.finish(luck=meter.packed_terms() if meter else ())._replace(batched=batched)
@@ -46,12 +49,12 @@ def play_match(
 
 def play_hand(hand: Hand, referees: Sequence[Referee]) -> Result:
     seats = hand.setup.seats
-    while hand.actor is not None:
-        hand.apply(referees[seats[hand.actor]].decide(hand.view()))
+    while (actor := hand.actor) is not None:
+        hand.apply(referees[seats[actor]].decide(hand.view()))
     result = hand.result()
-    for position, seat in enumerate(seats):
+    for seat in seats:
         if referees[seat].listens:
-            referees[seat].end_hand(hand.outcome(position, result))
+            referees[seat].end_hand(hand.outcome(seats.index(seat), result))
     return result
 
 
@@ -60,8 +63,10 @@ def _dealt(job: Job) -> Iterator[Dealt]:
     # The button moves every deal, and the cards belong to the positions.
     setups = [job.rules.setup((*range(first, size), *range(first))) for first in range(size)]
     decks = shuffled_run(job.seed, game.name, size, job.deals)
-    for deal, cards in zip(job.deals, decks, strict=True):
-        yield deal, game.start(setups[deal % size], cards)
+    hands = map(game.start, [setups[deal % size] for deal in job.deals], decks)
+    dealt = zip(job.deals, hands, strict=True)
+    while some := [*islice(dealt, HANDS_AT_ONCE)]:
+        yield from some
 
 
 def _reseeded(hands: Iterator[Dealt], job: Job, referees: Sequence[Referee]) -> Iterator[Dealt]:
