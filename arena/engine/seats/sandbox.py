@@ -28,7 +28,7 @@ MAX_OPEN_FILES = 256
 
 HOME = "/bot"
 _SYSTEM = ("/usr", "/bin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
-_JAVAS_SETTINGS = tuple(Path("/etc").glob("java*"))  # its files under /usr are links to these
+_JAVAS_SETTINGS = tuple(map(str, Path("/etc").glob("java*")))  # its files in /usr link to these
 
 # What to do, by words in bubblewrap's complaint.
 _ADVICE = {
