@@ -37,7 +37,8 @@ def read_manifest(folder: Path) -> Manifest:
     try:
         if len(content := _start_of(folder / MANIFEST)) > MAX_MANIFEST_BYTES:
             raise ArenaError(f"{MANIFEST} is over the limit of {MAX_MANIFEST_BYTES // 1024} KB.")
-        given = tomllib.loads(content.decode("utf-8-sig"))
+        # A command that is pasted from a web page may have no-break spaces.
+        given = tomllib.loads(content.decode("utf-8-sig").replace("\N{NO-BREAK SPACE}", " "))
     except OSError as error:
         raise ArenaError(f"{MANIFEST} cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:

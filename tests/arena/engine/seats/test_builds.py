@@ -47,9 +47,9 @@ def test_a_programs_version_follows_its_files_and_not_its_place():
     assert first.version != find_bot("two").version
 
 
-def test_a_manifest_may_be_saved_on_windows():
-    Path("bot.toml").write_bytes(BOM_UTF8 + b'build = "make"\r\nrun = "./bot"\r\n')
-    assert read_manifest(Path()) == Manifest(run="./bot", build="make")
+def test_a_manifest_may_be_pasted_from_a_web_page_and_saved_on_windows():
+    Path("bot.toml").write_bytes(BOM_UTF8 + b'build = "make\xc2\xa0all"\r\nrun = "./bot"\r\n')
+    assert read_manifest(Path()) == Manifest(run="./bot", build="make all")
 
 
 @pytest.mark.parametrize(
