@@ -36,10 +36,7 @@ class Conditions:
 
     def on_hands(self) -> str:
         """Write the condition on `hands`: that they match, with at least one matching seat."""
-        terms = [*self._in_such_a_match(), *self.hand_terms()]
-        if seat := " AND ".join(self.seat_terms()):
-            terms.append(f"EXISTS (SELECT 1 FROM seats WHERE seats.hand_id = hands.id AND {seat})")
-        return all_of(terms)
+        return all_of([*self._in_such_a_match(), *self.matching_hand_terms()])
 
     def on_seats(self) -> str:
         """Write the condition on `hands` joined to `seats`.
@@ -80,6 +77,12 @@ class Conditions:
             yield f"{self.pot} >= {self.value(where.min_pot)}"
         if where.max_pot is not None:
             yield f"{self.pot} <= {self.value(where.max_pot)}"
+
+    def matching_hand_terms(self) -> Iterator[str]:
+        """Yield the conditions on a hand, and that one of its seats matches."""
+        yield from self.hand_terms()
+        if seat := " AND ".join(self.seat_terms()):
+            yield f"EXISTS (SELECT 1 FROM seats WHERE seats.hand_id = hands.id AND {seat})"
 
     def seat_terms(self) -> Iterator[str]:
         """Yield the conditions on a seat, the cheapest first."""

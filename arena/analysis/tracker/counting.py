@@ -1,14 +1,15 @@
 """Adding up batches of hands into a style for each player."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from arena.analysis.tracker.batch import Play
-from arena.analysis.tracker.rates import rates_in
-from arena.analysis.tracker.spots import Spots
+from arena.analysis.tracker.parsing import Integers
+from arena.analysis.tracker.rates import PFR, RATES, VPIP, Counts, rates_in
+from arena.analysis.tracker.spots import Costs, Spots, costs_in
 from arena.analysis.tracker.style import Rate, Style
 from arena.analysis.tracker.totals import Samples, Totals, winnings_by_player
 from arena.games.actions import BETTING_MOVES
@@ -16,7 +17,8 @@ from arena.games.compiled import has_holdems_cards
 from arena.games.game import Game
 from arena.games.holdem import STREETS
 from arena.games.positions import POSITIONS
-from storage.batches import Batch, BatchEntry, Integers, Snapshot
+from solvers.kernels import kernel
+from storage.batches import Batch, BatchEntry, Snapshot
 from storage.filters import HandFilter
 
 SHOWDOWNS = ("showdown", "no showdown")
@@ -31,13 +33,18 @@ def flop_styles(
 ) -> Iterator[Style]:
     """Yield each player's tracker statistics in a game with hold'em's blinds and streets."""
     count = StyleCounter(entrants, game)
-    with ThreadPoolExecutor(1) as counter:  # it counts a batch while the database reads the next
-        adding = counter.submit(lambda: None)
-        for batch in snapshot.batches(where):
-            adding.result()
-            adding = counter.submit(count.add, batch)
-        adding.result()
+    for measured in snapshot.batches(where, count.measure):
+        count.add(measured)
     return count.styles()
+
+
+class _Measured(NamedTuple):
+    """A batch that is ready to be added up."""
+
+    play: Play
+    players: Integers  # by seat
+    rates: Counts
+    costs: Costs
 
 
 class StyleCounter:
@@ -50,37 +57,45 @@ class StyleCounter:
         numbers = {player: number for number, player in enumerate(self._players)}
         entries = max((each.entry for each in entrants), default=0) + 1
         self._player_of_entry = np.zeros(entries, np.int64)
-        self._cards_known = np.zeros(entries, bool)
+        self._cards_read = np.zeros(entries, bool)
+        is_holdem = has_holdems_cards(game)  # holdings and equities are worked out as in hold'em
         for entry, label, version, cards_known in entrants:
             self._player_of_entry[entry] = numbers[label, version]
-            self._cards_known[entry] = cards_known
-        self._rates = defaultdict[str, np.ndarray](lambda: np.zeros((2, len(numbers)), np.int64))
+            # Cards that are known only when shown say how the hand went on, and would bias a spot.
+            self._cards_read[entry] = cards_known and is_holdem
+        self._rates = np.zeros((len(numbers), len(RATES), 2), np.int64)
         self._winnings = Samples()
         self._grid = Totals(6)
-        self._spots = Spots(reads_cards=has_holdems_cards(game))
+        self._spots = Spots()
 
-    def add(self, batch: Batch) -> None:
-        play = Play(batch, self._game, self._player_of_entry, self._cards_known)
-        rates = rates_in(play)
-        for name, counts in rates.items():
-            for totals, of_seats in zip(self._rates[name], counts, strict=True):
-                np.add.at(totals, play.player, (of_seats * play.chosen).astype(np.int64))
+    def measure(self, batch: Batch) -> _Measured:
+        """Do the work that needs no running count, and so may be done in any thread."""
+        play = Play(batch, self._game)
+        players = self._player_of_entry[play.seats.entry]
+        costs = costs_in(play, players, self._cards_read[play.seats.entry])
+        return _Measured(play, players, rates_in(play), costs)
 
+    def add(self, measured: _Measured) -> None:
+        play, players, rates, costs = measured
+        chosen = np.flatnonzero(play.chosen)
+        _add_rates(chosen, players, rates, self._rates)
+
+        deals, won = play.deal[chosen], play.won_bb[chosen]
         for part in (
             _PARTS.index("all"),
             _PARTS.index(POSITIONS[0]) + play.place,
             _PARTS.index(STREETS[0]) + play.last_street,
             _PARTS.index("showdown") + ~play.showdown,
         ):
-            columns = (play.player * len(_PARTS) + part, play.deal, play.won_bb)
-            self._winnings.add(*(column[play.chosen] for column in columns))
+            self._winnings.add((players * len(_PARTS) + part)[chosen], deals, won)
 
         if self._has_grid:
-            seen = play.chosen & (play.hole.min(axis=1) >= 0)
-            cells = play.player * _CELLS + _grid_cells(play.hole)
-            dealt = (cells, seen, *rates["vpip"], *rates["pfr"], play.won_bb)
+            first, second = play.seats.hole.T
+            seen = play.chosen & (first >= 0) & (second >= 0)
+            cells = players * _CELLS + _grid_cells()[first, second]
+            dealt = (cells, seen, *rates[:, VPIP].T, *rates[:, PFR].T, play.won_bb)
             self._grid.add(*(column[seen] for column in dealt))
-        self._spots.add(play)
+        self._spots.add(costs)
 
     def styles(self) -> Iterator[Style]:
         winnings = winnings_by_player(self._winnings, _PARTS)
@@ -97,7 +112,7 @@ class StyleCounter:
             yield Style(
                 *self._players[player],
                 self._game.name,
-                {name: Rate(*totals[:, player].tolist()) for name, totals in self._rates.items()},
+                dict(zip(RATES, map(Rate._make, self._rates[player].tolist()), strict=True)),
                 parts["all"],
                 by_position,
                 by_street,
@@ -108,9 +123,19 @@ class StyleCounter:
             )
 
 
-def _grid_cells(holes: Integers) -> Integers:
-    """Find where each of holes [n, 2] lies in `GRID`, counted row by row."""
-    high, low = 12 - holes.max(axis=1) // 4, 12 - holes.min(axis=1) // 4
-    suited = holes[:, 0] % 4 == holes[:, 1] % 4
-    cells: Integers = np.where(suited, 13 * high + low, 13 * low + high)
+@kernel(nogil=True)
+def _add_rates(seats: Integers, players: Integers, rates: Counts, totals: Integers) -> None:
+    """Add the rates of some seats to totals [players, rates, 2]."""
+    for seat in seats:
+        for rate in range(rates.shape[1]):
+            for side in range(2):
+                totals[players[seat], rate, side] += rates[seat, rate, side]
+
+
+@cache
+def _grid_cells() -> Integers:
+    """Find where each pair of cards [52, 52] lies in `GRID`, counted row by row."""
+    first, second = np.indices((52, 52))
+    high, low = 12 - np.maximum(first, second) // 4, 12 - np.minimum(first, second) // 4
+    cells: Integers = np.where(first % 4 == second % 4, 13 * high + low, 13 * low + high)
     return cells

@@ -6,22 +6,23 @@ against folding, which wins exactly nothing more. A fold is set against calling.
 
 from collections import defaultdict
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
-from arena.analysis.tracker.batch import Floats, Play
+from arena.analysis.tracker.batch import Play
 from arena.analysis.tracker.betting import CHECK, FOLD, NOBODY, PREFLOP, RIVER
+from arena.analysis.tracker.parsing import Flags, Floats, Hands, Integers
 from arena.analysis.tracker.style import CostlySpot, interval, rounded, spot_in_words
 from arena.analysis.tracker.totals import Samples, Totals, runs_in
 from arena.games.actions import BETTING_MOVES
 from arena.games.holdem import STREETS
 from arena.games.positions import POSITIONS
 from arena.games.spot_words import HOLDINGS, facing_after
-from arena.hands.search.holdings import UNKNOWN, holdings_at
+from arena.hands.search.holdings import UNKNOWN, holdings_by_street
 from solvers.equity import equity_against_range
 from solvers.kernels import kernel
 from solvers.variants import BEST_FIVE
-from storage.batches import Integers
 
 SPOTS_NAMED = 5
 MIN_TIMES = 10
@@ -35,39 +36,34 @@ _SHAPE = tuple(map(len, (STREETS, _PLACES, _RAISES_FACED, HOLDINGS, BETTING_MOVE
 _KINDS_OF_SPOT = prod(_SHAPE)
 
 
+class Costs(NamedTuple):
+    """What each decision of a batch cost."""
+
+    keys: Integers  # each a player and a kind of spot
+    deals: Integers
+    hands: Integers  # their ids
+    big_blinds: Floats
+
+
+def costs_in(play: Play, players: Integers, cards_read: Flags) -> Costs:
+    """Work out the costs of the chosen seats' decisions. The arrays are by seat."""
+    holes = np.where(cards_read[:, None], play.seats.hole, -1)
+    holdings = holdings_by_street(holes, play.hands.board, play.hand, play.last_street)
+    calls = _values_of_calling(play.decisions, holes, holdings, play.hands.board, play.hand)
+    seats = (play.chosen, players, play.place, play.hand, play.seats.won, calls)
+    return Costs(*_costs(play.decisions, play.hands, *seats, holdings, _SHAPE))
+
+
 class Spots:
-    def __init__(self, reads_cards: bool) -> None:
-        self._reads_cards = reads_cards  # holdings and equities are worked out as in hold'em
+    def __init__(self) -> None:
         self._costs = Samples()
         self._examples = Totals(2)  # the highest cost so far, and its hand
 
-    def add(self, play: Play) -> None:
-        seat, street, decisions = play.actor, play.moves.street, play.decisions
-        # Cards that are known only when shown say how the hand went on, and would bias a spot.
-        holes = np.full((len(play.hand), 2), -1)
-        if self._reads_cards:
-            holes = np.where(play.cards_known[:, None], play.hole, holes)
-        holding = holdings_at(seat, street, holes, play.board)
-        place = np.where(
-            street == PREFLOP, play.place[seat], len(POSITIONS) + decisions.in_position
-        )
-        cost = np.where(
-            play.moves.kind == FOLD,
-            _value_of_calling(play, holes, holding),
-            -(play.seats.won[seat] + decisions.paid),
-        )
-        kept = play.chosen[seat] & (decisions.raises < len(_RAISES_FACED))
-        parts = (street, place, decisions.raises, holding, play.moves.kind)
-        seat, cost = seat[kept], cost[kept] / play.big_blind[seat[kept]]
-        spot = np.ravel_multi_index(parts, _SHAPE, mode="clip")[kept]
-        keys = play.player[seat] * _KINDS_OF_SPOT + spot
-        self._costs.add(keys, play.deal[seat], cost)
-
-        rows = self._examples.add(keys)
+    def add(self, costs: Costs) -> None:
+        self._costs.add(costs.keys, costs.deals, costs.big_blinds)
+        rows = self._examples.add(costs.keys)
         highest, examples = self._examples.columns
-        np.maximum.at(highest, rows, np.fmax(cost, 0))
-        record = cost == highest[rows]
-        examples[rows[record]] = play.hands.id[play.hand[seat[record]]]
+        _keep_highest(rows, costs.big_blinds, costs.hands, highest, examples)
 
     def costliest(self, hands: dict[int, int]) -> defaultdict[int, list[CostlySpot]]:
         """List each player's spots by the least that each surely cost. `hands` is by player."""
@@ -97,36 +93,69 @@ class Spots:
         return spots
 
 
-def _value_of_calling(play: Play, holes: Integers, holding: Integers) -> Floats:
-    """Value a call at each fold to a lone opponent. Other moves get 0, and hidden cards NaN."""
-    heads_up = np.flatnonzero((play.moves.kind == FOLD) & (play.decisions.rival != NOBODY))
-    folds = play.decisions[heads_up].view(np.recarray)
-    known = (holding[heads_up] != UNKNOWN) & (holes[folds.rival, 0] >= 0)
-    equity = np.full(len(folds), np.nan)
-    equity[known] = _equities(
-        holes[folds.seat[known]],
-        holes[folds.rival[known]],
-        play.board[folds.seat[known]],
-        play.moves.street[heads_up[known]],
-    )
-    share = equity * np.where(folds.call_ends_betting, 1, EQUITY_REALISED)
-    value = np.zeros(len(holding))
-    value[heads_up] = share * folds.pot_after_call - folds.to_call
-    return value
+@kernel(nogil=True)
+def _costs(
+    decisions: np.ndarray,
+    hands: Hands,
+    chosen: Flags,
+    players: Integers,
+    places: Integers,
+    hand: Integers,
+    won: Floats,
+    calls: Floats,
+    holdings: np.ndarray,
+    shape: tuple[int, ...],
+) -> tuple[Integers, Integers, Integers, Floats]:
+    """Return the columns of `Costs`. The arrays after `hands` are by seat."""
+    streets, all_places, all_raises, all_holdings, kinds = shape
+    keys, deals = np.empty(len(decisions), np.int64), np.empty(len(decisions), np.int64)
+    ids, costs, count = np.empty(len(decisions), np.int64), np.empty(len(decisions)), 0
+    for move in decisions:
+        seat, street = move.seat, move.street
+        if chosen[seat] and move.raises < all_raises:
+            place = places[seat] if street == PREFLOP else all_places - 2 + move.in_position
+            key = ((players[seat] * streets + street) * all_places + place) * all_raises
+            key = ((key + move.raises) * all_holdings + holdings[seat, street]) * kinds + move.kind
+            chips = calls[seat] if move.kind == FOLD else -(won[seat] + move.paid)
+            keys[count], costs[count] = key, chips / hands.big_blind[hand[seat]]
+            deals[count], ids[count] = hands.deal[hand[seat]], hands.id[hand[seat]]
+            count += 1
+    return keys[:count], deals[:count], ids[:count], costs[:count]
 
 
-@kernel()
-def _equities(ours: Integers, theirs: Integers, boards: Integers, streets: Integers) -> Floats:
-    """Return the equity of ours [n, 2] against theirs [n, 2], on boards [n, 5] as then dealt."""
-    equities = np.empty(len(streets))
-    for row, street in enumerate(streets):
-        board = boards[row, : 0 if street == PREFLOP else street + 2]
-        seed = ((ours[row, 0] * 52 + ours[row, 1]) * 52 + theirs[row, 0]) * 52 + theirs[row, 1]
+@kernel(nogil=True)
+def _values_of_calling(
+    decisions: np.ndarray, holes: Integers, holdings: np.ndarray, boards: Integers, hand: Integers
+) -> Floats:
+    """Value a call at each seat's fold to a lone opponent. Others get 0, and hidden cards NaN."""
+    values = np.zeros(len(holes))
+    for move in decisions:
+        seat, rival, street = move.seat, move.rival, move.street
+        if move.kind != FOLD or rival == NOBODY:
+            continue
+        if holdings[seat, street] == UNKNOWN or holes[rival, 0] < 0:
+            values[seat] = np.nan
+            continue
+        board = boards[hand[seat], : 0 if street == PREFLOP else street + 2]
+        seed = ((holes[seat, 0] * 52 + holes[seat, 1]) * 52 + holes[rival, 0]) * 52 + holes[
+            rival, 1
+        ]
         runouts = 1 if street == RIVER else RUNOUTS
-        equities[row] = equity_against_range(
-            ours[row], board, theirs[row : row + 1], runouts, seed, BEST_FIVE, 0
+        equity = equity_against_range(
+            holes[seat], board, holes[rival : rival + 1], runouts, seed, BEST_FIVE, 0
         )
-    return equities
+        share = equity * (1 if move.call_ends_betting else EQUITY_REALISED)
+        values[seat] = share * move.pot_after_call - move.to_call
+    return values
+
+
+@kernel(nogil=True)
+def _keep_highest(
+    rows: Integers, costs: Floats, hands: Integers, highest: Floats, examples: Floats
+) -> None:
+    for decision, row in enumerate(rows):
+        if costs[decision] >= highest[row]:
+            highest[row], examples[row] = costs[decision], hands[decision]
 
 
 def _in_words(spot: int) -> tuple[str, str, str, str, str | None, str]:

@@ -8,10 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena._support.student import errors_in_a_margin
-from arena.analysis.tracker.batch import Flags, Floats
+from arena.analysis.tracker.parsing import Flags, Floats, Integers
 from arena.analysis.tracker.style import Winnings, interval, rounded
 from solvers.kernels import kernel
-from storage.batches import Integers
 
 # Duplicate poker plays a deal many times, so hands are not independent. Groups of whole deals
 # are, and a fixed number of them needs no memory for each deal.
@@ -54,7 +53,7 @@ class Totals:
             _find_rows(known, self._slots, self._keys, 0)
 
 
-@kernel()
+@kernel(nogil=True)
 def _find_rows(
     keys: Integers, slots: NDArray[np.int32], known: Integers, size: int
 ) -> tuple[Integers, int]:
@@ -84,8 +83,9 @@ class Samples:
         self._totals = Totals(3)
 
     def add(self, keys: Integers, deals: Integers, values: Floats) -> None:
-        groups = np.where(deals < 0, _NO_DEAL, deals % GROUPS)
-        self._totals.add(keys * (GROUPS + 1) + groups, np.ones(len(keys)), values, values**2)
+        rows = self._totals.add(_cells(keys, deals))
+        counts, sums, squares = self._totals.columns
+        _add_samples(rows, values, counts, sums, squares)
 
     def means(self) -> Means:
         cells, (counts, sums, squares) = self._totals.take()
@@ -101,6 +101,25 @@ class Samples:
         sizes, size_of_key = np.unique(samples, return_inverse=True)  # the quantile is slow
         margin = errors_in_a_margin(sizes)[size_of_key] * np.sqrt(variance) / count
         return Means(keys, count.astype(np.int64), total, margin)
+
+
+@kernel(nogil=True)
+def _cells(keys: Integers, deals: Integers) -> Integers:
+    """Make a key for each sample that also has its group of deals."""
+    cells = np.empty(len(keys), np.int64)
+    for sample, deal in enumerate(deals):
+        cells[sample] = keys[sample] * (GROUPS + 1) + (_NO_DEAL if deal < 0 else deal % GROUPS)
+    return cells
+
+
+@kernel(nogil=True)
+def _add_samples(
+    rows: Integers, values: Floats, counts: Floats, sums: Floats, squares: Floats
+) -> None:
+    for sample, row in enumerate(rows):
+        counts[row] += 1
+        sums[row] += values[sample]
+        squares[row] += values[sample] * values[sample]
 
 
 def winnings_by_player(samples: Samples, parts: Sequence[str]) -> dict[int, dict[str, Winnings]]:

@@ -7,7 +7,6 @@ from arena.games.ranges import parse_range
 from arena.games.spot_words import HOLDINGS, PREFLOP_RANGES
 from solvers.evaluator import CATEGORY_SHIFT, TRIPS, card_mask, strength
 from solvers.kernels import kernel
-from storage.batches import Integers
 
 PREFLOP, RIVER = 0, 3
 UNKNOWN = 0
@@ -31,24 +30,28 @@ def holding_with(hole: str, board: str) -> str | None:
     return HOLDINGS[_holding(_MASKS[hole[:2]] | _MASKS[hole[2:]], shared, len(board) // 2 - 2)]
 
 
-@kernel()
-def holdings_at(seats: Integers, streets: Integers, holes: Integers, boards: Integers) -> Integers:
-    """Class each decision's holding in `HOLDINGS`, from holes [seats, 2] and boards [seats, 5]."""
-    holdings = np.full(len(seats), UNKNOWN)
-    for decision, seat in enumerate(seats):
-        first, second, street = holes[seat, 0], holes[seat, 1], streets[decision]
+@kernel(nogil=True)
+def holdings_by_street(
+    holes: np.ndarray, boards: np.ndarray, hands: np.ndarray, last_streets: np.ndarray
+) -> np.ndarray:
+    """Class in `HOLDINGS` what each of holes [seats, 2] is up to its last street, as [seats, 4].
+
+    `hands` has each seat's row of boards [hands, 5]. A negative card is unknown.
+    """
+    holdings = np.zeros((len(holes), RIVER + 1), np.int8)  # which is `UNKNOWN`
+    for seat in range(len(holes)):
+        first, second = holes[seat, 0], holes[seat, 1]
         if min(first, second) < 0:
             continue
-        if street == PREFLOP:
-            holdings[decision] = _PREFLOP[first, second]
-            continue
-        board = 0
-        for card in boards[seat, : street + 2]:
+        holdings[seat, PREFLOP] = _PREFLOP[first, second]
+        hole, board = card_mask(first) | card_mask(second), 0
+        for place in range(last_streets[seat] + 2):
+            card = boards[hands[seat], place]
             if card < 0:
                 break
             board |= card_mask(card)
-        else:
-            holdings[decision] = _holding(card_mask(first) | card_mask(second), board, street)
+            if place >= 2:
+                holdings[seat, place - 1] = _holding(hole, board, place - 1)
     return holdings
 
 

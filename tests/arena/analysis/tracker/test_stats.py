@@ -8,7 +8,7 @@ from arena import ArenaError, run_tournament
 from arena.analysis.tracker.reading import read_stats
 from arena.analysis.tracker.style import CostlySpot
 from arena.games.spot_words import PREFLOP_RANGES
-from storage import batches
+from storage import spans
 from tests.support.bots import native
 from tests.support.commands import by_label, sql
 
@@ -34,8 +34,8 @@ def test_rows_go_into_pandas_and_agree_with_the_leaderboard(cli):
 def test_the_size_of_batches_changes_nothing(monkeypatch):
     tournament("random", "bluffer")
     whole = read_stats()
-    monkeypatch.setattr(batches, "BATCH_HANDS", 30)
-    monkeypatch.setattr(batches, "BATCH_MOVES", 100)
+    monkeypatch.setattr(spans, "BATCH_HANDS", 30)
+    monkeypatch.setattr(spans, "BATCH_MOVES", 100)
     assert read_stats() == whole
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from arena import ArenaError, export_hands, find_hands, run_tournament
 from arena._support.database import open_database
-from storage.batches import _holes, snapshot_of
+from storage.batches import snapshot_of
 from storage.filters import HandFilter
 from tests.support.databases import database_in, sql
 
@@ -140,10 +140,6 @@ def test_a_spreadsheet_has_each_discard_among_its_players_cards(db):
 @pytest.mark.parametrize("game", ["kuhn", "holdem", "omaha", "blackjack"])
 def test_a_batch_has_every_card_of_every_seat(db, seats, game):
     with open_database(db) as database, snapshot_of(database) as snapshot:
-        (batch,) = snapshot.batches(HandFilter(game=game))
-    held = [bytes(cards).decode().strip() for cards in batch.seats.cards]
+        columns = snapshot.batches(HandFilter(game=game), lambda batch: batch.cards)
+        held = ",".join(columns).split(",")
     assert held == [seat.cards for seat in seats if seat.game == game]
-
-
-def test_a_batch_is_not_misled_by_lengths_that_add_up():
-    assert [bytes(cards) for cards in _holes("AsKs,Qs,JsTs9s")] == [b"AsKs  ", b"Qs    ", b"JsTs9s"]

@@ -3,7 +3,7 @@ import pytest
 
 from arena.games.cards import CARD_NUMBERS, split_cards
 from arena.games.spot_words import HOLDINGS
-from arena.hands.search.holdings import holdings_at
+from arena.hands.search.holdings import holdings_by_street
 
 
 @pytest.mark.parametrize(
@@ -43,4 +43,5 @@ def test_a_holding_is_what_the_hole_cards_add(hole, board, holding):
         for cards in (hole, board.ljust(10))
     )
     street = max(len(board) // 2 - 2, 0)
-    assert HOLDINGS[holdings_at(np.array([0]), np.array([street]), holes, boards)[0]] == holding
+    (held,) = holdings_by_street(holes, boards, np.array([0]), np.array([street]))
+    assert HOLDINGS[held[street]] == holding
