@@ -11,7 +11,7 @@ import sqlite3
 import subprocess
 import sys
 import time
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -25,6 +25,10 @@ from urllib.parse import urlencode
 
 import numpy as np
 
+from arena.games.actions import BETTING_MOVES
+from arena.games.cards import RANKS
+from arena.games.game import FLOP_STREETS
+from arena.games.spot_words import HOLDINGS
 from benchmarks.footprint import BOTS
 from benchmarks.running import ARENA, print_header, print_row
 from benchmarks.scale import HANDS, PAGES, measure
@@ -33,6 +37,8 @@ READERS = 50
 SECONDS = 60
 TARGET = 0.3  # seconds, for the 95th percentile of each leaderboard route
 STORED = 1  # the tournament with the million hands
+SEARCH = "Hand search, API and page"
+VARIED = 50_000  # searches, so many that hardly any is asked twice
 
 
 class Answer(NamedTuple):
@@ -48,7 +54,7 @@ def paths_by_kind(running: int) -> dict[str, list[str]]:
     return {
         "Leaderboard, API": [f"/api{each}/leaderboard" for each in both],
         "Leaderboard, page": [*both, "/"],
-        "Hand search, API and page": [*searches, *(f"/api{each}" for each in searches)],
+        SEARCH: [*searches, *(f"/api{each}" for each in searches)],
         "A hand, its frames and its page": [
             path for each in hands for path in (f"/api{each}", f"/api{each}/frames", each)
         ],
@@ -62,6 +68,32 @@ def paths_by_kind(running: int) -> dict[str, list[str]]:
             *("/bots", "/bots/equity"),
         ],
     }
+
+
+def varied_searches(count: int) -> list[str]:
+    """Make searches that all differ, as if people filled in a few fields of the form."""
+    rng, searches = Random(1), dict[str, None]()
+    while len(searches) < count:
+        first, second = rng.sample(BOTS, 2)
+        high, low = sorted(rng.sample(RANKS, 2), key=RANKS.index, reverse=True)
+        street = rng.choice(list(FLOP_STREETS))
+        held = HOLDINGS[1:5] if street == "preflop" else HOLDINGS[5:]
+        fields = [
+            {"opponent": second},
+            {"position": rng.choice(["BTN", "BB"])},
+            {"cards": rng.choice([f"{high}{low}s", f"{high}{low}", f"{low}{low}+"])},
+            {"street": street},
+            {rng.choice(["showdown", "all_in"]): rng.random() < 0.5},
+            {rng.choice(["min_pot", "max_pot"]): rng.randint(2, 200)},
+            rng.choice([{"min_result": rng.randint(1, 100)}, {"max_result": -rng.randint(1, 100)}]),
+            {"street": street, "action": rng.choice(BETTING_MOVES), "holding": rng.choice(held)},
+        ]
+        filters = dict(ChainMap(*rng.sample(fields, rng.randint(1, 3))))
+        filters |= {"bot": first} if rng.random() < 0.7 else {}
+        filters |= {"sort": rng.choice(["id", "pot", "result"]), "reverse": rng.random() < 0.3}
+        filters |= {"page": rng.choice([1, 1, 1, 2, 3])}
+        searches[f"/tournaments/{STORED}/hands?{urlencode(filters)}"] = None
+    return [rng.choice(["", "/api"]) + each for each in searches]
 
 
 class Client:
@@ -162,8 +194,10 @@ def main() -> None:
 
             # In a mix most readers end up waiting for a search, so leaderboards get a rush too.
             rush = {kind: some for kind, some in paths.items() if kind.startswith("Leaderboard")}
+            varied = paths | {SEARCH: varied_searches(VARIED)}
             is_met = True
-            for asked in (paths, rush):
+            for title, asked in (("Anything", paths), ("Varied", varied), ("Leaderboards", rush)):
+                print(f"\n{title}:")
                 before = organiser.call(progress)["hands"]
                 is_met &= print_times(first, crowd(port, team, asked))
                 is_met &= (played := organiser.call(progress)["hands"] - before) > 0

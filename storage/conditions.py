@@ -51,6 +51,8 @@ class Conditions:
             yield f"matches.event_id = {self.value(where.event)}"
         if where.matches is not None:
             yield f"matches.id {self._among(where.matches)}"
+        if where.after_match is not None:
+            yield f"matches.id > {self.value(where.after_match)}"
         if where.still_counting:
             yield (
                 "NOT EXISTS (SELECT 1 FROM match_seats JOIN entries ON entries.id = entry_id"

@@ -21,6 +21,9 @@ class Sieve(NamedTuple):
     """A decision that a seat must have made. SQL knows only its kind of move, and its street."""
 
     kind: str | None
+    facing: str | None
+    holding: str | None
+    in_position: bool | None
     passes: Callable[[str, int, int, str, str], bool]  # takes `sifting.SIFTED_COLUMNS`
 
 
@@ -45,6 +48,7 @@ class HandFilter(NamedTuple):
     meanings: tuple[Meaning, ...] | None = None  # a game that has none is left out
     still_counting: bool = False  # leaves out the matches of superseded entries
     matches: frozenset[int] | None = None
+    after_match: int | None = None  # leaves out this match, and those stored before it
     all_in: bool | None = None  # whether anyone was
     min_pot: float | None = None
     max_pot: float | None = None

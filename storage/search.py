@@ -6,9 +6,10 @@ stops, and any other looks only for what beats its last find.
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from itertools import chain, islice
 from math import inf, nextafter
 from typing import NamedTuple
@@ -48,17 +49,32 @@ def search(database: Database, where: HandFilter, order: Order, count: int) -> l
     Its biggest loser does instead when the worst results come first.
     """
     stretches = stretches_of(database, where, order.reverse)
+    with closing(stretches), ThreadPoolExecutor(THREADS) as threads:
+
+        def scan(at_once: list[Stretch], to_beat: float | None) -> Iterable[Find]:
+            one = _Scan(database, where, order, count, to_beat)
+            return chain.from_iterable(threads.map(one.run, at_once))
+
+        groups = iter(lambda: list(islice(stretches, THREADS)), [])
+        return first_finds((partial(scan, at_once) for at_once in groups), order, count)
+
+
+def first_finds(
+    scans: Iterable[Callable[[float | None], Iterable[Find]]], order: Order, count: int
+) -> list[Find]:
+    """Merge scans of one part of the hands after another, in the order's direction.
+
+    Each is given the size that a find must beat to be of any use, once there is one.
+    """
     found: list[Find] = []
     to_beat = None
-    with closing(stretches), ThreadPoolExecutor(THREADS) as threads:
-        while at_once := list(islice(stretches, THREADS)):
-            scan = _Scan(database, where, order, count, to_beat)
-            found += chain.from_iterable(threads.map(scan.run, at_once))
-            if len(found) >= count:
-                if order.sort == "id":
-                    break
-                found = _in_order(found, order)[:count]
-                to_beat = found[-1].size
+    for scan in scans:
+        found += scan(to_beat)
+        if len(found) >= count:
+            if order.sort == "id":
+                break
+            found = _in_order(found, order)[:count]
+            to_beat = found[-1].size
     return _in_order(found, order)[:count]
 
 

@@ -93,7 +93,7 @@ class Situation(NamedTuple):
                     return True
             return False
 
-        return Sieve(self.action, passes)
+        return Sieve(self.action, self.facing, self.holding, self.in_position, passes)
 
 
 def _facing(typed: object) -> str:

@@ -18,6 +18,7 @@ from arena.hands.search.finding import rows_of
 from arena.options.stored import rules_of
 from arena.server.season import visibility
 from arena.server.season.cache import FigureCache
+from arena.server.season.hand_index import HandIndex
 from arena.server.season.overview import Overview, is_open, kind_of_row, overview_of
 from arena.server.season.refusals import NotFoundError
 from arena.server.season.teams import Viewer
@@ -27,7 +28,7 @@ from storage.jobs import read_jobs
 from storage.occupants import bots_by_event, read_occupants
 from storage.overviews import appearances_of, list_events, match_of_hand
 from storage.records import EventRecord, StoredHand
-from storage.search import Order, search
+from storage.search import Order
 
 FRESH_SECONDS = 0.5  # how old an overview may be
 DEEPEST_ROW = 10_000  # a search holds every row before the page that it is asked for
@@ -50,6 +51,7 @@ class Reader:
         # A pass over the totals takes a second or two, and must not queue behind one over hands.
         self.totals, self.hands = FigureCache(database), FigureCache(database)
         self.code = FigureCache(database)  # whose worker starts only if uploads are compared
+        self._index = HandIndex(database)
         self._overviews: TTLCache[int, Overview | None] = TTLCache(1024, FRESH_SECONDS)
         self._guard = Condition()
         self._overview = cached(self._overviews, key=int, condition=self._guard)(
@@ -66,6 +68,7 @@ class Reader:
         self._overview.cache_clear()
 
     def close(self) -> None:
+        self._index.close()
         self.totals.close()
         self.hands.close()
         self.code.close()
@@ -107,7 +110,7 @@ class Reader:
         if limit * page > DEEPEST_ROW:
             raise ArenaError(f"Pages end after {DEEPEST_ROW:,} hands. Narrow the search.")
         where = visibility.allowed_filter(self._database, viewer, overview, filters)
-        found = search(self._database, where, order, limit * page + 1)
+        found = self._index.search(overview, where, order, limit * page + 1)
         on_the_page = found[limit * (page - 1) : limit * page]
         occupants = read_occupants(self._database, {find.hand_id for find in on_the_page})
         versions = {
