@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from storage.database import Database
 from storage.schema import bots, entries, events, seats, submissions
@@ -19,16 +19,18 @@ class Occupant(NamedTuple):
     team: int | None
 
 
+_OCCUPANTS = (
+    select(seats.c.hand_id, seats.c.position, entries.c.label, bots.c.version)
+    .add_columns(entries.c.superseded, submissions.c.id, submissions.c.team_id)
+    .select_from(seats.join(entries).outerjoin(bots).outerjoin(submissions))
+    .where(seats.c.hand_id.in_(bindparam("hands", expanding=True)))
+    .order_by(seats.c.hand_id, seats.c.position)
+)
+
+
 def read_occupants(database: Database, hands: Collection[int]) -> list[Occupant]:
-    query = (
-        select(seats.c.hand_id, seats.c.position, entries.c.label, bots.c.version)
-        .add_columns(entries.c.superseded, submissions.c.id, submissions.c.team_id)
-        .select_from(seats.join(entries).outerjoin(bots).outerjoin(submissions))
-        .where(seats.c.hand_id.in_(hands))
-        .order_by(seats.c.hand_id, seats.c.position)
-    )
     with database.reading() as connection:
-        return list(map(Occupant._make, connection.execute(query)))
+        return list(map(Occupant._make, connection.execute(_OCCUPANTS, {"hands": [*hands]}).all()))
 
 
 def bots_by_event(database: Database) -> list[tuple[int, str]]:

@@ -69,8 +69,8 @@ def first_finds(
     found: list[Find] = []
     to_beat = None
     for scan in scans:
-        found += scan(to_beat)
-        if len(found) >= count:
+        found += (better := list(scan(to_beat)))
+        if better and len(found) >= count:
             if order.sort == "id":
                 break
             found = _in_order(found, order)[:count]

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
 
 from storage import StorageError
 from storage.backend import (
@@ -59,6 +60,7 @@ class SqliteFile(Backend):
         if create and self._read_only:
             raise self.error("it, or its folder, is not writable")
         self._engine: Engine | None = None
+        self._idle: list[sqlite3.Connection] = []  # for browsing
 
     def revision(self) -> str | None:
         if not self._path.exists():
@@ -88,12 +90,14 @@ class SqliteFile(Backend):
 
     @contextmanager
     def browsing(self, scanning: bool) -> Iterator[Browser]:
-        with self._unable_to_write() as connection:
+        # A mapped file counts as memory, and an immutable one would not be seen to change.
+        is_kept = not (scanning or self._read_only)
+        with self._kept() if is_kept else self._unable_to_write() as connection:
             if scanning:
                 connection.execute("PRAGMA automatic_index = OFF")  # or each match gets one
                 connection.execute(f"PRAGMA mmap_size = {MAPPED_BYTES}")
-            connection.execute("BEGIN")
-            yield _Browser(connection)
+            with closing(_Browser(connection)) as browser:
+                yield browser
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -117,6 +121,23 @@ class SqliteFile(Backend):
     def close(self) -> None:
         if self._engine:
             self._engine.dispose()
+        while self._idle:
+            self._idle.pop().close()
+
+    @contextmanager
+    def _kept(self) -> Iterator[sqlite3.Connection]:
+        """Lend a connection that cannot write. A new one takes longer than most queries."""
+        with self._explained():
+            try:
+                connection = self._idle.pop()
+            except IndexError:
+                (connection := self._connect(read_only=False)).execute("PRAGMA query_only = ON")
+            try:
+                yield connection
+            except BaseException:
+                connection.close()
+                raise
+            self._idle.append(connection)
 
     @contextmanager
     def _unable_to_write(self) -> Iterator[sqlite3.Connection]:
@@ -169,14 +190,22 @@ class _Browser:
     dialect = SQLITE
 
     def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection = connection
+        self._connection, self._cursors = connection, WeakSet[sqlite3.Cursor]()
+        connection.execute("BEGIN")
 
     def fetch(self, query: str, **values: Any) -> list[Row]:
         return list(self.stream(query, **values))
 
     def stream(self, query: str, **values: Any) -> Iterator[Row]:
         lists = {name: json.dumps(each) for name, each in values.items() if type(each) is list}
-        return self._connection.execute(query, values | lists)
+        self._cursors.add(cursor := self._connection.execute(query, values | lists))
+        return cursor
+
+    def close(self) -> None:
+        """End the snapshot, which a query that was not read to its end would keep."""
+        for cursor in self._cursors:
+            cursor.close()
+        self._connection.rollback()
 
 
 def _code(error: BaseException | None) -> str:

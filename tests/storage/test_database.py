@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -70,3 +71,14 @@ def test_two_tournaments_can_create_and_fill_one_database_at_once():
     assert [run.returncode for run in runs] == [0, 0], errors
     counts = sql("SELECT event_id, count(*) FROM results GROUP BY 1 ORDER BY 1")
     assert counts == [(1, 20_000), (2, 20_000)]
+
+
+def test_a_query_that_was_not_read_to_its_end_does_not_hide_what_is_stored_later():
+    with closing(Database(database_in(), create=True)) as database:
+        sql("INSERT INTO season VALUES ('a', '1'), ('b', '2'), ('c', '3')")
+        with database.browsing() as browser:
+            unfinished = browser.stream("SELECT setting FROM season")
+            next(unfinished)
+        sql("INSERT INTO season VALUES ('d', '4')")
+        with database.browsing() as browser:
+            assert browser.fetch("SELECT count(*) FROM season") == [(4,)]

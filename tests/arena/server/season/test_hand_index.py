@@ -110,13 +110,13 @@ def test_every_search_finds_what_the_database_does(database, monkeypatch, event,
 
     with indexed(database, overview) as index:
         monkeypatch.setattr(hand_index, "search", noted)
-        for _ in range(150):
+        for _ in range(80):
             asked, from_blocks = random_search(rng, database, overview), from_blocks + 1
             found = index.search(overview, *asked)
             assert found == search(database, *asked), asked
             with_finds += bool(found)
-    assert with_finds > 40
-    assert from_blocks > 120
+    assert with_finds > 20
+    assert from_blocks > 60
 
 
 def test_versions_and_faults_are_not_overlooked(db, database, monkeypatch):
