@@ -134,6 +134,9 @@ def test_a_challenges_result_is_that_of_its_hands(season):
     assert (told["opponent"], told["state"], told["hands"]) == ("Beta", "finished", HANDS)
     assert told["bb_per_100"] == pytest.approx(mean(rates))
     assert told["ci95"] == pytest.approx(stats.ttest_1samp(rates, 0).confidence_interval())
+    for role in ("Alpha", "organiser"):
+        listed = season.server.page("/assignments/1/challenges", season.tokens[role])
+        assert re.search(f"Alpha against Beta finished .* bb/100 in {HANDS} hands", listed)
 
 
 def test_a_teams_leaks_come_from_the_hands_that_it_may_see(season):
@@ -233,3 +236,24 @@ def read_similar_code(page):
     choose(page, "start.py", TELLTALE.format(name="Anyone"))
     expect(page.locator("main")).to_contain_text("Nothing but a starter's code: Alpha, Beta.")
     assert_fits(page)
+
+
+def test_at_a_larger_table_the_opponent_fills_every_other_seat(season):
+    """This makes the season a course, whose pages differ, and so it comes last."""
+    server, token = season.server, season.tokens["Gamma"]
+    table = {"game": "limit", "seats": 3}
+    second = server.organise(
+        "POST", "/api/assignments", title="Two", settings=table, has_ladder=False
+    )["id"]
+    server.organise("PUT", "/api/challenge-limit", a_day=1, hands=20)
+    assert server.submit(token, TELLTALE.format(name="Gamma"), assignment=second)["version"]
+    path = f"/api/assignments/{second}/challenges"
+    event = server.request("POST", path, token, json={"opponent": "caller"}).json()["id"]
+    assert server.finished(event)["game"] == "limit"
+    query = "SELECT bot, count(*) FROM results WHERE event_id = ? GROUP BY 1"
+    assert dict(season.sql(query, event)) == {"Gamma": 20, "caller": 40}
+    assert (
+        len(hands_found(season, "Gamma", event))
+        == server.get(path, token)["items"][0]["hands"]
+        == 20
+    )
