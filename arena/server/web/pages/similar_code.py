@@ -21,7 +21,7 @@ def similar_code_page(
 ) -> HTMLResponse:
     starter = read_starter(site.database, assignment.id)
     told = {"starter": starter and starter.filename, "most_bytes": archives.MAX_UPLOAD}
-    return page(request, "similar-code.html", assignment=assignment, **told)
+    return page(request, "similar-code.html", 200, assignment=assignment, **told)
 
 
 @router.get(f"/sections{_PAGE}")
@@ -40,4 +40,4 @@ async def side_by_side_page(
     asking = (site.database, site.reader, assignment.id, first, second)
     sides = await ready(await run_in_threadpool(similar_code.side_by_side, *asking))
     shown = {"assignment": assignment, "sides": sides}
-    return await run_in_threadpool(lambda: page(request, "side-by-side.html", **shown))
+    return await run_in_threadpool(lambda: page(request, "side-by-side.html", 200, **shown))
