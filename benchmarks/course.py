@@ -58,7 +58,10 @@ class Server:
         self._database, self._port, self.organiser = database, "0", organiser
         self.is_up = Event()
         self._start()
-        self._client = httpx.Client(base_url=f"http://127.0.0.1:{self._port}", trust_env=False)
+        # The server may close an idle connection just as it is used again, and httpx won't retry.
+        fresh = httpx.Limits(max_keepalive_connections=0)
+        url = f"http://127.0.0.1:{self._port}"
+        self._client = httpx.Client(base_url=url, limits=fresh, trust_env=False)
 
     def ask(self, method: str, path: str, token: str = "", **options: Any) -> httpx.Response:
         headers = {"Authorization": f"Bearer {token or self.organiser}"}
