@@ -8,6 +8,7 @@ from sqlalchemy import Column, Connection, Table, Text
 ROWS_A_STATEMENT = 200  # which SQLite inserts at twice the speed of one at a time
 
 Columns = Mapping[str, Sequence[Any]]
+Cycle = list[list[str]]  # the numbers that end one row after another, and then come round again
 
 # What means something in COPY's format. PostgreSQL's text cannot hold a NUL at all.
 _ESCAPES = str.maketrans(
@@ -25,21 +26,10 @@ def insert_rows(
     """
     if not all(columns.values()):
         return
-    names = [*columns, *(repeating := repeating or {})]
+    repeating = repeating or {}
     cycle = [[f"{x:d}" for x in row] for row in zip(*repeating.values(), strict=True)] or [[]]
-    width = len(columns) * len(cycle)  # the values that one cycle of rows takes
-    if connection.dialect.name == "postgresql":
-        values = _row_by_row([_escaped(table.c[name], each) for name, each in columns.items()])
-        lines = "".join("\t".join(["%s"] * len(columns) + row) + "\n" for row in cycle)
-        with _copying(connection, table, names) as copy:
-            copy.write(lines * (len(values) // width) % tuple(values))
-        return
-    values, step = _row_by_row([*columns.values()]), ROWS_A_STATEMENT // len(cycle) * width
-    rows = ", ".join(f"({', '.join(['?'] * len(columns) + row)})" for row in cycle)
-    for start in range(0, len(values), step):
-        some = tuple(values[start : start + step])
-        places = ", ".join([rows] * (len(some) // width))
-        connection.exec_driver_sql(f"INSERT INTO {_into(table, names)} VALUES {places}", some)
+    write = _copy_as_text if connection.dialect.name == "postgresql" else _insert_values
+    write(connection, table, [*columns, *repeating], columns, cycle)
 
 
 def copy_rows(
@@ -51,9 +41,34 @@ def copy_rows(
             copy.write_row(row)
 
 
+def _copy_as_text(
+    connection: Connection, table: Table, names: list[str], columns: Columns, cycle: Cycle
+) -> None:
+    values = _row_by_row([_escaped(table.c[name], each) for name, each in columns.items()])
+    lines = "".join("\t".join(["%s"] * len(columns) + ending) + "\n" for ending in cycle)
+    cycles = len(values) // (len(columns) * len(cycle))
+    with _copying(connection, table, names) as copy:
+        copy.write((lines * cycles) % tuple(values))
+
+
+def _insert_values(
+    connection: Connection, table: Table, names: list[str], columns: Columns, cycle: Cycle
+) -> None:
+    values, in_a_cycle = _row_by_row([*columns.values()]), len(columns) * len(cycle)
+    rows = ", ".join(f"({', '.join(['?'] * len(columns) + ending)})" for ending in cycle)
+    insert, driver = f"INSERT INTO {_into(table, names)} VALUES ", _driver_of(connection)
+    step = ROWS_A_STATEMENT // len(cycle) * in_a_cycle
+    for start in range(0, len(values), step):
+        some = values[start : start + step]
+        driver.execute(insert + ", ".join([rows] * (len(some) // in_a_cycle)), some)
+
+
 def _copying(connection: Connection, table: Table, columns: Iterable[str]) -> Any:
-    driver: Any = connection.connection.driver_connection
-    return driver.cursor().copy(f"COPY {_into(table, columns)} FROM STDIN")
+    return _driver_of(connection).cursor().copy(f"COPY {_into(table, columns)} FROM STDIN")
+
+
+def _driver_of(connection: Connection) -> Any:
+    return connection.connection.driver_connection
 
 
 def _escaped(column: Column[Any], values: Sequence[Any]) -> Sequence[Any]:
