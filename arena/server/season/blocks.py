@@ -116,7 +116,8 @@ def _kinds_of_decision(play: Play, game: Game) -> Array:
     holdings = holdings_by_street(play.seats.hole, play.hands.board, play.hand, play.last_street)
     held = holdings[moves.seat, moves.street]
     parts = (moves.raises, moves.street, moves.kind, held, moves.in_position)
-    return np.ravel_multi_index(parts, _shape(game))
+    kinds: Array = np.ravel_multi_index(parts, _shape(game))
+    return kinds
 
 
 def _decisions(game: Game, kinds: Array, actors: Array) -> Decisions:
@@ -130,8 +131,9 @@ def _decisions(game: Game, kinds: Array, actors: Array) -> Decisions:
         "holding": np.array([name or "" for name in HOLDINGS])[holdings],
         "in_position": in_position == 1,
     }
+    columns = {name: np.array(values) for name, values in fields.items()}
     return Decisions(
-        np.rec.fromarrays([*map(np.array, fields.values())], names=",".join(fields)),
+        np.rec.fromarrays([*columns.values()], [(name, x.dtype) for name, x in columns.items()]),
         np.append(0, np.cumsum(np.bincount(codes))),
         _narrowed(actors[np.argsort(codes, kind="stable")]),
     )
