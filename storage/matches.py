@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby, repeat
+from typing import Any
 
 from sqlalchemy import Connection, bindparam, func, select
 
@@ -106,14 +107,14 @@ def _save_totals(connection: Connection, match_id: int, match: MatchRecord) -> N
 
 def _save_notes(connection: Connection, first: int, match: MatchRecord) -> None:
     """Store the bots' faults, output and notes. `first` is the id of the match's first hand."""
-    of_faults = {
+    of_faults: dict[str, list[Any]] = {
         "hand_id": [first + note.hand for note in match.faults],
         "position": [note.position for note in match.faults],
         "kind": [note.kind for note in match.faults],
         "detail": [note.text for note in match.faults],
     }
     insert_rows(connection, faults, of_faults)
-    of_outputs = {
+    of_outputs: dict[str, list[Any]] = {
         "hand_id": [first + note.hand for note in match.outputs],
         "position": [note.position for note in match.outputs],
         "text": [note.text for note in match.outputs],

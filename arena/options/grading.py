@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from math import isfinite
-from typing import Annotated, TypedDict
+from typing import Annotated, Any, TypedDict
 
 from arena.errors import ArenaError
 from arena.options import shared
@@ -15,7 +15,8 @@ HANDS = 20_000  # the most against each baseline, unless another cap is given
 
 
 def _pass_marks(_name: str, value: object) -> list[float]:
-    marks = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    given = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    marks: list[Any] = list(given)
     for mark in marks:
         if isinstance(mark, bool) or not isinstance(mark, int | float) or not isfinite(mark):
             raise ArenaError(f"A pass mark is a number, such as 0 or -12.5, not {mark!r}.")

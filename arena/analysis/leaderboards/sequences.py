@@ -121,7 +121,8 @@ class BettingSequence(ConfidenceSequence):
         from scipy.optimize import brentq
 
         def excess(mean: float) -> float:
-            return _pooled(self._log_gains(samples, mean).sum(axis=1, keepdims=True)).item() - _SURE
+            gains = self._log_gains(samples, mean).sum(axis=1, keepdims=True)
+            return float(_pooled(gains).item() - _SURE)
 
         bound = self._swing
         if excess(-bound) <= 0 or excess(bound) >= 0:

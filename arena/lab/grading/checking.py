@@ -52,7 +52,7 @@ class Checks(NamedTuple):
 
     def run(self, on_entries: Callable[[int], object] = id) -> Rows[Report]:
         """Check each entry. `on_entries` is told how many are done."""
-        check = partial(_check, self.isolation, *map(self.options.get, ("game", "seats")))
+        check = partial(_check, self.isolation, self.options.get("game"), self.options.get("seats"))
         workers = 1 if self.isolation.level == "none" else min(all_cores(), len(self.entries))
         reports = {}
         with pool_of(workers) as pool:

@@ -71,8 +71,8 @@ def prepared(named: str | Path, given: Mapping[str, Any]) -> Iterator[Grading]:
     check_markable(settings)
     secrets = database_files(options["db"])
     outputs = _checked_outputs(options, folder, secrets)
-    named = find_bots(options["against"])
-    specs = [with_version(spec._replace(is_submission=False), secrets) for spec in named]
+    against = find_bots(options["against"])
+    specs = [with_version(spec._replace(is_submission=False), secrets) for spec in against]
     pass_marks = _pass_marks(specs, options["pass_mark"], settings.game)
     judge = find_judge(options["judge"], settings, secrets) if "judge" in options else None
     homes = {Path(spec.home).resolve() for spec in specs if spec.kind in ("file", "folder")}

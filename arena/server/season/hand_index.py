@@ -6,6 +6,7 @@ in the background. Whatever it does not hold yet, or cannot judge, is searched i
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -51,7 +52,7 @@ class HandIndex:
             return search(self._database, where, order, count)
         in_blocks = BlockSearch(self._database, where, blocks[0].game, order, count)
         later = where._replace(after_match=blocks[-1].last_match)
-        scans = [
+        scans: list[Callable[[float | None], Iterable[Find]]] = [
             *(partial(in_blocks.scan, block) for block in blocks),
             lambda _: search(self._database, later, order, count),
         ]
