@@ -54,8 +54,6 @@ def start(season: Season, assignment: int, team: str, opponent: str) -> int:
     if reason := why_not(season, assignment, team):
         raise NotNowError(reason)
     specs = season.bots.specs_of([team, opponent], usual.game, assignment)
-    for spec in specs:
-        check_suits(spec, usual)
     fresh = Settings.new({"game": usual.game})  # whose seed is nobody else's
     settings = replace(fresh, **{name: getattr(usual, name) for name in _FROM_THE_ASSIGNMENT})
     settings = replace(settings, format=CHALLENGE.name, challenger=team, match_deals=MATCH_DEALS)

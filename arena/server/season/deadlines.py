@@ -58,6 +58,5 @@ def in_words(moment: datetime, zone: str) -> str:
     """Write a stored time with its zone, as "Fri 1 Mar 2030, 17:00 EST (America/New_York)"."""
     local = local_time(moment, zone)
     clock = f"{local:%H:%M:%S}".removesuffix(":00")
-    return f"{local:%a} {local.day} {local:%b %Y}, {clock} {local:%Z}" + f" ({zone})" * (
-        zone != "UTC"
-    )
+    place = "" if zone == "UTC" else f" ({zone})"
+    return f"{local:%a} {local.day} {local:%b %Y}, {clock} {local:%Z}{place}"

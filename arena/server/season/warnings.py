@@ -37,10 +37,16 @@ def event_warnings(database: Database, event: EventRecord, job: JobRecord | None
     elif not event.finished:
         if event.published:
             warnings.append("It is published but still running, so its result may yet change.")
-        deadline = read_assignments(database)[job.assignment].deadline
-        if job.is_final and submissions_are_open(database) and not (deadline and deadline < now()):
+        if job.is_final and _takes_uploads_in_time(database, job.assignment):
             warnings.append("Submissions are still open, but no later upload plays in this final.")
     return warnings
+
+
+def _takes_uploads_in_time(database: Database, assignment: int) -> bool:
+    """Say whether any team, with or without an extension, can still send an upload that counts."""
+    longest = max(read_extensions(database, assignment).values(), default=None)
+    deadline = read_assignments(database)[assignment].deadline_with(longest)
+    return submissions_are_open(database) and not (deadline and deadline < now())
 
 
 def lateness(database: Database, upload: SubmissionRecord) -> str:

@@ -145,7 +145,7 @@ def change_assignment(
 ) -> Assignment:
     """Change what is sent. For the organiser.
 
-    With new settings or baselines, every team is marked again.
+    Settings and baselines are each replaced whole, and every team is then marked again.
     """
     changed = assignments.change_assignment(site.season, record, **change.terms())
     site.reader.forget()
