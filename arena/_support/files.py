@@ -26,8 +26,11 @@ def output_file(name: FileName | None, never: Collection[Path] = ()) -> Iterator
 
 
 def write_bytes(name: FileName, data: bytes) -> None:
-    """Write a file whole, or leave the old one as it was."""
-    with _in_place_of(Path(name)) as partial:
+    """Write a file whole, or leave the old one as it was. A device or a pipe is never replaced."""
+    if (path := Path(name)).is_char_device() or path.is_fifo():
+        path.write_bytes(data)
+        return
+    with _in_place_of(path) as partial:
         partial.write_bytes(data)
 
 

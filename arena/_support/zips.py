@@ -10,6 +10,7 @@ _CLUTTER = re.compile(r"(^|[/\\])(\.[^./\\]|(__MACOSX|__pycache__)[/\\]|Icon\r$)
 SOURCE_SUFFIXES = (
     ".py", ".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".java", ".kt", ".scala", ".js",
     ".cjs", ".mjs", ".ts", ".rs", ".go", ".cs", ".hs", ".ml", ".jl", ".lua", ".r", ".rb", ".sh",
+    ".dart", ".nim", ".php", ".pl", ".swift", ".zig",
 )  # fmt: skip
 
 
