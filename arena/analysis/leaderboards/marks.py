@@ -83,6 +83,8 @@ class MarkSheet:
             verdict, reason = "fail", f"It forfeited a match ({forfeits[entry]})."
         elif forfeits:
             reason = f"The baseline forfeited a match ({forfeits[baseline]})."
+        elif finding.match_deals and finding.hands and not finding.adjusted_ci95:
+            reason = "Too few hands: a program, or a bot that adapts, is judged on whole matches."
         return Mark(
             bot=entry,
             against=baseline,

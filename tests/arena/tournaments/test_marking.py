@@ -69,6 +69,14 @@ def test_a_bot_that_adapts_is_judged_by_whole_matches_of_one_length():
     assert mark.hands == 800
 
 
+@pytest.mark.slow
+def test_fewer_than_six_whole_matches_decide_nothing_and_the_mark_says_so():
+    learner = native("learner.py", top=f"{PLAYS_KUHN}; Bot.adapts = True")
+    (five,), (six,) = (marked(None, learner, {"caller": -1000}, hands=x) for x in (2000, 2400))
+    assert (five.verdict, five.reason[:13]) == ("unsure", "Too few hands")
+    assert (six.verdict, six.reason) == ("pass", "")
+
+
 def test_one_seat_leaves_no_room_for_a_baseline():
     with pytest.raises(ArenaError, match="2 seats or more"):
         marked(None, "flat17", {"optimal": 0}, game="blackjack", seats=1)
