@@ -23,7 +23,7 @@ test-slow: .venv/dev.installed
 # The tests start a PostgreSQL of their own, on loopback.
 test-postgres: .venv/dev.installed
 	$(PYTEST) --postgres tests/storage tests/release/test_season.py \
-		$(addprefix tests/arena/,hands/search server) $(ARGS)
+		$(addprefix tests/arena/,hands/search server tournaments/test_metered.py) $(ARGS)
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .
@@ -31,9 +31,9 @@ lint: .venv/dev.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-BENCHMARKS := speed seats footprint batches waiting scale growth storing server course strength coverage \
-	answers sure luck variants qlambda sixnet blackjack leduc solver deepstack lbr tuning review \
-	environments bare grading similar_code
+BENCHMARKS := speed seats footprint batches waiting scale growth storing server course strength \
+	coverage answers sure luck variants qlambda sixnet blackjack leduc solver deepstack instant \
+	lbr tuning review environments bare grading similar_code
 
 benchmarks: .venv/benchmarks.installed
 	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done
@@ -43,7 +43,7 @@ PRESETS := default classic
 TRAIN = $(BIN)/arena train --seed 1 --no-keep-hands --test-hands 0 --out $@
 
 weights: $(PRESETS:%=bots/sixnet/%.npz) $(PRESETS:%=bots/deepstack/%-leduc.npz) \
-	bots/deepstack/default-holdem.npz \
+	bots/deepstack/default-holdem.npz bots/deepstack/instant-holdem.npz \
 	$(foreach game,holdem limit,$(PRESETS:%=bots/qlambda/%-$(game).npz)) \
 	$(foreach dealer,chasing casino,$(PRESETS:%=bots/sarsa/%-$(dealer).npz))
 
@@ -61,6 +61,9 @@ bots/sixnet/classic.npz: | .venv/arena.installed
 
 bots/deepstack/default-holdem.npz: | .venv/arena.installed
 	$(TRAIN) deepstack --game holdem --every 320
+
+bots/deepstack/instant-holdem.npz: | .venv/arena.installed bots/deepstack/default-holdem.npz
+	$(TRAIN) deepstack,strength=instant --every 100
 
 bots/deepstack/default-leduc.npz: | .venv/arena.installed
 	$(TRAIN) deepstack --game leduc

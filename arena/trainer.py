@@ -66,6 +66,11 @@ class Trainer:
     unit: str = "hands"  # what `hands` counts
 
     @classmethod
+    def for_options(cls, options: Mapping[str, Any]) -> type[Trainer]:
+        """The class that teaches the bot with these options. Its `for_game` is asked next."""
+        return cls
+
+    @classmethod
     def for_game(cls, game: str | None) -> type[Trainer]:
         """The class that teaches this game, for a bot that learns each in its own way."""
         return cls

@@ -29,7 +29,7 @@ PAIRINGS = [
 DEALS, AIVAT_DEALS, RUN = 30_000, 2000, 1000
 
 
-def played(pairing, deals, aivat=False, common_numbers=False) -> list[TableRun]:
+def played(pairing, deals, aivat=False, common_numbers=False, workers=0) -> list[TableRun]:
     players = tuple(Player(entry, find_bot(bot), None, aivat) for entry, bot in enumerate(pairing))
     jobs = (
         Job(
@@ -39,7 +39,7 @@ def played(pairing, deals, aivat=False, common_numbers=False) -> list[TableRun]:
         for start in range(0, deals, RUN)
         for rotation in range(2)
     )
-    with pool_of(all_cores()) as pool:
+    with pool_of(workers or all_cores()) as pool:
         by_key = sorted((match.key, match.seats) for match in pool(play_match, jobs))
     seats = [seats for _, seats in by_key]
     return [TableRun((0, 1), [*a, *b]) for a, b in zip(seats[::2], seats[1::2], strict=True)]

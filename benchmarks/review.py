@@ -45,22 +45,23 @@ class FoldsTheBigBlind(Equity):
         return FOLD if is_big_blind and view.to_call else super().act(view)
 
 
-def reviewed(bot: BotLike, hands: int = HANDS, seed: str = SEEDS[0]) -> Review:
+def reviewed(bot: BotLike, hands: int = HANDS, seed: str = SEEDS[0], **options: str) -> Review:
     with TemporaryDirectory() as folder:
         db = os.environ.get("ARENA_DB") or Path(folder, "arena.db")
-        return arena.review(bot, hands=hands, seed=seed, workers=1, isolation="none", db=db)
+        options |= {"seed": seed, "isolation": "none"}
+        return arena.review(bot, hands=hands, workers=1, db=db, **options)
 
 
 def with_margin(mean: float | None, ci95: tuple[float, float] | None) -> str:
     return f"{mean:,.0f} ±{(ci95[1] - ci95[0]) / 2:,.0f}"
 
 
-def agreement(bots: Iterable[str] = ("equity", "qlambda", "sixnet")) -> None:
+def agreement(bots: Iterable[str] = ("equity", "qlambda", "sixnet"), **options: str) -> None:
     print_header("Bot", "Review", "Floor", "AIVAT", "Gap", "Allowed", "Core-seconds a hand")
     for bot in bots:
         found = re.search(rf"^\| `{bot}` \| \+(\d+) ±(\d+)", MANUAL.read_text("utf-8"), re.M)
         aivat, margin, began = *map(int, found.groups()), time.process_time()
-        review = reviewed(bot)
+        review = reviewed(bot, **options)
         loss, floor = review.loss_bb_per_100, review.floor_bb_per_100
         print_row(
             f"`{bot}`",
@@ -80,10 +81,12 @@ def floor() -> None:
     print_row("`deepstack`", *(with_margin(*each) for each in scores))
 
 
-def planted(bots: Iterable[type] = (FoldsTheTurn, CallsTheRiver, FoldsTheBigBlind)) -> None:
+def planted(
+    bots: Iterable[type] = (FoldsTheTurn, CallsTheRiver, FoldsTheBigBlind), **options: str
+) -> None:
     print_header("Planted leak", "Rank", "Cost", "The costliest other", "Cost")
     for seed, bot in product(SEEDS, bots):
-        leaks = reviewed(bot, seed=seed).leaks
+        leaks = reviewed(bot, seed=seed, **options).leaks
         rank = [leak.description for leak in leaks].index(bot.leak)
         own, other = leaks.pop(rank), leaks[0]
         costs = [with_margin(leak.loss_bb_per_100, leak.ci95) for leak in (own, other)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 from typing import Protocol
 
@@ -13,7 +14,11 @@ from bots.nets import check_net, listed
 from bots.presets import checked, load_preset
 
 MAX_ITERATIONS = 100_000
-COSTS = {"fast": {"holdem": 0.07, "leduc": 0.001}, "strong": {"holdem": 0.2}}  # by strength
+COSTS = {  # by strength
+    "instant": {"holdem": 2e-4},
+    "fast": {"holdem": 0.07, "leduc": 0.001},
+    "strong": {"holdem": 0.2},
+}
 
 Holes = Sequence[tuple[str, ...]]
 
@@ -53,7 +58,7 @@ class DeepStack(Bot):
     ) -> None:
         """Choose how to play. `strength` is for hold'em, and the options after it are for Leduc."""
         if strength not in (None, *COSTS):
-            raise ArenaError(f"There is no strength {strength!r}. Choose from: fast, strong.")
+            raise ArenaError(f"There is no strength {strength!r}. Choose from: {', '.join(COSTS)}.")
         if type(iterations) is not int or not 0 <= iterations <= MAX_ITERATIONS:
             raise ArenaError(f"iterations must be from 1 to {MAX_ITERATIONS:,}, not {iterations}.")
         for_leduc = checked(preset) != "default" or iterations or not gadget
@@ -62,19 +67,25 @@ class DeepStack(Bot):
                 "strength is for hold'em. preset, iterations and gadget are for Leduc."
             )
         games = ("leduc",) if for_leduc else ("holdem",) if strength else self.games
-        shipped = [Path(__file__).with_name(f"{checked(preset)}-{game}.npz") for game in games]
+        name = strength if strength == "instant" else checked(preset)
+        shipped = [Path(__file__).with_name(f"{name}-{game}.npz") for game in games]
         self._makers: dict[str, tuple[object, Callable[[], GameStrategy]]] = {}
         for path in [weights] if weights else shipped:
             trained_as, saved = load_preset(path, self, preset)
             if saved.game not in games:
                 raise ArenaError(f"{path} is for {saved.game}, and these options are not.")
+            is_instant = saved.options.get("strength") == "instant"
+            if strength and is_instant != (strength == "instant"):
+                meant = "strength=instant" if is_instant else "the re-solver"
+                raise ArenaError(f"{path} holds weights for {meant}, not for strength={strength}.")
+            strength = "instant" if is_instant else strength
             options = (
                 (strength or "fast",)
                 if saved.game == "holdem"
                 else (trained_as, iterations, gadget)
             )
             make = partial(_STRATEGY_MAKERS[saved.game], saved, path, *options)
-            key = (*(array.tobytes() for array in saved.arrays.values()), *options)
+            key = (*(sha256(x.tobytes()).digest() for x in saved.arrays.values()), *options)
             self._makers[saved.game] = key, make
         self.games, self.cost = tuple(self._makers), COSTS[strength or "fast"]
         if weights:
@@ -107,6 +118,10 @@ class DeepStack(Bot):
 
 
 def _for_holdem(saved: Weights, path: object, strength: str) -> GameStrategy:
+    if strength == "instant":
+        from bots.deepstack.instant.strategy import InstantStrategy
+
+        return InstantStrategy(saved.arrays, path)
     from bots.deepstack.holdem.strategy import HoldemStrategy
     from bots.deepstack.holdem.value_nets import ValueNets
 

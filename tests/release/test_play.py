@@ -31,6 +31,7 @@ QUICK = [*sorted(BUNDLED.names - {"deepstack", "llm"}), *LEARNERS, "equity,value
 THINKERS = {  # the games of each, and the hands that it plays at each table
     "deepstack": {"holdem": 12, "leduc": 200},
     "deepstack,strength=strong": {"holdem": 6},
+    "deepstack,strength=instant": {"holdem": 100},
     "deepstack,preset=classic": {"leduc": 100},
 }
 SPY = """

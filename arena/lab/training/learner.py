@@ -59,7 +59,8 @@ def load_learner(spec: BotSpec, game: str | None) -> LoadedLearner:
         if "weights" in dict(spec.options):
             raise ArenaError("Training starts afresh, so takes no weights. To go on, use --resume.")
         check_options(bot, spec._replace(options=(("weights", ""),)))
-        check_options(teacher := bot.trainer.for_game(game), spec)
+        teacher = bot.trainer.for_options(dict(spec.options)).for_game(game)
+        check_options(teacher, spec)
         trainer = teacher(**dict(spec.options))
     if own_files:
         from cloudpickle import register_pickle_by_value

@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import expit
 
-from arena import Move
-from bots.deepstack.holdem.table import TableView
+from arena import CALL, FOLD, Action, Move, View, raise_to
+from bots.deepstack.holdem.table import TableView, tables_of
 from solvers.holdem.hands import HANDS
 from solvers.holdem.multiway import equities_of
 
@@ -22,6 +22,16 @@ _TELLS = {
     "raise": (0.12, 1.0, 0.75),
 }
 _KINDS = {"check": CALLS, "call": CALLS, "bet": RAISES, "raise": RAISES}
+
+
+def strategy_at(view: View) -> dict[Action, np.ndarray]:
+    """Give each action's chance with each of the 1,326 hands."""
+    tables, strategy = tables_of(view), dict[Action, np.ndarray]()
+    choices = choices_at(tables[-1], ranges_after(tables, view.history, view.position))
+    raises = raise_to(view.pot_raise(RAISE_SIZE)) if view.can_raise else CALL
+    for kind, action in enumerate((FOLD, CALL, raises)):
+        strategy[action] = strategy.get(action, 0.0) + (choices == kind)
+    return strategy
 
 
 def ranges_after(tables: Sequence[TableView], moves: Sequence[Move], own: int) -> np.ndarray:

@@ -2,30 +2,26 @@
 
 from dataclasses import dataclass
 
+from bots.deepstack.holdem.menus import MENUS
 from bots.presets import up_to
-from solvers.holdem.betting import Menu
 from solvers.holdem.lookahead import Effort
-
-_PREFLOP = Menu(((0.75, 1.25), (1.25,), (0.7,)), largest_all_in=12)
-_SMALL = Menu(((0.5, 1), (1,)), largest_all_in=8)
-_LARGE = Menu(((0.33, 0.7, 1.3), (0.6, 1.1), (1,)), largest_all_in=12)
 
 # By the number of cards on the board. They count iterations and not seconds, so that runs repeat.
 STRENGTHS = {
     "fast": {
-        0: Effort(_PREFLOP, 120),
-        3: Effort(_SMALL, 60),
-        4: Effort(_SMALL, 60),
-        5: Effort(_LARGE, 100),
+        0: Effort(MENUS[0], 120),
+        3: Effort(MENUS[3], 60),
+        4: Effort(MENUS[4], 60),
+        5: Effort(MENUS[5], 100),
     },
     "strong": {
-        0: Effort(_PREFLOP, 160),
-        3: Effort(_SMALL, 200),
-        4: Effort(_SMALL, 160, river_menu=_SMALL),
-        5: Effort(_LARGE, 300),
+        0: Effort(MENUS[0], 160),
+        3: Effort(MENUS[3], 200),
+        4: Effort(MENUS[4], 160, river_menu=MENUS[4]),
+        5: Effort(MENUS[5], 300),
     },
 }
-TEACHING = {0: Effort(_PREFLOP, 30), 3: Effort(_SMALL, 60), 4: Effort(_SMALL, 60, _SMALL)}
+TEACHING = {0: Effort(MENUS[0], 30), 3: Effort(MENUS[3], 60), 4: Effort(MENUS[4], 60, MENUS[4])}
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from cachetools import LRUCache
 
-from arena import CALL, FOLD, Action, Judgement, View, raise_to
-from bots.cards import Cards, numbers
+from arena import FOLD, Action, Judgement, View
+from bots.cards import Cards
 from bots.deepstack.holdem import crowd
 from bots.deepstack.holdem.heads_up import plan_for, solve_opposite
 from bots.deepstack.holdem.settings import STRENGTHS
-from bots.deepstack.holdem.table import tables_of
+from bots.deepstack.holdem.table import action_of, numbers_of, tables_of
 from bots.deepstack.holdem.threads import one_thread
 from bots.deepstack.holdem.value_nets import ValueNets
 from solvers.holdem.betting import Spot
@@ -36,7 +36,7 @@ class HoldemStrategy:
         equities_of((), np.ones((2, HANDS)))
 
     def strategy(self, view: View, holes: Sequence[Cards]) -> dict[Action, list[float]]:
-        public, held = view._replace(hole=()), _numbers_of(holes)
+        public, held = view._replace(hole=()), numbers_of(holes)
         strategy = self._preflop.get(public) or self._for_every_hand(public)
         if not view.board:
             self._preflop[public] = strategy
@@ -44,18 +44,12 @@ class HoldemStrategy:
 
     @one_thread
     def _for_every_hand(self, view: View) -> dict[Action, np.ndarray]:
-        tables, strategy = tables_of(view), dict[Action, np.ndarray]()
         if view.opponents > 1:
-            ranges = crowd.ranges_after(tables, view.history, view.position)
-            choices = crowd.choices_at(tables[-1], ranges)
-            raises = raise_to(view.pot_raise(crowd.RAISE_SIZE)) if view.can_raise else CALL
-            options = [(x, choices == kind) for kind, x in enumerate((FOLD, CALL, raises))]
-        else:
-            plan = plan_for(self._resolver, view, tables)
-            widened = plan.lookahead.board.widened
-            options = [(_action(view, x), widened(chances)) for x, chances in plan.choices.items()]
-        for action, chances in options:
-            strategy[action] = strategy.get(action, 0.0) + chances
+            return crowd.strategy_at(view)
+        plan, strategy = plan_for(self._resolver, view, tables_of(view)), dict[Action, np.ndarray]()
+        for spot, chances in plan.choices.items():
+            action = action_of(view, spot.line[-1])
+            strategy[action] = strategy.get(action, 0.0) + plan.lookahead.board.widened(chances)
         return strategy
 
     @one_thread
@@ -64,11 +58,11 @@ class HoldemStrategy:
             return None
         plan, own = plan_for(self._resolver, view, tables_of(view)), view.position
         paid_earlier = view.setup.stacks[own] - view.stacks[own] - view.bets[own]
-        held, values = _numbers_of(holes), dict[Action, list[float]]()
+        held, values = numbers_of(holes), dict[Action, list[float]]()
         for spot in plan.choices:
             theirs = plan.lookahead.board.widened(plan.lookahead.worth(spot, 1 - plan.spot.actor))
             ours = spot.pot / 2 - paid_earlier - theirs
-            values.setdefault(_action(view, spot), ours[held].tolist())
+            values.setdefault(action_of(view, spot.line[-1]), ours[held].tolist())
         return values
 
     @one_thread
@@ -78,29 +72,14 @@ class HoldemStrategy:
             return "deepstack judges only heads-up hands"
         plan, bet = solve_opposite(self._resolver, view, tables_of(view), action)
         solved, root, own = plan.lookahead, plan.spot, view.position
-        widened, held, (hand,) = solved.board.widened, _numbers_of(holes), _numbers_of([view.hole])
+        widened, held, (hand,) = solved.board.widened, numbers_of(holes), numbers_of([view.hole])
         folding = -root.pot / 2 - root.bets[own]
         worth, mix = dict[Action, float](), dict[Action, np.ndarray]()
         for spot, chances in plan.choices.items():
-            each = action if spot.line[-1] == bet else _action(view, spot)
+            each = action if spot.line[-1] == bet else action_of(view, spot.line[-1])
             chips = 0.0 if each == FOLD else widened(solved.worth(spot, own))[hand] - folding
             worth[each] = max(float(chips), worth.get(each, -np.inf))
             mix[each] = mix.get(each, 0.0) + widened(chances)[held]
         worth.setdefault(action, 0.0)  # only a fold that faces no bet is not in the tree
         ranges = widened(plan.start.ranges)[:, held].tolist()
         return Judgement(worth, {each: row.tolist() for each, row in mix.items()}, ranges)
-
-
-def _action(view: View, spot: Spot) -> Action:
-    """The legal action that leads there, or a call where the rules forbid its raise."""
-    if (bet := spot.line[-1]) < 0:
-        return FOLD
-    if bet <= max(view.bets) or not view.can_raise:
-        return CALL
-    return raise_to(min(max(bet, view.min_raise_to), view.max_raise_to))
-
-
-def _numbers_of(holes: Sequence[Cards]) -> np.ndarray:
-    low, high = np.sort(numbers(card for hole in holes for card in hole).reshape(-1, 2)).T
-    places: np.ndarray = high * (high - 1) // 2 + low
-    return places

@@ -1,10 +1,18 @@
-"""The table as it stood before each move of a hand."""
+"""The table as it stood before each move of a hand, and the solvers' names for what is on it."""
 
+from collections.abc import Sequence
 from operator import sub
 from typing import NamedTuple
 
-from arena import Move, View
-from bots.cards import BOARD_SIZES, numbers
+import numpy as np
+
+from arena import CALL, FOLD, Action, Move, View, raise_to
+from bots.cards import BOARD_SIZES, Cards, numbers
+from bots.equity import RANKS, SUITS
+from solvers.holdem.hands import number_of
+
+_DECK = [*enumerate(rank + suit for rank in RANKS for suit in SUITS)]
+_HANDS: dict[Cards, int] = {(x, y): number_of(i, j) for i, x in _DECK for j, y in _DECK if i != j}
 
 
 class TableView(NamedTuple):
@@ -54,3 +62,16 @@ def tables_of(view: View) -> list[TableView]:
             stacks[move.position] -= move.amount - bets[move.position]
             bets[move.position] = move.amount
     return tables
+
+
+def numbers_of(holes: Sequence[Cards]) -> np.ndarray:
+    return np.array([_HANDS[first, second] for first, second in holes], np.int64)
+
+
+def action_of(view: View, bet: int) -> Action:
+    """The legal action for a solver's bet, or a call where the rules forbid its raise."""
+    if bet < 0:
+        return FOLD
+    if bet <= max(view.bets) or not view.can_raise:
+        return CALL
+    return raise_to(min(max(bet, view.min_raise_to), view.max_raise_to))

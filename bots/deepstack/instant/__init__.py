@@ -1,0 +1,1 @@
+"""`strength=instant`: nets that the re-solver has taught, and that play with no search."""
