@@ -32,4 +32,4 @@ def visiting(browser, url, refusals=(), **options):
         page.on("pageerror", lambda error: surprises.append(error))
         page.on("dialog", lambda dialog: (surprises.append(dialog.message), dialog.dismiss()))
         yield page
-    assert not surprises
+    assert not surprises, surprises

@@ -39,7 +39,7 @@ def test_from_a_roster_to_the_marks(browser, cli):
         visiting(browser, server.url, viewport=PHONE, timezone_id=ZONE) as teacher,
         visiting(browser, server.url, viewport=PHONE) as student,
     ):
-        teacher.goto("/organiser")
+        teacher.goto("/sign-in")
         sign_in(teacher, server.organiser)
         tokens = import_the_roster(teacher)
         set_two_assignments(teacher)
