@@ -22,7 +22,8 @@ from arena.plugins.programs import read_manifest
 from arena.plugins.spec import BotSpec
 
 # They do not follow an event's limits, so that one build serves every event.
-BUILD_LIMITS = Limits(load_time=60, memory_limit=1024)
+BUILD_SECONDS, BUILD_MEGABYTES = 60, 1024
+BUILD_LIMITS = Limits(load_time=BUILD_SECONDS, memory_limit=BUILD_MEGABYTES)
 MAX_BUILT_BYTES = 100 * 2**20  # the whole folder, afterwards
 MAX_LOG = 20_000  # bytes; a compiler's first complaints are the ones that matter
 

@@ -3,11 +3,12 @@ from contextlib import closing
 import pytest
 
 from arena.server.season import contests
+from arena.server.season.assignments import find_assignment
 from arena.server.season.season import Season
 from arena.tournaments.settings import Settings
 from storage.database import Database
 from storage.events import create_event
-from storage.records import NewJob
+from storage.records import FIRST_ASSIGNMENT, NewJob
 from tests.support.databases import database_in
 from tests.support.hands import described
 
@@ -20,7 +21,8 @@ def final_after(ladder, asked):
         create_event(
             database, "tournament", described("holdem"), usual, [], [], NewJob("ladder", "Ladder")
         )
-        return contests._settings(Season(database, None, set()), "final", asked)
+        first = find_assignment(database, FIRST_ASSIGNMENT)
+        return contests._settings(Season(database, None, set()), "final", asked, first)
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def client(site):
 
 
 def lane_of(site, pool):
-    lane = runner._Matches(site.season, 1, 1, {}, site.reviews)
+    lane = runner._Matches(site.season, 1, 1, {}, site.reviews, for_marks=0)
     lane.pool = pool
     return lane
 
