@@ -52,7 +52,7 @@ def season(tmp_path_factory):
         )
 
 
-ANYONE, ORGANISER = (200, 200, 200, 200), (404, 404, 404, 200)
+ANYONE, ORGANISER, SIGN_IN = (200, 200, 200, 200), (404, 404, 404, 200), (401, 403, 403, 200)
 # The statuses are in the order of ROLES. {hand} is Alpha's, and not Beta's.
 PAGES = {
     "/": ANYONE,
@@ -78,7 +78,7 @@ PAGES = {
     "/sections/tournaments/1/biggest-hands": (403, 403, 403, 200),
     "/sections/tournaments/2/biggest-hands": ANYONE,
     "/sections/tournaments/5/biggest-hands": ORGANISER,
-    "/sections/tournaments/1/leaks?bot=Alpha": (403, 403, 403, 200),
+    "/sections/tournaments/1/leaks?bot=Alpha": (403, 200, 403, 200),
     "/sections/tournaments/2/leaks?bot=Alpha": ANYONE,
     "/sections/tournaments/1/tuning": (404, 404, 404, 404),
     "/sections/tournaments/1/own-hands": (401, 200, 200, 403),
@@ -97,7 +97,16 @@ PAGES = {
     "/play/1?key=guess": (404, 404, 404, 404),
     "/sign-in": ANYONE,
     "/team": ANYONE,
-    "/organiser": (401, 403, 403, 200),
+    "/organiser": SIGN_IN,
+    "/organiser/roster": SIGN_IN,
+    "/assignments/new": SIGN_IN,
+    "/assignments/1": ANYONE,
+    "/assignments/2": (404, 404, 404, 404),
+    "/assignments/1/settings": SIGN_IN,
+    "/assignments/1/challenges": (401, 200, 200, 200),
+    "/assignments/1/similar-code": SIGN_IN,
+    "/sections/assignments/1/similar-code": SIGN_IN,
+    "/assignments/1/similar-code/1/2": SIGN_IN,
     "/api": ANYONE,
 }
 
@@ -143,7 +152,8 @@ def test_what_comes_from_hidden_cards_waits_for_publication(season, section, wit
     def is_shown(role, event):
         return withheld in season.ask(role, f"/sections/tournaments/{event}/{section}").text
 
-    assert [is_shown(role, LADDER) for role in reversed(ROLES)] == [True, False, False, False]
+    its_own = {"Alpha"} if "bot=Alpha" in section else set()  # from the hands that it may see
+    assert {role for role in ROLES if is_shown(role, LADDER)} == {"organiser", *its_own}
     assert is_shown("public", PUBLISHED)
 
 
