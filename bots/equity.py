@@ -41,7 +41,9 @@ class Equity(Bot):
         chosen = {CALL: stays & ~raises, FOLD: ~stays & ~raises}
         if view.can_raise:
             chosen[raise_to(view.pot_raise(self.size))] = raises
-        return {action: made.tolist() for action, made in chosen.items() if made.any()}
+        # What a seed draws from a strategy depends on its order, which is by each first hole.
+        in_order = sorted(chosen.items(), key=lambda each: each[1].argmax())
+        return {action: made.tolist() for action, made in in_order if made.any()}
 
     def _weigh(self, view: View, rivals: int, equity: float | np.ndarray) -> tuple[Any, Any]:
         """Say whether an equity, or each of many, is enough for a raise, and for a call."""

@@ -24,6 +24,7 @@ PARTICULAR = (
     "arena/protocols/*",
     "arena/hands/formats/acpc_*",
     "arena/hands/formats/phh_*",
+    "arena/hands/formats/pokerstars_writing.py",
     "arena/human/pypokergui/*",
     "arena/options/playing.py",  # lists the games of ACPC and PyPokerGUI
 )

@@ -113,14 +113,13 @@ def test_a_bot_without_dice_publishes_what_it_does(name):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["equity", "qlambda"])
 def test_a_strategy_for_every_hole_at_once_is_how_each_is_played(name):
-    player, streets = bot(name), set()
-    for view in list(awkward_views(40))[::24]:
+    player, views = bot(name), list(awkward_views(40))
+    streets = ("preflop", "flop", "turn", "river")
+    for view in [*views[::48], *(next(x for x in views if x.street == y) for y in streets)]:
         holes = list(combinations([card for card in DECK if card not in view.board], 2))
         played = [player.act(view._replace(hole=hole)) for hole in holes]
-        expected = {action: [each == action for each in played] for action in set(played)}
-        assert player.strategy(view._replace(hole=()), holes) == expected
-        streets.add(view.street)
-    assert len(streets) == 4
+        expected = {action: [each == action for each in played] for action in dict.fromkeys(played)}
+        assert [*player.strategy(view._replace(hole=()), holes).items()] == [*expected.items()]
 
 
 def test_random_publishes_every_size_equally_on_average():

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from llvmlite.binding import get_host_cpu_features
 
 import arena
 from arena.plugins.finding import find_bot
@@ -34,6 +35,9 @@ THINKERS = {  # the games of each, and the hands that it plays at each table
     "deepstack,strength=instant": {"holdem": 100},
     "deepstack,preset=classic": {"leduc": 100},
 }
+# Wider vectors round sums differently, and a solve magnifies that, so each width has its own record.
+RE_SOLVERS = ("deepstack", "deepstack,strength=strong")
+PROCESSOR = "+avx512" if get_host_cpu_features().get("avx512f") else ""
 SPY = """
 import pickle
 from arena import CALL, Bot, raise_to
@@ -89,7 +93,7 @@ def test_deepstack_plays_as_its_version_always_has(bot):
     version, played = play_of(bot, THINKERS[bot])
     chances = chances_of(bot) if "holdem" in THINKERS[bot] else {}
     record = {"played": played, "weights": weights_of(bot), "chances": chances}
-    check(f"play/{bot}@{version}", record, tolerance=2e-3)
+    check(f"play/{bot}@{version}{PROCESSOR * (bot in RE_SOLVERS)}", record, tolerance=2e-3)
 
 
 def test_the_language_model_is_asked_as_its_version_always_has():

@@ -19,7 +19,7 @@ from cachetools import LRUCache
 from arena.games import GAMES
 from arena.games.actions import BETTING_MOVES
 from arena.games.game import FLOP_STREETS
-from arena.games.holdem import NO_LIMIT
+from arena.games.registry import DEFAULT_GAME
 from arena.server.season.block_search import BlockSearch, can_judge
 from arena.server.season.overview import Overview
 from storage import StorageError
@@ -100,7 +100,7 @@ def _is_worth_an_index(overview: Overview) -> bool:
         return False
     game = GAMES[overview.event.game]
     betting = (game.tracker, game.streets, game.move_kinds)
-    return betting == (NO_LIMIT.tracker, FLOP_STREETS, BETTING_MOVES)
+    return betting == (GAMES[DEFAULT_GAME].tracker, FLOP_STREETS, BETTING_MOVES)
 
 
 def _bytes_in(blocks: tuple[Block, ...]) -> int:

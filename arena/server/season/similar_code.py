@@ -140,7 +140,7 @@ def _starter(handed_out: bytes | None) -> Fingerprints:
         name, template = path.name.removesuffix(".txt"), Template(path.read_text(encoding="utf-8"))
         if name.endswith(SOURCE_SUFFIXES):
             # Every other blank is inside a string or a comment, which has no shape.
-            keywords = ("", ", game='kuhn'")
+            keywords = ("", ", game='any'")
             filled = {template.safe_substitute(Class="Mine", game_keyword=x) for x in keywords}
             files += [{name: text.splitlines()} for text in filled]
     return similarity.fingerprints_of(map(similarity.read_code, files))

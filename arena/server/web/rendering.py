@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from arena._support.words import counted, roughly
 from arena.analysis.reports.pages import environment
+from arena.games.registry import DEFAULT_GAME
 from arena.hands.search.finding import ending_of
 from arena.hands.search.links import url_for
 from arena.server.season.deadlines import in_words, local_time
@@ -42,6 +43,7 @@ def _environment() -> Environment:
     made.filters = made.filters | {"counted": counted, "roughly": roughly}
     made.globals = dict(
         made.globals,
+        DEFAULT_GAME=DEFAULT_GAME,
         bot_url=bot_url,
         ending_of=ending_of,
         hand_url="/hands/{}".format,
