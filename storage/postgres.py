@@ -165,6 +165,7 @@ def _begin(connection: Connection, opening: str) -> None:
         if not error.connection_invalidated:
             raise
         connection.rollback()
+        _driver_of(connection)  # reconnects here, since a statement would wrap our own errors
         connection.exec_driver_sql(opening)
 
 
