@@ -35,7 +35,7 @@ THINKERS = {  # the games of each, and the hands that it plays at each table
     "deepstack,strength=instant": {"holdem": 100},
     "deepstack,preset=classic": {"leduc": 100},
 }
-# Wider vectors round sums differently, and a solve magnifies that, so each width has its own record.
+# Wider vectors round sums differently, and a solve magnifies that. Each width has its own record.
 RE_SOLVERS = ("deepstack", "deepstack,strength=strong")
 PROCESSOR = "+avx512" if get_host_cpu_features().get("avx512f") else ""
 SPY = """
