@@ -70,13 +70,13 @@ def board_features(cards: tuple[int, ...]) -> list[np.ndarray]:
 
 def hand_features(cards: tuple[int, ...], hands: np.ndarray) -> np.ndarray:
     """Describe hands that the board does not block, as [hands, features] of about −1 to 1."""
-    features: np.ndarray
     if cards:
         *earlier, now = (_read(hands, *_reading(cards[:x])[:-1]) for x in range(3, len(cards) + 1))
         features = np.concatenate([_TRAITS[hands], now, *[x[:, :RECALLED] for x in earlier]], 1)
     else:
         features = _BEFORE_THE_FLOP[hands]
-    return features * 2 - 1
+    centred: np.ndarray = features * 2 - 1
+    return centred
 
 
 @lru_cache(maxsize=64)

@@ -12,7 +12,6 @@ def visiting(browser, url, refusals=(), **options):
     Chromium logs every refused request, so `refusals` names the statuses that are meant to occur.
     """
     surprises = []
-    meant = tuple(f"status of {status} " for status in refusals)
 
     def let_through(route):
         if route.request.url.startswith(f"{url}/"):
@@ -21,6 +20,7 @@ def visiting(browser, url, refusals=(), **options):
         return route.abort()
 
     def note(message):
+        meant = (f"status of {status} " for status in refusals)
         if message.type in ("error", "warning") and not any(x in message.text for x in meant):
             surprises.append(message.text)
 

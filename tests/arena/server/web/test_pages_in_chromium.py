@@ -27,10 +27,11 @@ expect.set_options(timeout=60_000)
 
 
 def test_from_upload_to_ladder_to_replay_and_a_published_final(browser):
+    of_the_team = []
     with (
         serving() as server,
         visiting(browser, server.url, refusals=[400, 401]) as organiser,
-        visiting(browser, server.url, viewport=PHONE) as team,
+        visiting(browser, server.url, refusals=of_the_team, viewport=PHONE) as team,
     ):
         team.goto("/")
         expect(team.locator("main")).to_contain_text("Nothing has been played yet")
@@ -57,6 +58,7 @@ def test_from_upload_to_ladder_to_replay_and_a_published_final(browser):
         run_final(organiser)
         expect(team.locator(".notice")).to_have_text("Submissions are closed.")
         organiser.goto("/organiser")
+        of_the_team.append(401)  # its open page may be fetching its hands just then
         confirm(organiser, "Revoke")
         expect(team.locator("h1")).to_have_text("Enter a bot")
         search_the_final(team)
