@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from arena import Gym, Trainer, load_weights
+from arena import Gym, Trainer
 from bots.deepstack.instant.lessons import LessonJob
 from bots.deepstack.instant.nets import STREETS
 from bots.deepstack.instant.pupil import Exercises, Pupil, exercises_of
@@ -38,9 +38,8 @@ class InstantTrainer(Trainer):
         self._pupils: list[Pupil] = []
 
     def train(self, gym: Gym, hands: int) -> None:
-        from bots.deepstack.player import DeepStack
-
-        teacher, taught = load_weights(TEACHER, DeepStack).arrays, []
+        with np.load(TEACHER) as file:
+            teacher, taught = dict(file), []
         for each in gym.map(_taught, [LessonJob(teacher, rng) for rng in gym.rng.spawn(hands)]):
             taught.append(each)
             gym.advance(1)
