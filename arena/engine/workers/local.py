@@ -16,6 +16,8 @@ from arena.engine.seats.seat import HostError, on_the_host
 Result = TypeVar("Result")
 
 LOKYS_TASKS = 4  # its two threads, and two processes that track resources
+# loky restarts a worker that grows by more, and warns. A solver alone passes its default of 300 MB.
+_GROWTH = {"LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"}
 
 
 def all_cores() -> int:
@@ -74,7 +76,7 @@ def processes(workers: int) -> Iterator[Executor]:
                 workers,
                 initializer=_serve_only,
                 initargs=(os.getpid(), already_safe),
-                env={"TMPDIR": scraps.name, PLACE_VARIABLE: place_of_builds()},
+                env={"TMPDIR": scraps.name, PLACE_VARIABLE: place_of_builds()} | _GROWTH,
             )
         cleanup.callback(executor.shutdown, kill_workers=True)
         yield executor
