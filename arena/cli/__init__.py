@@ -6,6 +6,8 @@ import logging
 import os
 import signal
 import sys
+from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any
 
 import click
@@ -35,8 +37,26 @@ from storage.locations import without_passwords
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
+JOBS = {  # `arena --help` shows them two abreast
+    "Write a bot": (new, check, bots, games),
+    "Rank bots": (tournament, compare, leaderboard, report),
+    "Improve a bot": (review, replay, tune, train, exploit, solve),
+    "Play, or host others": (play, gui, acpc, serve, submit, grade),
+    "Look at stored hands": (hands, show, stats, sql),
+    "Move hands in and out": (import_, export, verify, copy),
+}
+COLUMN_WIDTH = 39
+
 
 class _Commands(click.Group):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List the commands by job, in two columns, so that they fit a screen of 80 by 24."""
+        blocks = [_listed(job, commands) for job, commands in JOBS.items()]
+        for left, right in zip(blocks[::2], blocks[1::2], strict=True):
+            formatter.write_paragraph()
+            for first, second in zip_longest(left, right, fillvalue=""):
+                formatter.write(f"{first:{COLUMN_WIDTH}}{second}".rstrip() + "\n")
+
     def invoke(self, ctx: click.Context) -> Any:
         """Run a command. What the user can put right ends in one message, with no traceback."""
         on_terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -62,6 +82,11 @@ class _Commands(click.Group):
             _stop(f"Error: {trouble}", error, BAD_INPUT)
         finally:
             signal.signal(signal.SIGTERM, on_terminate)
+
+
+def _listed(job: str, commands: Sequence[click.Command]) -> list[str]:
+    width = max(len(command.name or "") for command in commands)
+    return [f"{job}:", *(f"  {x.name:{width}}  {x.short_help}" for x in commands)]
 
 
 class _Warnings(logging.Handler):
@@ -98,44 +123,14 @@ def _stop(message: str, error: BaseException, status: int) -> None:
 @click.group(
     "arena",
     cls=_Commands,
-    commands=[
-        tournament,
-        leaderboard,
-        compare,
-        report,
-        bots,
-        games,
-        new,
-        check,
-        tune,
-        train,
-        replay,
-        review,
-        exploit,
-        solve,
-        play,
-        gui,
-        acpc,
-        serve,
-        submit,
-        grade,
-        hands,
-        show,
-        stats,
-        sql,
-        verify,
-        import_,
-        export,
-        copy,
-    ],
+    commands=[command for commands in JOBS.values() for command in commands],
+    options_metavar="[--version]",
+    subcommand_metavar="COMMAND [--help] [ARGS]...",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)  # fmt: skip
+)
 @click.version_option(package_name="poker-arena", message="%(package)s %(version)s")
 def main() -> None:
-    """Tournaments between poker bots, with every hand stored.
-
-    Start with `arena tournament`.
-    """
+    """Tournaments between poker bots. Start with `arena tournament`."""
     gc.set_threshold(20_000)  # at the usual 700, collecting takes a tenth of a tournament's time
     logging.getLogger("arena").addHandler(_WARNINGS)
     if isinstance(sys.stdout, io.TextIOWrapper):  # an ASCII terminal has no ± and no Zoë

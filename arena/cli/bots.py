@@ -50,9 +50,11 @@ def bots(as_json: bool) -> None:
         console().print(grid)
 
 
-@click.command(short_help="Write a new bot to start from.")
+@click.command(short_help="Write a bot to start from.")
 @click.argument("name")
-@click.option("--package", is_flag=True, help="An installable plugin with a test, not one file.")
+@click.option(
+    "--package", is_flag=True, help="Write an installable plugin with a test, not one file."
+)
 @click.option(
     "--language",
     type=click.Choice(["python", "cpp", "c++", "java", "javascript"], case_sensitive=False),
@@ -97,9 +99,10 @@ def new(name: str, package: bool, language: str, game: str | None) -> None:
 )
 @json_option
 def check(bot: str, as_json: bool, **options: Any) -> None:
-    """Play BOT through short stacks, side pots and every table size, and exit 1 on any fault.
+    """Play BOT through short stacks, side pots and every table size, and explain any fault.
 
-    BOT may be a folder or zip of a class's entries, as `arena grade` takes it.
+    Exits 1 if there was a fault. BOT may be a folder or zip of a class's entries, as `arena grade`
+    takes it.
     """
     from arena.lab.grading.checking import holds_a_class
 
@@ -143,14 +146,19 @@ def _explained(report: "Report") -> list[str]:
 @click.argument("bot")
 @click.argument("host")
 @click.argument("port", type=click.IntRange(1, 65535))
-@click.option("--game-file", type=click.Path(path_type=Path), help="The dealer's game definition.")
+@click.option(
+    "--game-file",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="The ACPC dealer's game definition.",
+)
 @flags(
     AcpcOptions,
     without=("ante",),
     game={"help": f"{' or '.join(HOLDEM_GAMES)}."},
     stack={"usually": ACPC_STACK},
     blinds={"usually": f"{ACPC_BLINDS}, or {ACPC_LIMIT_BLINDS} with fixed limits"},
-    seed={"help": "For the bot's own randomness."},
+    seed={"help": "The seed of the bot's own random numbers."},
 )
 @json_option
 def acpc(
@@ -181,5 +189,5 @@ def acpc(
         print_json(asdict(score))
     else:
         click.echo(
-            f"{score.bot}: {score.won:+,} chips in {score.hands:,} hands, {score.faults} faults."
+            f"{score.bot}: {score.won:+,} chips in {score.hands:,} hands, {score.faults:,} faults."
         )

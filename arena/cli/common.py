@@ -7,12 +7,33 @@ from typing import Any
 
 import click
 
+from arena._support.listening import LOOPBACK
 from arena._support.printing import plain as plain
-from arena.cli.flags import flags
+from arena.cli.flags import Command, flags
 from arena.options.shared import DatabaseOption
 
 db_option = flags(DatabaseOption)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def address_options(
+    port: int,
+    host_help: str = "The address to listen on.",
+    port_help: str = "The port to listen on, or 0 for any free one.",
+) -> Callable[[Command], Command]:
+    """Give a command --host and --port."""
+    with_host = click.option(
+        "--host", default=LOOPBACK, show_default=True, metavar="ADDRESS", help=host_help
+    )
+    with_port = click.option(
+        "--port",
+        type=click.IntRange(0, 65535),
+        default=port,
+        show_default=True,
+        metavar="N",
+        help=port_help,
+    )
+    return lambda command: with_host(with_port(command))
 
 
 def resume_options(noun: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -21,7 +42,11 @@ def resume_options(noun: str) -> Callable[[Callable[..., None]], Callable[..., N
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @click.option("--resume", is_flag=True, help=f"Go on with the latest unfinished {noun}.")
         @click.option(
-            "--tournament", "number", type=int, metavar="N", help="With --resume: which one."
+            "--tournament",
+            "number",
+            type=int,
+            metavar="N",
+            help="With --resume: go on with this one.",
         )
         @wraps(command)
         def resuming(resume: bool, number: int | None, **others: Any) -> None:

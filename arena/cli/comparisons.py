@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from arena.tournaments.comparison import Comparison
 
 
-@click.command(short_help="Play bots until it is clear which is better.")
+@click.command(short_help="Find which bot is better.")
 @click.argument("bots", metavar="A B [C]...", nargs=-1)
 @flags(CompareOptions)
 @resume_options("comparison")

@@ -8,7 +8,7 @@ import click
 from arena.cli.common import json_option, plain, print_json
 
 
-@click.command(short_help="Back up a database, or move it to PostgreSQL.")
+@click.command(short_help="Back up or move a database.")
 @click.argument("source")
 @click.argument("target")
 @json_option

@@ -37,9 +37,13 @@ class _Flag(click.Option):
         self._option = option
 
     def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
-        usual = self._option.usual
-        self.help = f"{self._option.description}  {f'[default: {usual}]' * bool(usual)}".strip()
+        self.help = help_of(self._option)
         return super().get_help_record(ctx)
+
+
+def help_of(option: Option) -> str:
+    words = option.description + " May be repeated." * option.repeats
+    return f"{words}  [default: {option.usual}]".strip() if option.usual else words
 
 
 def _flag(name: str, option: Option) -> Callable[[Command], Command]:

@@ -9,14 +9,14 @@ import click
 
 from arena._support.words import counted
 from arena.cli.common import json_option, plain, print_json
-from arena.cli.flags import flags
+from arena.cli.flags import flags, help_of
 from arena.options.grading import GradeOptions
 from arena.options.option import Given, declared
 
 _PASS = declared(GradeOptions)["pass_mark"]  # which Python cannot call `pass`
 
 
-@click.command(short_help="Mark a class's bots against baselines.")
+@click.command(short_help="Mark a class's bots.")
 @click.argument("folder", type=click.Path(path_type=Path))
 @click.option(
     "--pass",
@@ -24,7 +24,7 @@ _PASS = declared(GradeOptions)["pass_mark"]  # which Python cannot call `pass`
     type=float,
     multiple=True,
     metavar=_PASS.metavar,
-    help=f"{_PASS.description}  [default: {_PASS.usual}]",
+    help=help_of(_PASS),
 )
 @flags(
     GradeOptions,
@@ -57,7 +57,7 @@ def grade(folder: Path, as_json: bool, **options: Any) -> None:
         given = Given(GradeOptions, options)
         click.echo(grades._table().as_text())
         if any(mark.verdict == "unsure" and not mark.reason for mark in grades.marks):
-            click.echo("An unsure entry is too near its pass mark to tell. More --hands may.")
+            click.echo("An unsure entry is too near its pass mark to tell. Allow more --hands.")
         click.echo(plain(f"Wrote {given['out']}, and each entry's page in {given['feedback']}."))
     if not grades.sandboxed:
         click.secho(f"Warning: {NO_SANDBOX}", err=True, fg="red", bold=True)

@@ -4,15 +4,18 @@ from typing import Any
 
 import click
 
-from arena._support.listening import LOOPBACK
-from arena.cli.common import db_option
+from arena.cli.common import address_options, db_option
 from arena.cli.flags import flags
 from arena.options.playing import HOLDEM_GAMES, GuiOptions
 
 
-@click.command(short_help="Play against bots in the browser, through PyPokerGUI.")
+@click.command(short_help="Play bots in PyPokerGUI.")
 @click.argument("bots", metavar="[BOT]...", nargs=-1)
-@click.option("--config", metavar="FILE", help="PyPokerGUI's YAML file. Options override it.")
+@click.option(
+    "--config",
+    metavar="FILE",
+    help="Read bots and options from PyPokerGUI's YAML. Flags override it.",
+)
 @flags(
     GuiOptions,
     game={"help": f"{' or '.join(HOLDEM_GAMES)}."},
@@ -23,10 +26,10 @@ from arena.options.playing import HOLDEM_GAMES, GuiOptions
     type=click.Choice(["moderate", "fast", "instant"]),
     default="fast",
     show_default=True,
-    help="How soon one move follows another.",
+    metavar="SPEED",
+    help="How soon one move follows another: moderate, fast or instant.",
 )
-@click.option("--host", default=LOOPBACK, show_default=True, metavar="ADDRESS")
-@click.option("--port", default=8001, show_default=True, metavar="N", help="0 takes a free one.")
+@address_options(8001)
 @db_option
 def gui(
     bots: tuple[str, ...],

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from arena._support.words import counted
 from arena.cli.common import db_option, json_option, plain, print_json
 from arena.cli.flags import flags
 from arena.options.hands import ExportOptions
@@ -18,16 +19,19 @@ _files_argument = click.argument(
 _game_file_option = click.option(
     "--game-file",
     metavar="FILE",
-    help="The ACPC game that the logs are of.  [default: the competition's]",
+    help="The ACPC dealer's game definition, for its logs.  [default: the competition's]",
 )
 
 
-@click.command(short_help="Replay hand histories through the dealer.")
+@click.command(short_help="Check a file's hands.")
 @_files_argument
 @_game_file_option
 @json_option
 def verify(files: tuple[Path, ...], game_file: str | None, as_json: bool) -> None:
-    """Replay the hands in files. Exit 1 if an action is illegal or the results differ."""
+    """Deal the hands in each FILE again, and check them. Nothing is stored.
+
+    Exits 1 if an action is illegal or the results differ.
+    """
     from dataclasses import asdict
 
     from arena.hands.formats.verify import verify
@@ -47,13 +51,16 @@ def verify(files: tuple[Path, ...], game_file: str | None, as_json: bool) -> Non
         raise SystemExit(1)
 
 
-@click.command("import", short_help="Store the hands in PHH, ACPC logs or sites' text.")
+@click.command("import", short_help="Store a file's hands.")
 @_files_argument
 @_game_file_option
 @db_option
 @json_option
 def import_(files: tuple[Path, ...], game_file: str | None, db: str | None, as_json: bool) -> None:
-    """Check hands with the dealer and store those that are new. Exit 1 if any is refused."""
+    """Check the hands in each FILE with the dealer, and store those that are new.
+
+    A FILE holds PHH, an ACPC log or a poker site's text. Exits 1 if any hand is refused.
+    """
     from dataclasses import asdict
 
     from arena.cli.terminal import console
@@ -76,8 +83,8 @@ def import_(files: tuple[Path, ...], game_file: str | None, db: str | None, as_j
         _list(unread + bad)
         where = f" as tournament {summary.tournament}" if summary.kept else ""
         click.echo(
-            f"Kept {_hands(summary.kept)}{where}, skipped {summary.known:,} already stored, "
-            f"and refused {summary.refused:,}."
+            f"Kept {counted(summary.kept, 'hand')}{where}, "
+            f"skipped {summary.known:,} already stored, and refused {summary.refused:,}."
         )
         if summary.raked:
             click.echo(f"Kept with results that are net of a rake: {summary.raked:,}.")
@@ -88,7 +95,7 @@ def import_(files: tuple[Path, ...], game_file: str | None, db: str | None, as_j
 
 
 @click.command(short_help="Write stored hands to a file.")
-@click.option("--out", metavar="FILE", help="[default: standard output]")
+@click.option("--out", metavar="FILE", help="Where to write the hands.  [default: standard output]")
 @flags(ExportOptions)
 @db_option
 def export(format: str | None, out: str | None, db: str | None, **filters: Any) -> None:
@@ -96,7 +103,7 @@ def export(format: str | None, out: str | None, db: str | None, **filters: Any) 
     from arena.hands.formats.exporting import export_hands
 
     count = export_hands(out, db, format=format, **filters)
-    click.echo(f"Wrote {_hands(count)}.", err=True)
+    click.echo(f"Wrote {counted(count, 'hand')}.", err=True)
     if count > 1 and out and out.lower().endswith(".phh") and (format or "phh").lower() == "phh":
         click.echo("Other tools expect one hand in a .phh file. Name this one .phhs.", err=True)
 
@@ -106,7 +113,3 @@ def _list(problems: Sequence[str]) -> None:
         click.echo(plain(problem))
     if len(problems) > FAILURES_SHOWN:
         click.echo(f"... and more; --json lists {len(problems):,}.")
-
-
-def _hands(count: int) -> str:
-    return "1 hand" if count == 1 else f"{count:,} hands"

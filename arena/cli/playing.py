@@ -8,7 +8,7 @@ from arena.cli.flags import flags
 from arena.options.playing import PlayOptions
 
 
-@click.command(short_help="Play against bots in the terminal.")
+@click.command(short_help="Play bots in the terminal.")
 @click.argument("bots", metavar="[BOT]...", nargs=-1)
 @flags(PlayOptions, seats={"usually": "you and the BOTs"})
 def play(bots: tuple[str, ...], **options: Any) -> None:

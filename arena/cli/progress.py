@@ -56,7 +56,10 @@ class Progress:
         """Say how long the bots' declared costs suggest, if that is long."""
         if seconds and seconds >= LONG_SECONDS:
             length = f"{self._at_most}{roughly(seconds)}"
-            self._screen.print(f"By the bots' declared costs, this should take {length}.")
+            self._screen.print(
+                f"By the bots' declared costs, this takes {length} on a fast machine.\n"
+                "A slow or busy one may need two or three times as long."
+            )
             self._has_told_length = True
 
     def advance(self, done: int, note: str = "") -> None:

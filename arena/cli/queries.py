@@ -28,12 +28,12 @@ PAGE_SIZE = 20
 def hands(db: str | None, as_json: bool, **options: Any) -> None:
     """List the hands that pass every filter.
 
-    The bot, version, opponent, position, cards, result and fault describe one seat. With any of
-    them, a row is such a seat, and the street and showdown are those that it reached. With none, a
-    row is a hand, seen from its biggest winner.
+    The filters on seats all describe the same seat. If you give any, a row is such a seat, and
+    --street and --showdown say how far that seat got. Otherwise a row is a hand, seen from its
+    biggest winner.
 
-    The action, facing, holding and --in-position describe one decision of that seat. With any of
-    them, the street is that decision's.
+    The filters on decisions all describe the same decision of that seat. If you give any, --street
+    is the street of that decision.
 
     \b
     arena hands --bot equity --sort result --reverse
@@ -71,11 +71,14 @@ def _print_hands(rows: Iterable["HandRow"]) -> None:
 
 
 @click.command(short_help="Print one hand.")
-@click.argument("hand_id", metavar="ID", type=int)
+@click.argument("hand_id", metavar="HAND", type=int)
 @db_option
 @json_option
 def show(hand_id: int, db: str | None, as_json: bool) -> None:
-    """Print a hand with everyone's cards, and the bots' faults and output."""
+    """Print a stored hand with everyone's cards, and the bots' faults and output.
+
+    HAND is its number, as `arena hands` lists it.
+    """
     from arena._support.database import open_database
     from arena.hands.search.showing import hand_data, hand_text
 

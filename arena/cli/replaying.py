@@ -11,7 +11,7 @@ from arena.options.replaying import ReplayOptions
 _AS_PLAYED = {"usually": "as it was played"}
 
 
-@click.command(short_help="Run a bot again on a stored hand.")
+@click.command(short_help="Rerun it on a stored hand.")
 @click.argument("hand_id", metavar="HAND", type=int)
 @click.argument("bot", required=False)
 @flags(
@@ -22,9 +22,9 @@ _AS_PLAYED = {"usually": "as it was played"}
 def replay(hand_id: int, bot: str | None, as_json: bool, **options: Any) -> None:
     """Give BOT the views of a stored hand, and show its answers and output beside the stored ones.
 
-    It first goes through the match's earlier hands, with the match's random numbers, so an edited
-    file that plays alike answers alike. Without BOT, your bots in the hand run as they are now.
-    Nothing is stored.
+    HAND is the hand's number, as `arena hands` lists it. The bot first goes through the match's
+    earlier hands with the match's random numbers, so only your edits can change its answers.
+    Without BOT, your bots in the hand run as their files are now. Nothing is stored.
 
     \b
     arena replay 57

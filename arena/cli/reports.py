@@ -5,17 +5,25 @@ import click
 from arena.cli.common import db_option, plain
 
 
-@click.command(short_help="Write a report, or learning curves, as one HTML file.")
-@click.option("--out", metavar="FILE", default="report.html", show_default=True)
+@click.command(short_help="Write an HTML report.")
+@click.option(
+    "--out",
+    metavar="FILE",
+    default="report.html",
+    show_default=True,
+    help="Where to write the page.",
+)
 @click.option(
     "--tournament",
     "numbers",
     type=int,
     metavar="N",
     multiple=True,
-    help="Any tournament, comparison, import, tuning or training run. Repeat it to overlay runs.",
+    help="The event to show. May be repeated, to overlay training runs.  [default: the latest]",
 )
-@click.option("--training", is_flag=True, help="The latest runs, even if a tournament is newer.")
+@click.option(
+    "--training", is_flag=True, help="Show the latest training runs, even if a tournament is newer."
+)
 @db_option
 def report(out: str, numbers: tuple[int, ...], training: bool, db: str | None) -> None:
     """Write standings, charts, styles and the biggest hands as a page that works offline.

@@ -10,27 +10,28 @@ from arena._support.words import counted
 from arena.cli.common import json_option, plain, print_json
 from arena.cli.flags import flags
 from arena.options.lab import ReviewOptions
+from arena.options.option import declared
+from arena.options.shared import GameOption
 
 if TYPE_CHECKING:
     from arena.analysis.reviews.leaks import Review
 
 LEAKS_SHOWN = 5
 
+_GAME = declared(GameOption)["game"]  # in place of the filter, which takes no file
 
-@click.command(short_help="Have a judge say what a bot's moves cost.")
+
+@click.command(short_help="Find what its moves cost.")
 @click.argument("player", metavar="[BOT]", required=False)
 @flags(
     ReviewOptions,
-    game={
-        "help": "A name, or a Python file.",
-        "usually": "that of the stored hands, or as in a tournament",
-    },
+    game={"help": _GAME.description, "usually": f"{_GAME.usual}, or that of the stored hands"},
     bot={"help": "Review this player's stored hands."},
 )
-@click.option("--resume", is_flag=True, help="Go on with a BOT's review that was interrupted.")
+@click.option("--resume", is_flag=True, help="Go on with the latest unfinished review of a BOT.")
 @json_option
 def review(player: str | None, resume: bool, as_json: bool, **options: Any) -> None:
-    """Have BOT play a judge, which then says what each of its moves cost, and list its leaks.
+    """Play BOT against a judge, which says what each move cost, and list BOT's costliest habits.
 
     With filters in place of BOT, review stored hands. Those already judged are not judged again.
 

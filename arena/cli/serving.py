@@ -6,20 +6,15 @@ from typing import Literal
 import click
 
 from arena._support.countdown import Countdown
-from arena._support.listening import LOOPBACK, Address, listen
+from arena._support.listening import Address, listen
 from arena.cli.bots import print_check
-from arena.cli.common import db_option, json_option, plain
+from arena.cli.common import address_options, db_option, json_option, plain
 from arena.cli.flags import flags
 from arena.games import GAMES
 from arena.options.option import Given
 from arena.options.shared import ClusterOptions, GameOption, InFlightOption
 
 PORT = 8000
-
-_host_option = click.option("--host", default=LOOPBACK, show_default=True, metavar="ADDRESS")
-_port_option = click.option(
-    "--port", type=click.IntRange(0, 65535), default=PORT, show_default=True, metavar="N"
-)
 
 
 @click.command(short_help="Run the tournament server.")
@@ -29,17 +24,21 @@ _port_option = click.option(
     "games",
     metavar="FILE",
     multiple=True,
-    help="A Python file that defines a game, to offer besides the installed ones.",
+    help="A Python file that defines a game, to offer besides the installed ones. May be repeated.",
 )
-@_host_option
-@_port_option
-@click.option("--url", help="The address that people use, as behind a reverse proxy.")
+@address_options(PORT)
+@click.option(
+    "--url",
+    metavar="URL",
+    help="The address that people use, if the server is behind a reverse proxy.",
+)
 @click.option(
     "--play",
     type=click.Choice(["anyone", "teams", "off"]),
     default="anyone",
     show_default=True,
-    help="Who may sit at a table.",
+    metavar="WHO",
+    help="Who may play against the bots: anyone, teams or off.",
 )
 @click.option(
     "--max-tables",
@@ -47,11 +46,11 @@ _port_option = click.option(
     default=20,
     show_default=True,
     metavar="N",
-    help="For people, at once.",
+    help="The most tables that people may have open at once.",
 )
 @flags(
     ClusterOptions,
-    workers={"help": "For matches.", "usually": "all cores but one, and all for marks"},
+    workers={"usually": "one for each core but one; all cores while marking"},
 )
 @flags(InFlightOption)
 @click.option("--new-token", is_flag=True, help="Revoke the organiser's token, and print another.")
@@ -115,15 +114,19 @@ def serve(
                 run(Server(season, reader, address, play, max_tables, reviews), listener)
 
 
-@click.command(short_help="Upload a bot to a tournament server.")
+@click.command(short_help="Upload a bot to a server.")
 @click.argument("bot")
 @click.option(
-    "--url", envvar="ARENA_URL", help="[default: $ARENA_URL, else from --host and --port]"
+    "--url",
+    envvar="ARENA_URL",
+    metavar="URL",
+    help="The server's address.  [default: $ARENA_URL, else from --host and --port]",
 )
-@_host_option
-@_port_option
-@click.option("--token", envvar="ARENA_TOKEN", help="Your team's.  [default: $ARENA_TOKEN]")
-@click.option("--assignment", metavar="NAME", help="Its number or title.  [default: the first]")
+@address_options(PORT, "The server's host.", "The server's port.")
+@click.option("--token", envvar="ARENA_TOKEN", help="Your team's token.  [default: $ARENA_TOKEN]")
+@click.option(
+    "--assignment", metavar="NAME", help="The assignment's number or title.  [default: the first]"
+)
 @json_option
 def submit(
     bot: str,
@@ -136,7 +139,7 @@ def submit(
 ) -> None:
     """Upload BOT (file.py[:Class], a folder or a zip), and wait for its check.
 
-    A file goes with the modules and data that it uses. Exit 1 means that it was refused.
+    A file goes with the modules and data that it uses. Exits 1 if it is refused.
     """
     from arena.server.season.submitting import submit
 

@@ -24,12 +24,14 @@ _KEYS = {"fold": "f", "check": "x", "call": "c", "all-in": "!"}
 _COLOURS = {"f": "blue", "x": "green", "c": "green", "!": "magenta", "1": "yellow"}
 
 
-@click.command(short_help="Solve a turn or river spot in heads-up no-limit hold'em.")
+@click.command(short_help="Solve a turn or river.")
 @click.argument("board", nargs=-1)
 @flags(SolveOptions)
 @json_option
 def solve(board: tuple[str, ...], as_json: bool, **options: Any) -> None:
-    """Find the equilibrium on a BOARD of four or five cards, and print it as a 13×13 grid.
+    """Solve a spot in heads-up no-limit hold'em, on a BOARD of four or five cards.
+
+    The equilibrium is printed as a 13×13 grid of hole cards.
 
     \b
     arena solve Ks9d7d2c3h --oop '77+, AK, T8s:0.5' --ip 'KQ, KJ, AdQd' --after check

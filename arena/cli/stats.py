@@ -9,7 +9,7 @@ from arena.cli.flags import flags
 from arena.options.hands import Filters
 
 
-@click.command(short_help="Show how each bot plays, and where it loses.")
+@click.command(short_help="Show how each bot plays.")
 @flags(Filters)
 @db_option
 @json_option

@@ -24,9 +24,13 @@ SANDBOX_HINT = (
 )
 
 
-@click.command(short_help="Play a tournament and rank the bots.")
+@click.command(short_help="Play and rank bots.")
 @click.argument("bots", metavar="[BOT]...", nargs=-1)
-@click.option("--config", metavar="FILE", help="The whole event, in TOML or PyPokerGUI's YAML.")
+@click.option(
+    "--config",
+    metavar="FILE",
+    help="Read bots and options from TOML, or from PyPokerGUI's YAML. Flags override it.",
+)
 @flags(TournamentOptions, without=("challenger", "levels"))
 @resume_options("tournament")
 @json_option
@@ -37,7 +41,9 @@ def tournament(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Play a tournament in duplicate, store every hand, and rank the bots.
+    """Play a tournament, store every hand, and rank the bots.
+
+    Each table plays the same deals in every rotation of seats, which takes much of the luck out.
 
     A BOT is [LABEL=]WHAT[,option=value...], where WHAT is a name from `arena bots`,
     file.py[:Class], module:Class, a folder of bots, policy.json, or acpc:COMMAND. With none, every
@@ -69,8 +75,14 @@ def tournament(
         _show(event.leaderboard(), as_json, briefly=not (bots or config or resume or chosen))
 
 
-@click.command(short_help="Show a stored tournament's standings.")
-@click.option("--tournament", "number", type=int, metavar="N", help="[default: the latest]")
+@click.command(short_help="Show stored standings.")
+@click.option(
+    "--tournament",
+    "number",
+    type=int,
+    metavar="N",
+    help="The event to show.  [default: the latest]",
+)
 @flags(RankOption)
 @db_option
 @json_option

@@ -9,7 +9,7 @@ import click
 from arena._support.words import counted
 from arena.cli.common import json_option, plain, print_json, resume_options
 from arena.cli.flags import flags
-from arena.options.lab import TrainOptions
+from arena.options.lab import BOTS_OWN, TrainOptions
 
 if TYPE_CHECKING:
     from arena.lab.training.training import Trained
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 @click.command(short_help="Train a bot that can learn.")
 @click.argument("bot", required=False)
-@flags(TrainOptions, game={"usually": "the bot's"}, seats={"usually": "the bot's"})
-@resume_options("run")
+@flags(TrainOptions, game={"usually": BOTS_OWN}, seats={"usually": BOTS_OWN})
+@resume_options("training run")
 @json_option
 def train(bot: str | None, resume: bool | int, as_json: bool, **options: Any) -> None:
     """Train BOT, and write weights that play as BOT,weights=FILE.

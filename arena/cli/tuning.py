@@ -15,10 +15,10 @@ if TYPE_CHECKING:
     from arena.lab.tuning.tuning import Tuned
 
 
-@click.command(short_help="Search for the best values of a bot's options.")
+@click.command(short_help="Find its best options.")
 @click.argument("bot", required=False)
 @flags(TuneOptions)
-@resume_options("run")
+@resume_options("tuning run")
 @json_option
 def tune(bot: str | None, resume: bool | int, as_json: bool, **options: Any) -> None:
     """Search BOT's options, and measure the best setting against the untuned BOT on fresh deals.
@@ -26,8 +26,9 @@ def tune(bot: str | None, resume: bool | int, as_json: bool, **options: Any) -> 
     \b
     arena tune equity --param value=0:0.6 --param size=0.5/1/2 --against bluffer
 
-    A range is of whole numbers if both its ends are, except for 0:1. `arena report` then draws the
-    search and each option's effect. Exits 1 if a forfeit leaves the lead unknown.
+    If both ends of a range are whole numbers, only whole numbers are tried, except in 0:1.
+    `arena report` then draws the search and each option's effect. Exits 1 if a bot forfeits during
+    the measurement.
     """
     from arena._support.database import db_flag
     from arena.cli.progress import Progress

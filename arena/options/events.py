@@ -11,15 +11,13 @@ from arena.plugins.given import Bots
 FREEZEOUT_HANDS = 1000
 MAX_HANDS = 10**9
 
-_FROM_COSTS = "from the bots' declared costs"
-
 
 class FormatOptions(TypedDict, total=False):
     format: Annotated[
         Literal["round-robin", "gauntlet", "freezeout"] | None,
         Option(
-            "NAME",
-            "round-robin, gauntlet (the first bot against each other) or freezeout.",
+            "FORMAT",
+            "round-robin, gauntlet (the first bot against each of the others) or freezeout.",
             default="round-robin",
         ),
     ]
@@ -27,19 +25,21 @@ class FormatOptions(TypedDict, total=False):
         int | None,
         Option(
             "N",
-            "For each table, all rotations together. In a freezeout, the most in one game.",
+            "The hands at each table, counting every rotation of seats. "
+            "In a freezeout, the most hands in one game.",
             within(1, MAX_HANDS),
-            usually=f"{_FROM_COSTS}; {FREEZEOUT_HANDS} in a freezeout",
+            usually=f"{shared.FROM_COSTS}; {FREEZEOUT_HANDS} in a freezeout",
         ),
     ]
     games: Annotated[
-        int | None, Option("N", "Freezeouts for each table.", within(1, 10**6), usually=_FROM_COSTS)
+        int | None,
+        Option("N", "The freezeouts at each table.", within(1, 10**6), usually=shared.FROM_COSTS),
     ]
     level_hands: Annotated[
         int | None,
         Option(
             "N",
-            "A freezeout's blinds double this often; 0 for never.",
+            "Double a freezeout's blinds every N hands, or never if N is 0.",
             within(0, MAX_HANDS - 1),
             20,
         ),
@@ -51,14 +51,14 @@ class SureOptions(TypedDict, total=False):
         bool | None,
         Option(
             help="Spend hands where first place is in doubt, and stop once it is sure. "
-            "--hands is then the most for a table.",
+            "--hands is then the most at a table.",
             read=yes_or_no,
             default=False,
         ),
     ]
     sure_places: Annotated[
         int | None,
-        Option("N", "With --until-sure: settle so many places from the top.", values.from_one, 1),
+        Option("N", "With --until-sure: settle the first N places.", values.from_one, 1),
     ]
 
 
@@ -83,7 +83,13 @@ class SettingOptions(
     """All that is stored with a tournament."""
 
     challenger: Annotated[
-        str | None, Option("LABEL", "Who runs a gauntlet.", text, usually="the first bot")
+        str | None,
+        Option(
+            "LABEL",
+            "The bot that plays all the others in a gauntlet.",
+            text,
+            usually="the first bot",
+        ),
     ]
     levels: Annotated[
         Sequence[Mapping[str, object]] | None,
@@ -111,19 +117,21 @@ class TournamentOptions(ConfigOptions, total=False):
 class _ComparisonOptions(TypedDict, total=False):
     against: Annotated[
         Bots | None,
-        Option("BOT", "All play it, not each other.", bots, (), repeats=True),
+        Option(
+            "BOT", "An opponent that they all play, in place of each other.", bots, (), repeats=True
+        ),
     ]
     margin: Annotated[
         float | None,
-        Option("BB/100", "A lead too small to matter, in the game's own unit.", default=0),
+        Option("BB/100", "A lead that is too small to matter, in the game's own unit.", default=0),
     ]
     hands: Annotated[
         int | None,
         Option(
             "N",
-            "The most to play, at all tables together.",
+            "The most hands to play, at all tables together.",
             within(1, MAX_HANDS),
-            usually=_FROM_COSTS,
+            usually=shared.FROM_COSTS,
         ),
     ]
 
@@ -131,9 +139,15 @@ class _ComparisonOptions(TypedDict, total=False):
 class _AdaptingOptions(TypedDict, total=False):
     adapts: Annotated[
         bool | None,
-        Option(help="Judge whole matches, not deals.", read=yes_or_no, usually="if a bot adapts"),
+        Option(
+            help="Measure whole matches and not single deals, as bots that adapt need.",
+            read=yes_or_no,
+            usually="if a bot adapts",
+        ),
     ]
-    match_deals: Annotated[int | None, Option("N", "For bots that adapt.", default=200)]
+    match_deals: Annotated[
+        int | None, Option("N", "The deals in one match, for bots that adapt.", default=200)
+    ]
 
 
 class RunningOptions(

@@ -31,7 +31,8 @@ class _MarkOptions(TypedDict, total=False):
         float | Sequence[float] | None,
         Option(
             "BB/100",
-            "What an entry must win, in the game's own unit: one for all baselines, or one each.",
+            "What an entry must win, in the game's own unit. Give one for all baselines, "
+            "or one for each.",
             _pass_marks,
             0,
             repeats=True,
@@ -39,15 +40,23 @@ class _MarkOptions(TypedDict, total=False):
     ]
     hands: Annotated[
         int | None,
-        Option("N", "The most for an entry against each baseline.", within(1, MAX_HANDS), HANDS),
+        Option(
+            "N",
+            "The most hands that an entry plays against each baseline.",
+            within(1, MAX_HANDS),
+            HANDS,
+        ),
     ]
-    out: Annotated[shared.File | None, Option("FILE", "For the marks.", default="marks.csv")]
+    out: Annotated[
+        shared.File | None, Option("FILE", "Where to write the marks.", default="marks.csv")
+    ]
     feedback: Annotated[
-        shared.File | None, Option("FOLDER", "For each entry's page.", default="feedback")
+        shared.File | None,
+        Option("FOLDER", "Where to write each entry's page.", default="feedback"),
     ]
     judge: Annotated[
         BotLike | None,
-        Option("BOT", "Have it review each entry's first hands, for the page. Slower."),
+        Option("BOT", "A judge to review each entry's first hands for its page. Slower."),
     ]
 
 

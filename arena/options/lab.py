@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Literal, TypedDict
 
 from arena.options import shared
-from arena.options.events import MAX_HANDS
+from arena.options.events import MAX_HANDS, RunningOptions
 from arena.options.hands import HandFilters
 from arena.options.option import Option
 from arena.options.values import bots, from_one, within, yes_or_no
@@ -16,7 +16,7 @@ SOLVER_TARGETS = {4: 1.5, 5: 0.5}  # percent of the pot, by the size of the boar
 Listed = str | Sequence[str]  # a text with commas, or its parts
 Sizes = str | float | Sequence[str | float]
 
-_BOTS_OWN = "the bot's"
+BOTS_OWN = "the bot's own"
 
 
 class CheckOptions(
@@ -28,27 +28,46 @@ class CheckOptions(
 class _PlanOptions(TypedDict, total=False):
     against: Annotated[
         Bots | None,
-        Option("BOT", "An opponent, or self.", bots, usually=_BOTS_OWN, repeats=True),
+        Option(
+            "BOT",
+            "An opponent to train against, or the word self.",
+            bots,
+            usually=BOTS_OWN,
+            repeats=True,
+        ),
     ]
     test_against: Annotated[
         Bots | None,
-        Option("BOT", "For a frozen copy to play.", bots, usually="the opponents", repeats=True),
+        Option(
+            "BOT",
+            "An opponent in the tests at each checkpoint.",
+            bots,
+            usually="those of --against",
+            repeats=True,
+        ),
     ]
-    hands: Annotated[int | None, Option("N", "To train on.", usually=_BOTS_OWN)]
+    hands: Annotated[int | None, Option("N", "The hands to train on.", usually=BOTS_OWN)]
     every: Annotated[
-        int | None, Option("N", "Hands between checkpoints.", usually="a tenth of them")
+        int | None, Option("N", "The hands between checkpoints.", usually="a tenth of --hands")
     ]
     test_hands: Annotated[
         int | None,
         Option(
-            "N", "For a frozen copy against each opponent, at each checkpoint.", usually=_BOTS_OWN
+            "N",
+            "The hands that a frozen copy, which does not learn, plays against each opponent "
+            "at each checkpoint.",
+            usually=BOTS_OWN,
         ),
     ]
     keep_hands: Annotated[
         bool | None,
-        Option("", "Store the training hands, as well as the tests'.", yes_or_no, True, "keep"),
+        Option(
+            "", "Store the training hands too, and not only the tests.", yes_or_no, True, "keep"
+        ),
     ]
-    out: Annotated[shared.File | None, Option("FILE", "For the weights.", usually="LABEL.npz")]
+    out: Annotated[
+        shared.File | None, Option("FILE", "Where to write the weights.", usually="LABEL.npz")
+    ]
 
 
 class TrainOptions(_PlanOptions, shared.MatchOptions, shared.ClusterOptions, shared.DatabaseOption):
@@ -62,33 +81,38 @@ class ResponseOptions(TypedDict, total=False):
         int | None,
         Option(
             "N",
-            "For local best response, or in a small game to sample a bot that does not publish.",
-            usually=f"from the bot's declared cost; {SAMPLED_HANDS} for a sample",
+            "The hands to play. A small game needs them only if the bot does not publish "
+            "its strategy.",
+            usually=f"by the bot's declared cost; {SAMPLED_HANDS} in a small game",
         ),
     ]
     first_street: Annotated[
         Literal["preflop", "flop", "turn", "river"] | None,
         Option(
-            "NAME",
-            "The response only checks and calls until then: preflop, flop, turn or river.",
+            "STREET",
+            "The response only checks and calls before this street: preflop, flop, turn or river.",
             default="flop",
         ),
     ]
     bets: Annotated[
         Literal["pot", "many"] | None,
-        Option("SIZES", "Of its bets, beside all-in: pot, or many for 55 sizes.", default="pot"),
+        Option(
+            "SIZES", "The response's bets besides all-in: pot, or many for 55 sizes.", default="pot"
+        ),
     ]
     samples: Annotated[
         int | None,
         Option(
             "N",
-            "In hold'em, the hands that a bot which does not publish is asked how it would play.",
+            "In hold'em, how many pairs of hole cards to ask the bot about at each decision, "
+            "if it does not publish its strategy.",
             within(1, 100_000),
             usually="all 1326, or fewer for a slow bot",
         ),
     ]
     policy_out: Annotated[
-        shared.File | None, Option("FILE", "In a small game, write its strategy as JSON.")
+        shared.File | None,
+        Option("FILE", "In a small game, write the bot's strategy here, as JSON."),
     ]
 
 
@@ -97,16 +121,19 @@ class ExploitOptions(
     ResponseOptions,
     shared.StakeOptions,
     shared.SeedOption,
-    shared.WorkersOption,
     shared.IsolationOption,
     shared.LimitOptions,
+    shared.WorkersOption,
 ):
     """The options of `arena exploit`."""
 
 
 class JudgeOption(TypedDict, total=False):
     judge: Annotated[
-        BotLike | None, Option("BOT", "A bot that has a method `judge`.", usually="the game's own")
+        BotLike | None,
+        Option(
+            "BOT", "The bot that values each move, by its method `judge`.", usually="the game's own"
+        ),
     ]
 
 
@@ -115,12 +142,15 @@ class _ReviewedHands(TypedDict, total=False):
         int | None,
         Option(
             "N",
-            "To play, or the most stored ones to review.",
+            "The hands to play, or the most stored hands to review.",
             within(1, MAX_HANDS),
-            usually="from the bots' declared costs, or all",
+            usually=f"{shared.FROM_COSTS}, or all stored ones",
         ),
     ]
-    tournament: Annotated[int | None, Option("N", "Whose stored hands to review, or to resume.")]
+    tournament: Annotated[
+        int | None,
+        Option("N", "Review this event's stored hands. With --resume: go on with this one."),
+    ]
 
 
 class ReviewOptions(
@@ -129,23 +159,25 @@ class ReviewOptions(
     shared.StakeOptions,
     shared.SeedOption,
     HandFilters,
-    shared.WorkersOption,
-    shared.InFlightOption,
-    shared.TokenCapOption,
     shared.IsolationOption,
     shared.LimitOptions,
-    shared.DatabaseOption,
+    RunningOptions,
 ):
     """The options of `arena review`."""
 
 
 class _HandOptions(TypedDict, total=False):
     hand: Annotated[
-        int | None, Option("ID", "Start from a stored hand, with the judge's ranges.", from_one)
+        int | None,
+        Option(
+            "HAND", "Start from the stored hand with this number, and the judge's ranges.", from_one
+        ),
     ]
     street: Annotated[
         Literal["turn", "river"] | None,
-        Option("NAME", "Of that hand: turn or river.", usually="the last with a move"),
+        Option(
+            "STREET", "With --hand: start on the turn or the river.", usually="the last with a move"
+        ),
     ]
 
 
@@ -154,32 +186,51 @@ class StoredSpotOptions(_HandOptions, JudgeOption, shared.DatabaseOption):
 
 
 class _ProblemOptions(TypedDict, total=False):
-    oop: Annotated[Listed | None, Option("RANGE", "Of the player who acts first.", default="any")]
-    ip: Annotated[Listed | None, Option("RANGE", "Of the other player.", default="any")]
+    oop: Annotated[
+        Listed | None,
+        Option(
+            "RANGE",
+            "The hands of the player who is out of position, and acts first.",
+            default="any",
+        ),
+    ]
+    ip: Annotated[
+        Listed | None, Option("RANGE", "The hands of the player who is in position.", default="any")
+    ]
     pot: Annotated[
-        int | str | None, Option("CHIPS", "At the start of the spot.", within(1, 10**9), 100)
+        int | str | None,
+        Option("CHIPS", "The pot at the start of the spot.", within(1, 10**9), 100),
     ]
     stack: Annotated[
         int | str | Sequence[int] | None,
-        Option("CHIPS", "Behind: 400, or 400/650.", usually="four pots"),
+        Option(
+            "CHIPS",
+            "Each player's chips, or both stacks as in 400/650. The smaller counts.",
+            usually="four pots",
+        ),
     ]
     bets: Annotated[
-        Sizes | None, Option("SIZES", "In pots, beside all-in, or none.", default="0.5,1")
+        Sizes | None,
+        Option("SIZES", "The bets besides all-in, as shares of the pot, or none.", default="0.5,1"),
     ]
-    raises: Annotated[Sizes | None, Option("SIZES", "Likewise, for a first raise.", default="1")]
+    raises: Annotated[
+        Sizes | None,
+        Option("SIZES", "The sizes of a first raise, written like --bets.", default="1"),
+    ]
     after: Annotated[
-        Listed | None, Option("MOVES", "Show a later node, as in 'check, bet 50'.", default="")
+        Listed | None,
+        Option("MOVES", "Show the strategy after these moves, as in 'check, bet 50'.", default=""),
     ]
     target: Annotated[
         float | str | None,
         Option(
             "PERCENT",
-            "The exploitability to stop at.",
+            "Stop at this exploitability, in percent of the pot.",
             usually=f"{SOLVER_TARGETS[5]} on the river, {SOLVER_TARGETS[4]} on the turn",
         ),
     ]
     iterations: Annotated[
-        int | str | None, Option("N", "The most to run.", within(1, 100_000), 1000)
+        int | str | None, Option("N", "The most iterations to run.", within(1, 100_000), 1000)
     ]
 
 
@@ -188,11 +239,16 @@ class SolveOptions(_ProblemOptions, StoredSpotOptions):
 
 
 class SpotOptions(shared.RuleOptions, total=False):
-    board: Annotated[str | Sequence[str] | None, Option("CARDS", "As far as it has been dealt.")]
+    board: Annotated[
+        str | Sequence[str] | None, Option("CARDS", "The board, as far as it has been dealt.")
+    ]
     stacks: Annotated[
-        Sequence[int | str] | None, Option("CHIPS", "By position, if they are not all `stack`.")
+        Sequence[int | str] | None,
+        Option("CHIPS", "Each position's chips, if they are not all `stack`."),
     ]
 
 
 class HandOptions(SpotOptions, shared.SeedOption, total=False):
-    holes: Annotated[Sequence[str | Sequence[str]] | None, Option("CARDS", "By position.")]
+    holes: Annotated[
+        Sequence[str | Sequence[str]] | None, Option("CARDS", "Each position's hole cards.")
+    ]

@@ -19,7 +19,7 @@ class PlayOptions(shared.RuleOptions, SeatingOptions, shared.DatabaseOption, tot
         int | None,
         Option(
             "N",
-            "The most to play.",
+            "The most hands to play.",
             within(1, MAX_SESSION_HANDS),
             MAX_SESSION_HANDS,
             "until you quit",
@@ -30,7 +30,7 @@ class PlayOptions(shared.RuleOptions, SeatingOptions, shared.DatabaseOption, tot
 class GuiOptions(
     shared.GameOption, shared.SeatsOption, shared.StakeOptions, SeatingOptions, total=False
 ):
-    hands: Annotated[int | None, Option("N", "The most in one game.", default=100)]
+    hands: Annotated[int | None, Option("N", "The most hands in one game.", default=100)]
     fresh_stacks: Annotated[
         bool | None, Option("", "Reset the stacks after every hand.", yes_or_no, False)
     ]

@@ -15,6 +15,7 @@ Blinds = tuple[int, int] | list[int] | str
 Ranking = Literal["winnings", "adjusted", "head-to-head"]
 
 IN_FLIGHT = 16
+FROM_COSTS = "by the bots' declared costs"
 
 _LIMITS = Limits()
 
@@ -34,7 +35,7 @@ class GameOption(TypedDict, total=False):
     game: Annotated[
         File | None,
         Option(
-            "NAME",
+            "GAME",
             "A game from `arena games`, or a Python file that defines one.",
             _game,
             DEFAULT_GAME,
@@ -43,22 +44,27 @@ class GameOption(TypedDict, total=False):
 
 
 class SeatsOption(TypedDict, total=False):
-    seats: Annotated[int | None, Option("N", "At each table.", whole_number, 2)]
+    seats: Annotated[int | None, Option("N", "The players at each table.", whole_number, 2)]
 
 
 class StakeOptions(TypedDict, total=False):
     stack: Annotated[
-        int | str | None, Option("CHIPS", "Chips, or big blinds as in 50bb.", default="100bb")
+        int | str | None,
+        Option("CHIPS", "Each player's chips, or big blinds as in 50bb.", default="100bb"),
     ]
     blinds: Annotated[
         Blinds | None,
-        Option("SMALL/BIG", "In chips.", lambda _, value: values.blinds(value), "5/10"),
+        Option(
+            "SMALL/BIG", "The two blinds, in chips.", lambda _, value: values.blinds(value), "5/10"
+        ),
     ]
-    ante: Annotated[int | None, Option("CHIPS", "From each player.", whole_number, 0)]
+    ante: Annotated[
+        int | None, Option("CHIPS", "The ante that each player posts.", whole_number, 0)
+    ]
 
 
 class DealerOption(TypedDict, total=False):
-    dealer: Annotated[str | None, Option("NAME", _dealers, text, usually="the first")]
+    dealer: Annotated[str | None, Option("NAME", _dealers, text, usually="the first of these")]
 
 
 class RuleOptions(GameOption, SeatsOption, StakeOptions, DealerOption):
@@ -75,13 +81,13 @@ class SeedOption(TypedDict, total=False):
 class IsolationOption(TypedDict, total=False):
     isolation: Annotated[
         Literal["auto", "none", "process", "sandbox"] | None,
-        Option("LEVEL", "auto, none, process or sandbox.", default="auto"),
+        Option("LEVEL", "Where bots run: auto, none, process or sandbox.", default="auto"),
     ]
 
 
 class TimeLimitOption(TypedDict, total=False):
     time_limit: Annotated[
-        float | None, Option("SECONDS", "For a decision.", seconds, _LIMITS.time_limit)
+        float | None, Option("SECONDS", "The time for one decision.", seconds, _LIMITS.time_limit)
     ]
 
 
@@ -89,10 +95,11 @@ class LimitOptions(TimeLimitOption, total=False):
     """What an isolated bot may use."""
 
     load_time: Annotated[
-        float | None, Option("SECONDS", "For starting.", seconds, _LIMITS.load_time)
+        float | None, Option("SECONDS", "The time for a bot to start.", seconds, _LIMITS.load_time)
     ]
     memory_limit: Annotated[
-        int | None, Option("MB", "For each bot.", within(64, 2**24), _LIMITS.memory_limit)
+        int | None,
+        Option("MB", "The memory for each bot.", within(64, 2**24), _LIMITS.memory_limit),
     ]
 
 
@@ -101,9 +108,9 @@ class MatchLimitOptions(LimitOptions, total=False):
         float | None,
         Option(
             "SECONDS",
-            "For a match.",
+            "The time for all of a bot's decisions in one match.",
             seconds,
-            usually="ten time limits, and half of one for each hand",
+            usually="ten time limits, plus half of one for each hand",
         ),
     ]
 
@@ -128,7 +135,7 @@ class RankOption(TypedDict, total=False):
         Ranking | None,
         Option(
             "FIGURE",
-            "winnings, adjusted (with the luck taken out), or head-to-head (who beats whom).",
+            "Rank by winnings, adjusted (with luck taken out), or head-to-head (who beats whom).",
             default="winnings",
         ),
     ]
@@ -137,20 +144,29 @@ class RankOption(TypedDict, total=False):
 class WorkersOption(TypedDict, total=False):
     workers: Annotated[
         int | None,
-        Option("N", "Processes that play at once.", usually="one a core; 1 with --isolation none"),
+        Option(
+            "N",
+            "How many processes play at once.",
+            usually="one for each core; 1 with --isolation none",
+        ),
     ]
 
 
 class ClusterOptions(WorkersOption, total=False):
     scheduler: Annotated[
-        str | None, Option("ADDRESS", "A Dask cluster's, to use in place of this machine.")
+        str | None, Option("ADDRESS", "Play on a Dask cluster, by its scheduler's address.")
     ]
 
 
 class InFlightOption(TypedDict, total=False):
     in_flight: Annotated[
         int | None,
-        Option("N", "Matches at once on a worker, where a bot `waits`.", within(1, 100), IN_FLIGHT),
+        Option(
+            "N",
+            "How many matches a worker plays at once, if a bot in them `waits`.",
+            within(1, 100),
+            IN_FLIGHT,
+        ),
     ]
 
 
@@ -159,9 +175,10 @@ class TokenCapOption(TypedDict, total=False):
         int | None,
         Option(
             "N",
-            "Stop once metered bots, such as llm, have used this many tokens in the whole event.",
+            "Stop once bots that pay for their answers, such as llm, have used this many tokens "
+            "in the whole event.",
             within(1, 10**15),
-            usually="none; with --resume, the last one",
+            usually="no cap; with --resume, the last one given",
         ),
     ]
 
@@ -169,5 +186,5 @@ class TokenCapOption(TypedDict, total=False):
 class DatabaseOption(TypedDict, total=False):
     db: Annotated[
         File | None,
-        Option("PATH", "The database, or its URL.", usually="$ARENA_DB, else ./arena.db"),
+        Option("PATH", "The database's file or URL.", usually="$ARENA_DB, else ./arena.db"),
     ]

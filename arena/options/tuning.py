@@ -8,6 +8,7 @@ from typing import Annotated, Any, NamedTuple, TypedDict
 from arena.errors import ArenaError
 from arena.options.events import MAX_HANDS, VersionOptions
 from arena.options.option import Option
+from arena.options.shared import FROM_COSTS
 from arena.options.values import bots, within
 from arena.plugins.given import Bots
 from arena.plugins.spec import OptionValue
@@ -81,22 +82,23 @@ class _SearchOptions(TypedDict, total=False):
         Parameters | None,
         Option(
             "NAME=VALUES",
-            "An option to tune: LOW:HIGH, or a/b/c for a choice.",
+            "An option to tune, with a range as in size=0.5:2, or choices as in size=1/2/4.",
             parameters,
             (),
             repeats=True,
         ),
     ]
     against: Annotated[
-        Bots | None, Option("BOT", "An opponent.", bots, (), "the untuned bot", repeats=True)
+        Bots | None,
+        Option("BOT", "An opponent to tune against.", bots, (), "the untuned bot", repeats=True),
     ]
     hands: Annotated[
         int | None,
         Option(
             "N",
-            "In all, for the search and for measuring its winner.",
+            "The hands in all, for the search and for measuring its winner.",
             within(1, MAX_HANDS),
-            usually="from the bots' declared costs",
+            usually=FROM_COSTS,
         ),
     ]
 

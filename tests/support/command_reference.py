@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from arena.cli import main
+from arena.cli import JOBS, main
 
 PAGE = Path(__file__).parents[2] / "docs/reference/commands.md"
 
@@ -17,14 +17,21 @@ HEADING = """\
 
 This page has what `arena COMMAND --help` prints. In [Python](python.md) and in a
 [config file](../guides/tournaments.md), `--time-limit` is written `time_limit`.
+The [glossary](glossary.md) explains the words.
+
+Results go to standard output, and progress and warnings to standard error. Every command exits 0
+for success, 1 for a failed check, 2 for bad input and 130 for Ctrl-C.
 """
 
 
 def reference():
-    names = sorted(main.commands)
-    index = [f"| [`{name}`](#arena-{name}) | {main.commands[name].short_help} |" for name in names]
-    parts = ["\n".join([HEADING, "| Command | |", "|---|---|", *index]), *map(_section, names)]
-    return "\n\n".join(parts) + "\n"
+    index = [
+        f"| {'' if number else job} | [`{x.name}`](#arena-{x.name}) | {x.short_help} |"
+        for job, commands in JOBS.items()
+        for number, x in enumerate(commands)
+    ]
+    top = "\n".join([HEADING, "| Job | Command | |", "|---|---|---|", *index])
+    return "\n\n".join([top, *map(_section, sorted(main.commands))]) + "\n"
 
 
 def _section(name):

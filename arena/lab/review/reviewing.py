@@ -13,7 +13,7 @@ from arena._support.database import database_files, db_flag, open_database
 from arena._support.words import counted
 from arena.analysis.reviews.leaks import Review, review_of
 from arena.engine.workers.local import all_cores
-from arena.engine.workers.pool import Pool, pool_of
+from arena.engine.workers.pool import Pool, Workers, pool_of
 from arena.errors import ArenaError
 from arena.games import GAMES
 from arena.hands.search.filters import hand_filter
@@ -58,11 +58,9 @@ class Reviewing:
 
     def run(self, on_hands: Callable[[int], object] = id) -> Review:
         """Review the hands, and call `on_hands` with how many are done."""
-        usual = 1 if self._judge.isolation.level == "none" else all_cores()
-        jobs = max(1, ceil((self.hands - self.done) / FIRST_JOB))
         is_metered = bool(self._event and self._event.is_metered)
         try:
-            with pool_of(min(self._workers or usual, jobs), threaded=is_metered) as pool:
+            with pool_of(self._usable_workers(), threaded=is_metered) as pool:
                 if self._event:
                     self._play(self._event, pool, on_hands)
                 seats = self._seats()
@@ -77,6 +75,14 @@ class Reviewing:
             raise ArenaError(f"{label} can judge none of these hands: {reasons}.")
         seed = self._event.settings.seed if self._event else None
         return replace(review, judge=label, skipped=dict(self.skipped.most_common()), seed=seed)
+
+    def _usable_workers(self) -> Workers:
+        """Choose the cluster, or else no more processes than there are jobs."""
+        if isinstance(self._workers, str):
+            return self._workers
+        usual = 1 if self._judge.isolation.level == "none" else all_cores()
+        jobs = max(1, ceil((self.hands - self.done) / FIRST_JOB))
+        return min(self._workers or usual, jobs)
 
     def _seats(self) -> dict[tuple[int, int], bool]:
         return seats_to_review(self._database, self._where, self._judge.spec.version, self.hands)
@@ -124,7 +130,7 @@ def prepared(
     """Yield a review that is checked, with no hand dealt or judged."""
     options = Given(ReviewOptions, given, "A review has no option")
     options.update(Given(GameOption, options.among(GameOption)))  # which may be a file
-    options["workers"] = check_workers(options["workers"])
+    options["workers"] = check_workers(options["workers"], options["scheduler"])
     if player is None and resume is False:
         _refuse(options.among(StakeOptions, SeedOption), "Stored hands are played already")
         if not options.among(Filters):

@@ -1,11 +1,14 @@
 import json
+import re
 import shlex
 import subprocess
 import sys
 from pathlib import Path
 
+import click
 import pytest
 
+from arena.cli import main
 from tests.support.bots import native, write
 from tests.support.commands import sql, start
 
@@ -114,6 +117,21 @@ def test_users_files_in_the_current_folder_shadow_nothing_of_ours():
     errors = run.communicate()[1]
     assert run.returncode == 0, errors
     assert sql("SELECT count(*) FROM faults") == [(0,)]
+
+
+def test_help_lists_every_command_by_job_on_one_screen(cli):
+    lines = cli("--help").stdout.splitlines()
+    assert len(lines) < 24
+    assert max(map(len, lines)) < 80
+    listed = re.findall(r"  (\w+)  +([A-Z][^.]+\.)", "\n".join(lines))
+    assert dict(listed) == {name: command.short_help for name, command in main.commands.items()}
+
+
+def test_every_flag_is_explained_in_a_sentence():
+    for command in main.commands.values():
+        for flag in (x for x in command.params if isinstance(x, click.Option)):
+            words = flag.get_help_record(click.Context(command))[1].partition("  [")[0]
+            assert words.endswith("."), f"{command.name} {flag.name}"
 
 
 def test_help_imports_nothing_heavy():

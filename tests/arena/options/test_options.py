@@ -105,8 +105,10 @@ def test_every_command_shows_the_one_default():
         for option in command.params
         if option.name == "time_limit"
     }
-    assert shown.pop("replay")[1] == "For a decision.  [default: as it was played]"
-    assert {*shown.values()} == {("--time-limit SECONDS", "For a decision.  [default: 2]")}
+    assert shown.pop("replay")[1] == "The time for one decision.  [default: as it was played]"
+    assert {*shown.values()} == {
+        ("--time-limit SECONDS", "The time for one decision.  [default: 2]")
+    }
 
 
 def test_a_bot_does_not_wait_for_the_options_to_load():

@@ -97,6 +97,14 @@ def test_tuning_comes_to_the_same_answer(cluster):
     assert hands_of() == hands_of("here.db")
 
 
+def test_a_review_comes_to_the_same_answer(cluster):
+    options = {"game": "kuhn", "hands": 20, "seed": 1}
+    before = cluster.jobs_done()
+    there = arena.review("random", scheduler=cluster.address, **options)
+    wait_until(lambda: cluster.jobs_done() > before)
+    assert there == arena.review("random", db="here.db", workers=1, **options)
+
+
 def test_a_function_travels_with_the_file_that_it_names(cluster):
     def thrifty(view):
         return arena.CALL if view.to_call <= int(Path("price.txt").read_text()) else arena.FOLD
