@@ -40,13 +40,18 @@ def pytest_runtest_setup():
     sitecustomize.restart_seeds()
     random.seed(0)
     np.random.seed(0)
+    np.random.bit_generator.randbits = random.Random(0).getrandbits  # what default_rng() draws on
 
 
 @pytest.fixture(autouse=True)
 def _seeded_generators(monkeypatch):
-    """Seed a bot that a test builds itself, and the spot checks of a published strategy."""
-    for module in ("arena.bot", "arena.engine.luck.publisher"):
-        monkeypatch.setattr(f"{module}.Random", lambda seed=0: random.Random(seed))
+    """Seed a bot or a hand that a test builds itself, and the checks of a published strategy."""
+
+    def seeded(seed=None):
+        return random.Random(0 if seed is None else seed)
+
+    for module in ("arena.bot", "arena.engine.luck.publisher", "arena.lab.dealing"):
+        monkeypatch.setattr(f"{module}.Random", seeded)
 
 
 def pytest_addoption(parser):

@@ -33,3 +33,8 @@ def visiting(browser, url, refusals=(), **options):
         page.on("dialog", lambda dialog: (surprises.append(dialog.message), dialog.dismiss()))
         yield page
     assert not surprises, surprises
+
+
+def replay_to_the_end(page):
+    page.wait_for_selector("#log li", state="attached")  # until then the buttons do nothing
+    page.click("#last")

@@ -11,6 +11,7 @@ import pytest
 from arena.cli import main
 from tests.support.bots import native, write
 from tests.support.commands import sql, start
+from tests.support.figures import as_rounded
 
 
 def test_the_real_command_plays_a_new_bot_in_its_own_process_and_stores_every_hand(cli):
@@ -21,7 +22,7 @@ def test_the_real_command_plays_a_new_bot_in_its_own_process_and_stores_every_ha
     board = json.loads(printed)
     assert (board["finished"], [row["faults"] for row in board["standings"]]) == (True, [0, 0])
     stored = dict(sql("SELECT bot, sum(won_bb) / 2 FROM results GROUP BY bot"))
-    assert {row["bot"]: row["bb_per_100"] for row in board["standings"]} == pytest.approx(stored)
+    assert {row["bot"]: row["bb_per_100"] for row in board["standings"]} == as_rounded(stored)
     assert sql("SELECT count(*) FROM hands") == [(200,)]
 
 

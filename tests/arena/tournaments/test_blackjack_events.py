@@ -12,6 +12,7 @@ from arena import ArenaError
 from bots.flat17 import Flat17
 from tests.support.bots import write
 from tests.support.commands import by_label, sql
+from tests.support.figures import as_rounded
 
 BLACKJACK = {"game": "blackjack", "seed": 1, "workers": 1}
 STORY = """\
@@ -63,10 +64,10 @@ def rates(db, event):
 def test_standings_are_real_winnings_and_leads_are_their_differences(mixed, event):
     board = arena.read_leaderboard(mixed, tournament=event, rank_by="adjusted")
     real = rates(mixed, event)
-    assert {row.bot: row.bb_per_100 for row in board.standings} == pytest.approx(real)
+    assert {row.bot: row.bb_per_100 for row in board.standings} == as_rounded(real)
     assert (board.ranked_by, board.standings[0].adjusted_bb_per_100) == ("winnings", None)
     lead = board.crosstable["optimal"]["flat17"].lead
-    assert lead == pytest.approx(real["optimal"] - real["flat17"])
+    assert lead == as_rounded(real["optimal"] - real["flat17"])
     assert lead != 0 != sum(real.values())
 
 
@@ -74,7 +75,7 @@ def test_a_gauntlet_is_not_corrected_as_if_bots_paid_each_other():
     bots = ["optimal", "a=flat17", "b=flat17"]
     board = arena.run_tournament(bots, format="gauntlet", hands=200, **BLACKJACK)
     assert not board.corrected
-    assert {x.bot: x.bb_per_100 for x in board.standings} == pytest.approx(rates("arena.db", 1))
+    assert {x.bot: x.bb_per_100 for x in board.standings} == as_rounded(rates("arena.db", 1))
 
 
 def test_one_bot_may_play_alone_and_another_join_it(cli):
@@ -90,8 +91,8 @@ def test_a_comparison_gives_the_difference(table):
     result = arena.compare("optimal", "b=flat17", hands=80, **table, **BLACKJACK)
     real = rates("arena.db", 1)
     assert result.bb_per_100 == result.adjusted_bb_per_100 != 0
-    assert result.bb_per_100 == pytest.approx(real["optimal"] - real["b"])
-    assert by_label(arena.read_leaderboard())["b"].bb_per_100 == pytest.approx(real["b"])
+    assert result.bb_per_100 == as_rounded(real["optimal"] - real["b"])
+    assert by_label(arena.read_leaderboard())["b"].bb_per_100 == as_rounded(real["b"])
 
 
 @pytest.mark.parametrize("isolation", ["none", "process"])
@@ -141,7 +142,7 @@ def test_statistics(mixed, cli):
     (row,) = arena.read_stats(mixed, tournament=1, bot="flat17")
     seats = "FROM results WHERE event_id = 1 AND bot = 'flat17'"
     counted = sql(f"SELECT avg(won > 0), avg(won = 0), 100 * avg(won) {seats}", db=mixed)
-    assert [(row["won"], row["pushed"], row["bb_per_100"])] == [pytest.approx(counted[0])]
+    assert [(row["won"], row["pushed"], row["bb_per_100"])] == [as_rounded(counted[0])]
     moves = seats.replace("results", "results JOIN actions USING (hand_id, position)")
     hits = sql(f"SELECT sum(kind = 'hit'), count(*) {moves}", db=mixed)
     assert hits == [(row["hit_times"], row["hit_chances"])]

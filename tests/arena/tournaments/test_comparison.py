@@ -10,6 +10,7 @@ from benchmarks.tuning import threshold_value
 from tests.arena.analysis.reports.reading import sections, words
 from tests.support.bots import native, stock, write
 from tests.support.commands import sql
+from tests.support.figures import as_rounded
 
 
 def verdict(cli, *arguments, status):
@@ -44,7 +45,7 @@ def test_against_others_the_lead_is_the_difference_in_winnings():
     result = compare("a=equity", "b=equity,size=0.7", workers=1, **options)
     rates = dict(sql("SELECT bot, 100 * avg(won_bb) FROM results GROUP BY bot"))
     assert result.hands == 1200
-    assert result.bb_per_100 == pytest.approx(rates["a"] - rates["b"])
+    assert result.bb_per_100 == as_rounded(rates["a"] - rates["b"])
     assert result.bb_per_100 != 0
 
 
@@ -130,7 +131,7 @@ def test_versions_share_one_fit_of_the_luck_and_read_as_they_were_judged(adaptin
         a, b = rows[pair.a], rows[pair.b]
         lead = a.adjusted_bb_per_100 - b.adjusted_bb_per_100
         assert pair.adjusted_bb_per_100 == pytest.approx(lead, abs=1e-6)
-        assert pair.bb_per_100 == pytest.approx(a.bb_per_100 - b.bb_per_100)
+        assert pair.bb_per_100 == as_rounded(a.bb_per_100 - b.bb_per_100)
         are_twins = "bluffer" not in (pair.a, pair.b)
         assert (abs(lead) < 1e-6) == (abs(lead - pair.bb_per_100) < 1e-6) == are_twins
     assert len(result.to_csv().splitlines()) == 4

@@ -12,6 +12,7 @@ from arena.analysis.leaderboards.verdicts import verdicts
 from arena.tournaments.settings import Settings
 from tests.support.bots import native, write
 from tests.support.commands import hands_of, sql, start, stored_matches, wait_until
+from tests.support.figures import as_rounded
 
 # `caller` and `bluffer` tie exactly, and win the same from a bot that always folds.
 FIELD = ["bluffer", "caller", "random"]
@@ -56,7 +57,7 @@ def test_hands_go_to_the_contenders_and_rates_weigh_opponents_equally():
     against_each = sql(query)
     for row in board.standings:
         rates = [float(rate) for bot, rate in against_each if bot == row.bot]
-        assert row.bb_per_100 == pytest.approx(np.mean(rates))
+        assert row.bb_per_100 == as_rounded(np.mean(rates))
     assert not board.corrected
     assert read_leaderboard() == board
 

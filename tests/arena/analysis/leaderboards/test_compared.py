@@ -7,6 +7,7 @@ import pytest
 
 from arena import compare, read_leaderboard
 from tests.support.commands import by_label, sql
+from tests.support.figures import as_rounded
 
 QUICK = {"seed": 6, "isolation": "none"}
 
@@ -34,12 +35,12 @@ def test_the_leaderboard_holds_the_verdict_and_its_figures(options):
         assert asdict(board.comparison).items() <= result.as_json().items()
         a, b = (by_label(board)[bot] for bot in (result.a, result.b))
         if result.against:
-            assert a.bb_per_100 - b.bb_per_100 == pytest.approx(result.bb_per_100)
+            assert a.bb_per_100 - b.bb_per_100 == as_rounded(result.bb_per_100)
             lead = a.adjusted_bb_per_100 - b.adjusted_bb_per_100
-            assert lead == pytest.approx(result.adjusted_bb_per_100)
+            assert lead == as_rounded(result.adjusted_bb_per_100)
         else:
-            assert a.bb_per_100 == -b.bb_per_100 == pytest.approx(result.bb_per_100)
-            assert a.adjusted_ci95 == pytest.approx(result.adjusted_ci95)
+            assert a.bb_per_100 == -b.bb_per_100 == as_rounded(result.bb_per_100)
+            assert a.adjusted_ci95 == as_rounded(result.adjusted_ci95)
             assert board.crosstable[a.bot][b.bot].ci95 == a.adjusted_ci95
     assert "seed" not in json.dumps(board.as_json())
 

@@ -16,6 +16,7 @@ from arena.analysis.leaderboards.imported import (
 )
 from arena.hands.formats.importing import import_hands
 from tests.support.commands import by_label
+from tests.support.figures import as_rounded
 
 # Three-seat limit hands, with what each position wins in big blinds.
 HANDS = {
@@ -46,7 +47,7 @@ def random_tables(names, count):
 
 
 def interval(sample):
-    return pytest.approx(tuple(ttest_1samp(sample, 0).confidence_interval()))
+    return as_rounded(tuple(ttest_1samp(sample, 0).confidence_interval()))
 
 
 def test_each_hand_is_one_sample():

@@ -8,6 +8,7 @@ from arena import read_leaderboard, run_tournament
 from arena._support.database import find_event, open_database
 from arena.analysis.leaderboards.curves import curves_of
 from tests.support.commands import by_label, sql
+from tests.support.figures import as_rounded
 
 FIELD = ["random", "caller", "bluffer"]
 
@@ -20,9 +21,9 @@ def test_it_agrees_with_scipy_on_the_stored_hands(seats):
         query = "SELECT 100 * avg(won_bb), count(*) FROM results WHERE bot = ? GROUP BY deal"
         by_deal, hands = np.transpose(sql(query, standing.bot))
         assert standing.hands == hands.sum()
-        assert standing.bb_per_100 == pytest.approx(by_deal.mean())
+        assert standing.bb_per_100 == as_rounded(by_deal.mean())
         expected = stats.ttest_1samp(by_deal, 0).confidence_interval()
-        assert standing.ci95 == pytest.approx(tuple(expected))
+        assert standing.ci95 == as_rounded(tuple(expected))
     assert board.hands == sql("SELECT count(*) FROM hands")[0][0]
 
 
@@ -30,7 +31,7 @@ def test_above_two_seats_the_crosstable_is_the_difference_at_shared_tables():
     board = run_tournament(FIELD, seats=3, hands=300, seed=1, workers=1)
     rates = {row.bot: row.bb_per_100 for row in board.standings}
     lead = board.crosstable["caller"]["random"].lead
-    assert lead == pytest.approx(rates["caller"] - rates["random"])
+    assert lead == as_rounded(rates["caller"] - rates["random"])
 
 
 @pytest.mark.parametrize("options", [{"hands": 60}, {"format": "freezeout", "games": 2}])
@@ -107,8 +108,8 @@ def test_curves_end_at_the_leaderboard():
     for row in board.standings:
         curve, per_100 = curves[row.bot], 100 / row.hands
         assert curve.hands == list(range(500, 5001, 500))
-        assert curve.won[-1] * per_100 == pytest.approx(row.bb_per_100)
-        assert curve.adjusted[-1] * per_100 == pytest.approx(row.adjusted_bb_per_100)
+        assert curve.won[-1] * per_100 == as_rounded(row.bb_per_100)
+        assert curve.adjusted[-1] * per_100 == as_rounded(row.adjusted_bb_per_100)
         assert curve.margins[-1] * per_100 == pytest.approx(np.ptp(row.ci95) / 2, rel=0.01)
         query = "SELECT sum(won_bb) FROM results WHERE bot = ? AND deal < 375"
         assert curve.won[2] == pytest.approx(sql(query, row.bot)[0][0])

@@ -11,6 +11,7 @@ from arena.games.spot_words import PREFLOP_RANGES
 from storage import spans
 from tests.support.bots import native
 from tests.support.commands import by_label, sql
+from tests.support.figures import as_rounded
 
 
 def tournament(*bots, **options):
@@ -23,11 +24,11 @@ def test_rows_go_into_pandas_and_agree_with_the_leaderboard(cli):
     frame = pd.DataFrame(rows).set_index("bot")
     for bot, standing in board.items():
         assert frame.hands[bot] == standing.hands
-        assert frame.bb_per_100[bot] == pytest.approx(standing.raw_bb_per_100)
+        assert frame.bb_per_100[bot] == as_rounded(standing.raw_bb_per_100)
     assert (frame.pfr["caller"], frame.went_to_showdown["caller"]) == (0, 1)
     winnings = pd.json_normalize(rows, "winnings", "bot").groupby(["by", "bot"]).won_bb.sum()
     for split in ("position", "street", "showdown"):
-        assert winnings[split].to_dict() == pytest.approx(frame.won_bb.to_dict())
+        assert winnings[split].to_dict() == pytest.approx(frame.won_bb.to_dict(), abs=1e-5)
     assert json.loads(cli("stats", "--json").stdout) == json.loads(json.dumps(rows))
 
 

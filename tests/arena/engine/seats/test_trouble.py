@@ -192,7 +192,7 @@ def test_a_submission_that_removes_its_folder_only_forfeits():
 def test_a_broken_library_of_the_arenas_stops_it_and_one_of_the_bots_does_not(monkeypatch):
     write("site/sklearn.py", "import half_of_sklearn")
     write("site/its_own.py", "import half_of_its_own")
-    monkeypatch.setenv("PYTHONPATH", str(Path("site").absolute()))
+    monkeypatch.setenv("PYTHONPATH", str(Path("site").absolute()), prepend=os.pathsep)
     assert check_bot(native("careless.py", top="import its_own")).problems
     with pytest.raises(HostError, match=r"install is broken: .*half_of_sklearn"):
         check_bot(native("learned.py", top="from sklearn import tree"))
@@ -204,7 +204,8 @@ def copy_of_the_arena(tmp_path):
     for package in OUR_PACKAGES:
         shutil.copytree(OUR_FOLDER / package, tmp_path / "install" / package)
     shutil.copytree(OUR_FOLDER / "alembic", tmp_path / "install/alembic")
-    environment = os.environ | {"PYTHONPATH": str(tmp_path / "install")}
+    search_path = os.pathsep.join([str(tmp_path / "install"), os.environ["PYTHONPATH"]])
+    environment = os.environ | {"PYTHONPATH": search_path}
 
     def run(*arguments):
         command = [sys.executable, "-m", "arena", *arguments]

@@ -15,6 +15,7 @@ from benchmarks.tuning import queen_value, threshold_value
 from tests.support import classes
 from tests.support.classes import bot, saved, zipped
 from tests.support.commands import hands_of, sql, stored_matches
+from tests.support.figures import as_rounded
 from tests.support.programs import needs_bubblewrap, needs_chromium
 
 FOLDS = "return FOLD if view.to_call else CALL"
@@ -164,7 +165,7 @@ def test_at_more_seats_copies_of_the_baseline_fill_the_table():
     options = QUICKLY | {"game": "holdem", "seats": 4, "hands": 198}
     (mark,) = grade("class", against="caller", **options).marks
     ((hands, rate),) = sql("SELECT count(*), 100 * avg(won_bb) FROM results WHERE bot = 'a'")
-    assert (mark.hands, mark.real_bb_per_100) == (hands, pytest.approx(rate))
+    assert (mark.hands, mark.real_bb_per_100) == (hands, as_rounded(rate))
     assert hands == 200
 
 

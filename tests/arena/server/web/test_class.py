@@ -18,6 +18,7 @@ from tests.arena.server.web.telltale import TELLTALE
 from tests.arena.server.web.test_pages_in_chromium import assert_fits, sign_in
 from tests.support.commands import sql
 from tests.support.databases import database_in, working_in
+from tests.support.figures import as_rounded
 from tests.support.pages import PHONE, visiting
 from tests.support.programs import needs_bubblewrap
 from tests.support.server import serving
@@ -132,8 +133,8 @@ def test_a_challenges_result_is_that_of_its_hands(season):
     rates = [100 * float(won) for (won,) in season.sql(query, CHALLENGE)]
     told = season.ask("Alpha", CHALLENGES).json()["items"][-1]
     assert (told["opponent"], told["state"], told["hands"]) == ("Beta", "finished", HANDS)
-    assert told["bb_per_100"] == pytest.approx(mean(rates))
-    assert told["ci95"] == pytest.approx(stats.ttest_1samp(rates, 0).confidence_interval())
+    assert told["bb_per_100"] == as_rounded(mean(rates))
+    assert told["ci95"] == as_rounded(stats.ttest_1samp(rates, 0).confidence_interval())
     for role in ("Alpha", "organiser"):
         listed = season.server.page("/assignments/1/challenges", season.tokens[role])
         assert re.search(f"Alpha against Beta finished .* bb/100 in {HANDS} hands", listed)
@@ -197,6 +198,7 @@ def test_the_pages_in_a_browser(season, browser, tmp_path):
 
         team.get_by_role("link", name="Challenge a bot").click()
         expect(team.locator("main")).to_contain_text("You have 3 left of 3")
+        team.wait_for_load_state()
         team.select_option("[name=opponent]", "Alpha")
         assert_fits(team)
         team.get_by_role("button", name="Challenge").click()

@@ -6,6 +6,7 @@ import arena
 from tests.arena.server.web.telltale import TELLTALE
 from tests.support.cluster import cluster_of
 from tests.support.commands import sql
+from tests.support.figures import as_rounded
 from tests.support.programs import needs_bubblewrap
 from tests.support.server import serving
 
@@ -46,7 +47,7 @@ def test_uploads_climb_a_ladder_and_play_a_final_that_is_published(tmp_path, mon
         sql("SELECT bot, sum(won) FROM results WHERE event_id = ? GROUP BY bot", final["id"])
     )
     assert board["finished"]
-    assert {row["bot"]: row["raw_bb_per_100"] for row in board["standings"]} == pytest.approx(
+    assert {row["bot"]: row["raw_bb_per_100"] for row in board["standings"]} == as_rounded(
         {bot: float(chips) * 100 / 10 / 80 for bot, chips in won.items()}
     )
     assert sql("SELECT DISTINCT kind FROM faults") == [("crash",)]

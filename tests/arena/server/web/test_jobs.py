@@ -3,6 +3,7 @@
 import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -23,6 +24,18 @@ def start(server, hands, bots=BOTS):
     return server.organise("POST", "/api/tournaments", bots=bots, settings={"hands": hands})["id"]
 
 
+@contextmanager
+def paused(processes):
+    for process in processes:
+        process.suspend()
+    try:
+        yield
+    finally:
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.resume()
+
+
 @needs_bubblewrap
 def test_a_killed_server_goes_on_with_no_match_or_upload_lost_or_doubled():
     with serving() as server:
@@ -30,9 +43,10 @@ def test_a_killed_server_goes_on_with_no_match_or_upload_lost_or_doubled():
         token, number = server.team("Patient"), start(server, 4000)
         wait_until(lambda: stored_matches() >= 2)
         children = psutil.Process(server.process.pid).children(recursive=True)
-        assert server.upload(token, Path(native("mine.py")).read_bytes()).status_code == 202
-        server.process.kill()
-        server.process.wait()
+        with paused(workers_of(server)):  # or they might finish first
+            assert server.upload(token, Path(native("mine.py")).read_bytes()).status_code == 202
+            server.process.kill()
+            server.process.wait()
     wait_until(lambda: all(map(has_ended, children)))
     assert stored_matches() < 12
     assert sql("SELECT state FROM submissions") == [("waiting",)]

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.pages import PHONE, visiting
+from tests.support.pages import PHONE, replay_to_the_end, visiting
 from tests.support.programs import needs_bubblewrap
 from tests.support.server import serving
 
@@ -75,11 +75,13 @@ def sign_in(page, token):
 
 
 def confirm(page, action):
+    page.wait_for_load_state()
     page.get_by_role("button", name=action, exact=True).click()
     page.click("dialog [value=yes]")
 
 
 def assert_fits(page):
+    page.wait_for_load_state()  # its text may be there before its styles are
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
 
@@ -92,6 +94,7 @@ def sign_in_as_organiser(page, token):
 
 
 def create_team(page):
+    page.wait_for_load_state()
     page.fill("#new-team input", TEAM)
     page.click("#new-team button")
     expect(page.locator("#team-list b")).to_have_text(TEAM)
@@ -100,6 +103,7 @@ def create_team(page):
 
 
 def start(page, kind, opponent):
+    page.wait_for_load_state()
     page.check(f"[name=kind][value={kind}]")
     expect(page.locator("[name=rank_by]")).to_have_value("head-to-head" if kind == "ladder" else "")
     page.check(f"[name=bots][value={opponent}]")
@@ -137,7 +141,7 @@ def replay_own_hand(page):
     expect(page.locator(".output pre").first).to_contain_text(MARKUP)
     assert_fits(page)
     page.locator(".hand-rows a").first.click()
-    page.click("#last")
+    replay_to_the_end(page)
     expect(page.locator("#log")).to_contain_text(TEAM)
     expect(page.locator(".replay-notes pre")).to_contain_text(MARKUP)
 
@@ -161,6 +165,7 @@ def search_the_final(page):
     expect(page.locator("[data-waiting]")).to_have_count(0)
     assert_fits(page)
     page.click("text=Search hands")
+    page.wait_for_url(re.compile("/hands$"))
     page.select_option("[name=bot]", TEAM)
     page.select_option("[name=position]", "BTN")
     page.click("#search button")

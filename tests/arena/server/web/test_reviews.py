@@ -233,7 +233,8 @@ def test_the_leaks_are_on_the_bots_page_and_in_the_report_once_its_hands_may_be_
         assert example == f"/hands/{leak.example}?move={leak.example_number}&judge=cfr"
         (judged,) = client.get(f"/api/hands/{leak.example}/reviews", headers=organiser).json()
         (move,) = (x for x in judged["moves"] if x["number"] == leak.example_number)
-        assert move["candidates"][move["taken"]]["cost"] == pytest.approx(leak.example_cost_bb)
+        cost = move["candidates"][move["taken"]]["cost"]  # a difference of two rounded values
+        assert cost == pytest.approx(leak.example_cost_bb, abs=2e-6)
 
     example = f"/api/hands/{review.leaks[0].example}/reviews"
     for headers in ({}, bearer(site, "red")):

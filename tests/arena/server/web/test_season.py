@@ -136,7 +136,7 @@ def test_a_withdrawn_team_leaves_what_is_running_and_comes_back_with_its_results
     team = server.submit(token, PLAIN)["team"]
     server.finished(ladder, "Away")
     cookie = server.request("POST", "/api/session", json={"token": token}).headers["set-cookie"]
-    final = start(server, "final", ["caller"], hands=8000)
+    final = start(server, "final", ["caller"], hands=10**5)
     assert "Submissions are still open" in final["warnings"][0]
     path = f"/api/tournaments/{final['id']}"
     assert "still running" in server.organise("PATCH", path, published=True)["warnings"][0]

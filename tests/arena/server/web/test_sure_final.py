@@ -15,6 +15,8 @@ def test_a_final_that_the_form_starts_stops_once_it_is_sure(browser):
         page.goto("/organiser")
         page.fill("[name=token]", server.organiser)
         page.keyboard.press("Enter")
+        expect(page.locator("#new-tournament")).to_be_visible(timeout=60_000)
+        page.wait_for_load_state()  # the form is there before its script is
         page.check("[name=kind][value=final]")
         expect(page.locator("[name=sure_places]")).to_be_hidden()
         page.select_option("[name=game]", "limit")

@@ -10,7 +10,7 @@ from tests.support.bots import native
 from tests.support.commands import sql
 from tests.support.databases import database_in
 from tests.support.games import EXAMPLE
-from tests.support.pages import PHONE, visiting
+from tests.support.pages import PHONE, replay_to_the_end, visiting
 from tests.support.phones import SIDEWAYS, UPRIGHT, misfits
 from tests.support.programs import needs_chromium
 from tests.support.server import serving
@@ -32,7 +32,8 @@ def server(tmp_path_factory):
     (plugin := folder / "pineapple-1.dist-info").mkdir()
     (plugin / "METADATA").write_text("Name: pineapple\nVersion: 1\n")
     (plugin / "entry_points.txt").write_text("[arena.games]\nopen-pineapple = open_pineapple:GAME")
-    env = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (folder, EXAMPLE)))}
+    search_path = (folder, EXAMPLE, os.environ["PYTHONPATH"])
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, search_path))}
     with serving(noisy, quitter, "--db", db := database_in(folder), cwd=folder, env=env) as server:
         server.db = db
         yield server
@@ -378,7 +379,7 @@ def test_a_link_leads_to_the_hands_in_their_own_words(
     check_words()
     ((hand, held, _),) = stored(server, event)
     page.get_by_role("link", name=str(hand), exact=True).click()
-    page.click("#last")
+    replay_to_the_end(page)
     assert cards(page, ".own") == held
     check_words()
 
@@ -402,7 +403,7 @@ def test_the_table_and_the_replayer_fit_a_phone_either_way_up_and_with_large_tex
     page.click("#leave")
     page.get_by_role("link", name="See your hands").click()
     page.click(".hand-rows a")
-    page.click("#last")
+    replay_to_the_end(page)
     check_fit()
 
 

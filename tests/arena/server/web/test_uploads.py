@@ -158,7 +158,7 @@ def test_size_rate_and_closing_are_enforced(server):
     assert server.upload(token, b"#").json() == {"detail": "Submissions are closed."}
     server.organise("PATCH", "/api/season", submissions_open=True)
 
-    number = server.upload(token, source(top="time.sleep(1); 1 / 0")).json()["id"]
+    number = server.upload(token, source(top="time.sleep(3); 1 / 0")).json()["id"]
     assert "still being checked" in server.upload(token, b"#").text
     final = server.request("POST", "/api/tournaments", server.organiser, json={"kind": "final"})
     assert "Wait for the check of 1 upload" in final.text
