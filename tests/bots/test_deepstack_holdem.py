@@ -104,9 +104,10 @@ def test_a_short_stack_does_not_count_a_side_pot_in_its_odds():
     assert (chance_of_folding(view, "AsAd"), chance_of_folding(view, "7s2d")) == (0, 1)
 
 
-def test_it_answers_the_bet_that_was_made_and_not_a_size_near_it():
+@pytest.mark.parametrize("strength", ["instant", "fast"])
+def test_it_answers_the_bet_that_was_made_and_not_a_size_near_it(strength):
     """It must defend about pot / (pot + bet) of its range, or any two cards could bluff."""
-    bot, holes = DeepStack(), HOLES.those(HOLES.beside(split_cards("Kh8d3c2s7h")))
+    bot, holes = DeepStack(strength=strength), HOLES.those(HOLES.beside(split_cards("Kh8d3c2s7h")))
     held = np.ones(len(holes))
     for moves in (0, 3, 5):
         held *= bot.strategy(view_after(*CHECKED_TO_THE_RIVER[:moves]), holes)[CALL]

@@ -89,19 +89,6 @@ def test_it_calls_an_all_in_with_the_best_hand_and_not_with_rags(stack):
         assert instant().strategy(view, [split_cards(best), split_cards(rags)])[FOLD] == [0, 1]
 
 
-def test_it_defends_about_as_often_as_a_bet_of_any_size_requires():
-    bot, holes = instant(), HOLES.those(HOLES.beside(split_cards(BOARD)))
-    held = np.ones(len(holes))
-    for moves in (0, 3, 5):
-        held *= bot.strategy(view_after(*CHECKED_TO_THE_RIVER[:moves]), holes)[CALL]
-    defended = []
-    for bet in (11, 17, 29, 53):
-        folds = bot.strategy(view_after(*CHECKED_TO_THE_RIVER, raise_to(bet)), holes)[FOLD]
-        defended.append(1 - np.average(folds, weights=held))
-        assert defended[-1] == pytest.approx(20 / (20 + bet), abs=0.15)
-    assert defended == sorted(set(defended), reverse=True)
-
-
 @pytest.mark.parametrize("folds", [0, 1])
 def test_the_values_that_it_lends_are_near_its_winnings(folds):
     moves = *[FOLD] * folds, *CHECKED_TO_THE_RIVER, raise_to(30)
