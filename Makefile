@@ -10,19 +10,21 @@ tournament: .venv/arena.installed
 gui: .venv/arena.installed
 	$(BIN)/arena gui $(ARGS)
 
-PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4
+# A file's slow tests often share a server, which is then started once.
+BY_FILE := --dist loadfile --no-loadscope-reorder
 
 test: .venv/dev.installed
-	$(PYTEST) -m 'not slow' $(ARGS)
+	$(PYTEST) --dist worksteal -m 'not slow' $(ARGS)
 
 test-all: test test-slow test-postgres
 
 test-slow: .venv/dev.installed
-	$(PYTEST) -m slow $(ARGS)
+	$(PYTEST) $(BY_FILE) -m slow $(ARGS)
 
 # The tests start a PostgreSQL of their own, on loopback.
 test-postgres: .venv/dev.installed
-	$(PYTEST) --postgres tests/storage tests/release/test_season.py \
+	$(PYTEST) $(BY_FILE) --postgres tests/storage tests/release/test_season.py \
 		$(addprefix tests/arena/,hands/search server tournaments/test_metered.py) $(ARGS)
 
 lint: .venv/dev.installed

@@ -59,9 +59,14 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_modifyitems(config, items):
-    other = "sqlite" if config.option.postgres else "postgres"
-    config.hook.pytest_deselected(items=[x for x in items if x.get_closest_marker(other)])
-    items[:] = [item for item in items if not item.get_closest_marker(other)]
+    def is_for_the_other_database(item):
+        if not config.option.postgres:
+            return item.get_closest_marker("postgres")
+        # A browser meets only pages and routes, which other tests ask of both databases.
+        return item.get_closest_marker("sqlite") or {"browser", "firefox"} & {*item.fixturenames}
+
+    config.hook.pytest_deselected(items=[x for x in items if is_for_the_other_database(x)])
+    items[:] = [item for item in items if not is_for_the_other_database(item)]
 
 
 def pytest_collection_finish():

@@ -135,6 +135,7 @@ def test_comparisons_and_tuning_keep_to_a_cap():
 
 
 @pytest.mark.slow
+@pytest.mark.sqlite
 def test_what_has_no_cap_refuses_it_and_a_bare_field_leaves_it_out(server):
     with pytest.raises(ArenaError, match="no cap"):
         arena.exploit(server.bot, game="kuhn")
@@ -165,6 +166,7 @@ def test_a_check_asks_little_and_a_replay_only_about_its_hand(server):
     ("game", "seats"),
     [("limit", 9), ("omaha", 6), ("short-deck", 3), ("leduc", 2), ("kuhn", 2), (PINEAPPLE, 2)],
 )
+@pytest.mark.sqlite
 def test_it_plays_every_poker_game(server, game, seats):
     field, size = [LanguageModel("tiny", server.url), "caller"], {"seats": seats, "hands": seats}
     board = run_tournament(field, game=game, format="gauntlet", seed=1, **size)
@@ -175,6 +177,7 @@ def test_it_plays_every_poker_game(server, game, seats):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("isolation", ["auto", "process"])
+@pytest.mark.sqlite
 def test_neither_a_slow_answer_nor_an_outage_nor_the_cap_is_a_fold(cli, server, isolation):
     def slowly(request):
         time.sleep(1.6 if isolation == "process" else 0)
@@ -203,6 +206,7 @@ def test_neither_a_slow_answer_nor_an_outage_nor_the_cap_is_a_fold(cli, server, 
 
 
 @pytest.mark.slow
+@pytest.mark.sqlite
 def test_two_illegal_answers_are_a_fault_and_an_edited_prompt_stops(server):
     write("prompt.txt", "Be bold.")
     server.script = [playing("dance")] * 2
@@ -228,6 +232,7 @@ def test_a_review_pays_once_and_its_stored_hands_are_judged_for_nothing(server):
 
 
 @pytest.mark.slow
+@pytest.mark.sqlite
 def test_a_submission_cannot_stop_an_event_or_print_the_key(server):
     write("entries/payer.py", PAYER)
     write("entries/pretender.py", PRETENDER)
@@ -240,6 +245,7 @@ def test_a_submission_cannot_stop_an_event_or_print_the_key(server):
 
 @pytest.mark.slow
 @needs_bubblewrap
+@pytest.mark.sqlite
 def test_the_sandbox_says_that_it_has_no_network(server):
     with pytest.raises(ArenaError, match="the sandbox has no network"):
         run_tournament([server.bot, "caller"], isolation="sandbox")

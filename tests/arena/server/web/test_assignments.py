@@ -247,6 +247,7 @@ def test_an_upload_is_in_time_though_the_server_reads_it_too_late(course):
     server.organise("PATCH", SECOND, deadline=None)
 
 
+@pytest.mark.sqlite
 def test_a_crash_loses_no_deadline_and_changes_no_mark(cli):
     """Near its pass mark, a bot plays every hand. The copy is marked without a crash."""
     write("raiser.py", RAISER)

@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from arena.server.season.archives import zipped
+from tests.arena.server.web.test_assignments import from_now
 from tests.arena.server.web.test_pages_in_chromium import MARKUP, assert_fits, sign_in, upload
 from tests.support.bots import native
 from tests.support.pages import PHONE, visiting
@@ -70,7 +71,9 @@ def test_from_a_roster_to_the_marks(browser, cli):
         assert_fits(student)
 
         open_as("Late")
-        expect(student.locator("#closed")).to_contain_text("has passed", timeout=120_000)
+        # It passes by itself. The form takes only whole minutes, which would be long to wait.
+        server.organise("PATCH", "/api/assignments/1", deadline=from_now(seconds=1))
+        expect(student.locator("#closed")).to_contain_text("has passed")
         hand_in(student, "mine.py", python, "accepted", "late")
         expect(student.locator("#marks")).to_contain_text("Your upload was late")
         assert_fits(student)
@@ -168,12 +171,12 @@ def hand_in_a_program(page):
 
 
 def bring_the_deadline_forward(page):
-    """It then passes by itself, when the next minute begins."""
     page.goto("/assignments/1")
     page.get_by_role("link", name="Change").click()
     page.wait_for_load_state()
-    page.fill("[name=deadline]", on_the_clocks(minutes=1))
+    page.fill("[name=deadline]", sooner := on_the_clocks(hours=1))
     save(page, "Homework 1")
+    expect(page.locator("main")).to_contain_text(sooner.partition("T")[2])
 
 
 def challenge(page, opponent):

@@ -137,6 +137,7 @@ def test_a_lost_organisers_token_can_be_replaced():
         assert server.get("/api/teams", server.organiser)["items"] == []
 
 
+@pytest.mark.sqlite
 def test_a_port_in_use_or_a_bad_address_is_named(cli):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]

@@ -60,6 +60,7 @@ def test_a_killed_server_goes_on_with_no_match_or_upload_lost_or_doubled():
 
 
 @needs_bubblewrap
+@pytest.mark.sqlite
 def test_an_upload_plays_on_after_the_system_clears_temporary_files(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     with serving() as server:
@@ -83,6 +84,7 @@ def workers_of(server):
     return [child for child in children if "popen_loky" in " ".join(child.cmdline())]
 
 
+@pytest.mark.sqlite
 def test_a_reader_whose_figures_die_with_their_worker_can_try_again():
     arena.run_tournament(["caller", "random"], hands=20, workers=1)
     with serving() as server, ThreadPoolExecutor() as reader:
@@ -111,6 +113,7 @@ def test_a_short_tournament_does_not_wait_for_a_long_one_or_for_a_dead_worker():
         assert late.status_code == 409
 
 
+@pytest.mark.sqlite
 def test_a_house_bot_that_is_edited_stops_its_tournament_until_it_is_put_back():
     original = Path(native("house.py")).read_text()
     with serving("house.py") as server:

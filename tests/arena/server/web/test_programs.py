@@ -10,7 +10,7 @@ from tests.support.commands import sql
 from tests.support.programs import needs_bubblewrap
 from tests.support.server import serving
 
-pytestmark = [pytest.mark.slow, needs_bubblewrap]
+pytestmark = [pytest.mark.slow, needs_bubblewrap, pytest.mark.sqlite]
 
 FEW = {"bots": ["caller"], "settings": {"hands": 4}}
 LOG = "<b>a private warning</b>"

@@ -17,7 +17,7 @@ from tests.support.programs import needs_bubblewrap
 from tests.support.proxy import free_url, needs_nginx, proxying
 from tests.support.server import serving
 
-pytestmark = [needs_nginx, pytest.mark.slow]
+pytestmark = [needs_nginx, pytest.mark.slow, pytest.mark.sqlite]
 
 
 @pytest.fixture(scope="module")

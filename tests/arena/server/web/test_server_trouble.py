@@ -11,7 +11,7 @@ from tests.support.commands import sql, wait_until
 from tests.support.programs import needs_bubblewrap
 from tests.support.server import serving
 
-pytestmark = [needs_bubblewrap, pytest.mark.slow]
+pytestmark = [needs_bubblewrap, pytest.mark.slow, pytest.mark.sqlite]
 
 
 # Seats' sandboxes are built by a fork server, which must see the stand-in from inside its own.

@@ -162,6 +162,7 @@ def test_a_fault_shows_only_its_kind(client):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "kind"), [("quitter", "crash"), ("sleeper", "timeout")])
+@pytest.mark.sqlite
 def test_a_bot_that_dies_or_hangs_does_not_stop_the_table(client, name, kind):
     seat = Seat(client, opponents=[name])
     assert (seat.state["status"], seat.state["faults"]) == (
@@ -294,6 +295,7 @@ def test_a_table_ends_after_its_last_hand(client, monkeypatch):
     assert "lasts at most" in seat.answer("/hands")["reason"]
 
 
+@pytest.mark.sqlite
 def test_more_can_wait_on_a_table_than_the_server_has_threads(client, headers):
     seat = Seat(client, headers["red"])
     step = seat.state["step"]

@@ -75,6 +75,7 @@ def test_a_new_version_plays_only_its_own_tables_on_deals_that_nobody_has_had(se
     withdraw(server, second)
 
 
+@pytest.mark.sqlite
 def test_uploaded_code_runs_only_in_the_sandbox(server, tmp_path):
     mark = tmp_path / "escaped"
     snooping = f"""
@@ -91,6 +92,7 @@ def test_uploaded_code_runs_only_in_the_sandbox(server, tmp_path):
     withdraw(server, submission)
 
 
+@pytest.mark.sqlite
 def test_submit_sends_a_file_with_what_it_uses_and_explains_a_refusal(server, cli, monkeypatch):
     monkeypatch.setenv("ARENA_TOKEN", server.team("Typists"))
     monkeypatch.setenv("ARENA_URL", f"{server.url}/team")
@@ -110,6 +112,7 @@ def test_submit_sends_a_file_with_what_it_uses_and_explains_a_refusal(server, cl
     withdraw(server, server.get("/api/submissions", server.organiser)["items"][0])
 
 
+@pytest.mark.sqlite
 def test_an_upload_may_be_a_repository_and_is_told_of_a_missing_package(server, cli):
     token = server.team("Coursework")
     write("repo/game/players.py", ENGINE)
@@ -127,6 +130,7 @@ def test_an_upload_may_be_a_repository_and_is_told_of_a_missing_package(server, 
     withdraw(server, refused)
 
 
+@pytest.mark.sqlite
 def test_the_bot_in_a_zip_is_found_or_the_team_is_told_why_not(server):
     token, bot = server.team("Zippers"), source()
 
