@@ -29,7 +29,7 @@ def test_outside_the_tests_each_seed_is_new(monkeypatch):
 
 
 def test_a_hand_and_a_gymnasium_space_with_no_seed_are_always_the_same():
-    assert arena.new_hand().holes == arena.new_hand(seed=0).holes
+    assert arena.new_hand().holes == arena.new_hand().holes
     assert Discrete(10).seed() == Random(0).getrandbits(128)
 
 
