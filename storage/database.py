@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     from storage.records import GameRecord
 
-FIRST_REVISION, REVISION = "0001", "0007"
+FIRST_REVISION, REVISION = "0001", "0008"
 
 
 class Database:

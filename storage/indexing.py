@@ -12,6 +12,7 @@ from storage.spans import Span
 
 class StoredMatch(NamedTuple):
     id: int
+    event: int
     game: str
     hands: int
 
@@ -19,7 +20,8 @@ class StoredMatch(NamedTuple):
 def read_matches(database: Database, where: HandFilter) -> list[StoredMatch]:
     """List the matches that may hold such hands, in order of id."""
     sql = Conditions(where, database.dialect)
-    query = f"SELECT id, game, hand_count FROM matches WHERE {sql.on_matches()} ORDER BY id"
+    columns = "id, event_id, game, hand_count"
+    query = f"SELECT {columns} FROM matches WHERE {sql.on_matches()} ORDER BY id"
     with database.browsing() as browser:
         return list(map(StoredMatch._make, browser.fetch(query, **sql.values)))
 

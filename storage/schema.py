@@ -165,6 +165,15 @@ leaderboards = Table(
     Column("boards", Json, nullable=False),
 )
 
+stats = Table(
+    "stats",
+    metadata,
+    Column("event_id", ForeignKey("events.id"), primary_key=True),
+    Column("stamp", Text, nullable=False),
+    Column("styles", Json, nullable=False),
+    info={"since": "0008"},
+)
+
 # PostgreSQL lacks the foreign keys of `hands` and `seats`, which it would check row by row.
 hands = Table(
     "hands",

@@ -11,6 +11,7 @@ from arena._support.database import find_tournament
 from arena.analysis.leaderboards.counting import Tallies
 from arena.analysis.leaderboards.leaderboard import keep_leaderboard
 from arena.analysis.leaderboards.standings import Leaderboard
+from arena.analysis.tracker.reading import keep_styles
 from arena.engine.matches.job import Job, Player
 from arena.engine.workers.flights import Flight, PlayedFlight, flights_of, play_flight
 from arena.engine.workers.local import all_cores
@@ -111,6 +112,7 @@ class Tournament:
         with self.resumable_by("tournament"), self.matches_as_played(workers) as matches:
             for _ in matches:
                 on_match(self.matches_played)
+        keep_styles(self._database, self.id)
 
     def resumable_by(self, command: str) -> AbstractContextManager[None]:
         specs = [player.spec for player in self.players.values()]

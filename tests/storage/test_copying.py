@@ -16,6 +16,7 @@ from storage.members import MemberRecord, replace_members
 from storage.records import NewJob
 from storage.schema import answers, metadata, notes
 from storage.starters import StarterRecord, save_starter
+from storage.stats import save_stats
 from storage.submissions import add_submission, open_submissions
 from storage.teams import add_token, create_team
 from tests.support.bots import native, write
@@ -56,6 +57,7 @@ def fill_every_table(db):
         save_marking(database, MarkingKey(1, True, "terms"), MarkingRecord(1, [{"hands": 2}]))
         tokens = {"input_tokens": 7, "output_tokens": 2}
         save_starter(database, 1, StarterRecord("start.zip", b"\0\xff"))
+        save_stats(database, 1, "stamp", [{"bot": "Zoë"}])
         with database.writing() as connection:
             replace_members(connection, [], [MemberRecord("007", team, "Student 1", "")])
             connection.execute(

@@ -4,13 +4,14 @@ A game's `tracker` names a function like `simple_styles`, which serves a game th
 """
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, Unpack
 
 from arena._support.database import Location, open_database
 from arena._support.printing import Figure
 from arena._support.results import Rows, flat
 from arena._support.tables import with_margin
-from arena.analysis.tracker.simple import simple_styles
+from arena.analysis.tracker.kept import counted_once, matches_worth_keeping
 from arena.analysis.tracker.style import CostlySpot, Style, header_of, rate_in_words
 from arena.games import GAMES
 from arena.games.abilities import load_ability
@@ -22,8 +23,10 @@ from arena.options.hands import Filters
 from arena.options.option import without_nones
 from storage.batches import snapshot_of
 from storage.database import Database
-from storage.filters import NO_VERSION
+from storage.filters import NO_VERSION, HandFilter
 from storage.games import read_games
+
+_SIMPLE = "arena.analysis.tracker.simple:simple_styles"  # by name, as it loads numba
 
 
 def read_stats(db: Location = None, **options: Unpack[Filters]) -> Rows[dict[str, Any]]:
@@ -63,21 +66,35 @@ def styles_of(
     With `own_matches`, only those count, and no cards are read but those of the filters' `bot`.
     """
     where = hand_filter(database, filters)._replace(matches=own_matches)
-    styles: list[Style] = []
+    count = partial(_count, database, hide_others=own_matches is not None)
+    styles = counted_once(count, database, where)
     games = read_games(database)
-    with snapshot_of(database) as snapshot:
-        entrants = snapshot.entrants()
-        if own_matches is not None:
-            entrants = [each._replace(cards_known=each.label == where.bot) for each in entrants]
-        for name in filter(where.allows, games):
-            game = GAMES[name]
-            tracker = load_ability(game.tracker) if game.tracker else simple_styles
-            styles += tracker(game, entrants, snapshot, where._replace(game=name))
     for style in styles:
         own = {"game": style.game if len(games) > 1 else None, "bot": style.bot}
         own["version"] = (style.version or NO_VERSION)[:8]
         style.spots[:] = (_with_filters(spot, without_nones(filters), own) for spot in style.spots)
     return sorted(styles, key=lambda style: (-style.hands, style.bot))
+
+
+def keep_styles(database: Database, tournament: int) -> None:
+    """Count a tournament that has just finished, if it is so large that its readers would wait."""
+    where = HandFilter(tournament, still_counting=True)
+    if matches_worth_keeping(database, where):
+        counted_once(partial(_count, database), database, where)
+
+
+def _count(database: Database, where: HandFilter, hide_others: bool = False) -> list[Style]:
+    styles: list[Style] = []
+    games = read_games(database)
+    with snapshot_of(database) as snapshot:
+        entrants = snapshot.entrants()
+        if hide_others:
+            entrants = [each._replace(cards_known=each.label == where.bot) for each in entrants]
+        for name in filter(where.allows, games):
+            game = GAMES[name]
+            tracker = load_ability(game.tracker or _SIMPLE)
+            styles += tracker(game, entrants, snapshot, where._replace(game=name))
+    return styles
 
 
 def _with_filters(spot: CostlySpot, given: dict[str, Any], own: dict[str, Any]) -> CostlySpot:

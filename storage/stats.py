@@ -1,0 +1,28 @@
+"""Playing statistics that were counted once, with a stamp that says what they were counted from."""
+
+import json
+from typing import Any
+
+from storage.database import Database
+
+SINCE = "0008"  # the revision that added the table
+
+
+def read_kept_stats(database: Database, event: int, stamp: str) -> list[Any] | None:
+    """Read the styles that were saved with this stamp, if any were."""
+    if not database.has_reached(SINCE):
+        return None
+    query = "SELECT styles FROM stats WHERE event_id = $event AND stamp = $stamp"
+    with database.browsing() as browser:
+        rows = browser.fetch(query, event=event, stamp=stamp)
+    return json.loads(rows[0][0]) if rows else None
+
+
+def save_stats(database: Database, event: int, stamp: str, styles: list[Any]) -> None:
+    """Replace an event's styles. An older database is left as it is: a reader migrates none."""
+    from storage.schema import stats  # with SQLAlchemy, which reading does without
+
+    if database.has_reached(SINCE):
+        with database.writing() as connection:
+            connection.execute(stats.delete().filter_by(event_id=event))
+            connection.execute(stats.insert().values(event_id=event, stamp=stamp, styles=styles))
