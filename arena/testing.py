@@ -15,6 +15,7 @@ __all__ = ["check_game"]
 
 MAX_MOVES = 1000  # far more than the stacks that are tried here allow
 OVERSIZED_RAISE = raise_to(10**12)
+HAND_MEMBERS = [name for name in (*Hand.__annotations__, *vars(Hand)) if not name.startswith("_")]
 
 
 def check_game(game: Game, *, hands: int = 200, seed: int = 0) -> None:
@@ -53,6 +54,8 @@ class _Trial:
         if self._game.shuffle(self._entropy, len(self.setup.seats)) != self.deal:
             yield "the same seed deals different cards."
         hand = self._game.start(self.setup, self.deal)
+        if missing := [f"`{name}`" for name in HAND_MEMBERS if not hasattr(hand, name)]:
+            yield f"the hand that `start` returns has no {', '.join(missing)}."
         while hand.actor is not None:
             if len(self.actions) == MAX_MOVES:
                 yield f"the hand has not ended after {MAX_MOVES:,} moves."

@@ -148,6 +148,16 @@ def test_a_game_past_the_arenas_limits_fails(fields, problem):
         check_game(GAMES["kuhn"]._replace(**fields))
 
 
+@pytest.mark.parametrize("member", ["has_all_in", "board", "outcome"])
+def test_a_hand_that_lacks_a_member_fails(member):
+    class Lacking(FlopHand):
+        def __getattribute__(self, name):
+            return super().__getattribute__("absent" if name == member else name)
+
+    with pytest.raises(AssertionError, match=f"has no `{member}`"):
+        check_game(flop_game("lacking", "lacking", hand=Lacking))
+
+
 def test_a_small_game_need_not_name_its_hands():
     needed = ("start", "table_sizes", "deck", "hole_cards", "streets", "fixed_stakes")
     fields = {field: getattr(GAMES["kuhn"], field) for field in needed}
