@@ -12,6 +12,8 @@ from arena._support.printing import plain as plain
 from arena.cli.flags import Command, flags
 from arena.options.shared import DatabaseOption
 
+CHECK_HINT = "`arena check BOT` explains a bot's faults."
+
 db_option = flags(DatabaseOption)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
@@ -57,6 +59,10 @@ def resume_options(noun: str) -> Callable[[Callable[..., None]], Callable[..., N
         return resuming
 
     return decorate
+
+
+def where_faults_are(tournament: int | None, in_db: str) -> str:
+    return f"`arena hands --tournament {tournament} --fault any{in_db}` lists them."
 
 
 def print_json(value: object) -> None:

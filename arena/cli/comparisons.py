@@ -5,7 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from arena.cli.common import json_option, plain, print_json, resume_options
+from arena.cli.common import (
+    CHECK_HINT,
+    json_option,
+    plain,
+    print_json,
+    resume_options,
+    where_faults_are,
+)
 from arena.cli.flags import flags
 from arena.options.events import CompareOptions
 
@@ -63,10 +70,9 @@ def _explained(result: "Comparison", in_db: str) -> Iterator[str]:
     if figures:
         yield from ["", *figures]
     for bot, count in result.faults.items():
-        listing = f"arena hands --tournament {result.tournament} --fault any{in_db}"
-        yield f"Faults of {bot}: {count:,}. `{listing}` lists them."
+        yield f"Faults of {bot}: {count:,}. {where_faults_are(result.tournament, in_db)}"
     if result.forfeited:
-        yield "`arena check BOT` explains a bot's faults."
+        yield CHECK_HINT
     elif _is_undecided(result):
         yield "Allow more --hands, or set a wider --margin."
     yield f"Stored as tournament {result.tournament}, with --seed {result.seed}"

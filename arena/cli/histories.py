@@ -100,12 +100,17 @@ def import_(files: tuple[Path, ...], game_file: str | None, db: str | None, as_j
 @db_option
 def export(format: str | None, out: str | None, db: str | None, **filters: Any) -> None:
     """Write stored hands, with everyone's cards: the whole database, unless it is filtered."""
-    from arena.hands.formats.exporting import export_hands
+    from arena.hands.formats.exporting import SUFFIXES, export_hands
 
     count = export_hands(out, db, format=format, **filters)
     click.echo(f"Wrote {counted(count, 'hand')}.", err=True)
-    if count > 1 and out and out.lower().endswith(".phh") and (format or "phh").lower() == "phh":
+    suffix = Path(out or "").suffix.lower()
+    if count > 1 and suffix == ".phh" and (format or "phh").lower() == "phh":
         click.echo("Other tools expect one hand in a .phh file. Name this one .phhs.", err=True)
+    elif not format and suffix not in ("", ".phh", ".phhs", *SUFFIXES):
+        click.echo(
+            plain(f"They are in PHH, since {suffix} names no format. See --format."), err=True
+        )
 
 
 def _list(problems: Sequence[str]) -> None:

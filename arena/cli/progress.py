@@ -57,8 +57,8 @@ class Progress:
         if seconds and seconds >= LONG_SECONDS:
             length = f"{self._at_most}{roughly(seconds)}"
             self._screen.print(
-                f"By the bots' declared costs, this takes {length} on a fast machine.\n"
-                "A slow or busy one may need two or three times as long."
+                f"By the bots' declared costs, a fast machine needs {length}.\n"
+                "That is only a first guess. The time left will come from the real pace."
             )
             self._has_told_length = True
 

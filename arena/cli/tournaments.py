@@ -7,7 +7,7 @@ import click
 
 from arena._support.words import counted
 from arena.api import read_leaderboard
-from arena.cli.common import db_option, json_option, plain, print_json, resume_options
+from arena.cli.common import CHECK_HINT, db_option, json_option, plain, print_json, resume_options
 from arena.cli.flags import flags
 from arena.games import GAMES
 from arena.options.events import SettingOptions, TournamentOptions
@@ -72,7 +72,10 @@ def tournament(
             progress.expect(event.expected_seconds(workers))
             event.play(workers, progress.advance)
         chosen = without_nones(options).keys() & declared(SettingOptions).keys() - {"seed"}
-        _show(event.leaderboard(), as_json, briefly=not (bots or config or resume or chosen))
+        board = event.leaderboard()
+        _show(board, as_json, briefly=not (bots or config or resume or chosen))
+    if not as_json and any(standing.faults for standing in board.standings):
+        click.echo(CHECK_HINT, err=True)
 
 
 @click.command(short_help="Show stored standings.")
@@ -99,7 +102,7 @@ def _announce(event: "Tournament", asked: dict[str, Any]) -> None:
     settings, tables = event.settings, len(event.tables)
     unit, length = ("games", settings.games) if settings.games else ("hands", settings.hands)
     rounded = " (rounded up to whole rotations)" if asked[unit] not in (None, length) else ""
-    rules, bots = f"--game {settings.game}", len(event.players)
+    rules, bots = f"--game {asked['game'] or settings.game}", len(event.players)
     if not GAMES[settings.game].fixed_stakes:
         rules = f"--stack {settings.stack} --blinds {settings.blinds[0]}/{settings.blinds[1]}"
     elif settings.dealer:

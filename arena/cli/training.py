@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from arena._support.words import counted
-from arena.cli.common import json_option, plain, print_json, resume_options
+from arena.cli.common import json_option, plain, print_json, resume_options, where_faults_are
 from arena.cli.flags import flags
 from arena.options.lab import BOTS_OWN, TrainOptions
 
@@ -47,15 +47,15 @@ def train(bot: str | None, resume: bool | int, as_json: bool, **options: Any) ->
     if as_json:
         print_json(trained.as_json())
         return
-    this_run = f"--tournament {trained.tournament}{db_flag(options['db'])}"
+    in_db = db_flag(options["db"])
     for label, count in trained.faults.items():
-        search = f"arena hands {this_run} --fault any"
-        click.echo(plain(f"{label} had {counted(count, 'fault')}. To see them: {search}"))
+        listing = where_faults_are(trained.tournament, in_db)
+        click.echo(plain(f"{label} had {counted(count, 'fault')}. {listing}"))
     weights = trained.weights.removeprefix(f"{Path.cwd()}/")
     option = f'weights="{weights}"' if "," in weights else f"weights={weights}"
     what = parse_bot(shlex.split(trained.command)[2]).what
     click.echo(plain(f"Wrote {weights}. Play it as {shlex.quote(f'{what},{option}')}"))
-    click.echo(f"Learning curves: arena report {this_run}")
+    click.echo(f"Learning curves: arena report --tournament {trained.tournament}{in_db}")
 
 
 def _line(trained: "Trained", unit: str, rate_unit: str) -> str:

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from arena._support.words import counted
-from arena.cli.common import json_option, plain, print_json, resume_options
+from arena.cli.common import json_option, plain, print_json, resume_options, where_faults_are
 from arena.cli.flags import flags
 from arena.options.tuning import TuneOptions
 
@@ -50,13 +49,11 @@ def tune(bot: str | None, resume: bool | int, as_json: bool, **options: Any) -> 
 
 def _explained(tuned: "Tuned", in_db: str) -> Iterator[str]:
     verdict, *figures = tuned.summary
-    this_run = f"--tournament {tuned.tournament}{in_db}"
     yield from [verdict, "", *figures]
     if tuned.faults:
-        faults, listing = counted(sum(tuned.faults.values()), "fault"), "--fault any"
-        yield f"There were {faults}. `arena hands {this_run} {listing}` lists them."
+        yield f"Faults: {sum(tuned.faults.values()):,}. {where_faults_are(tuned.tournament, in_db)}"
     if tuned.forfeited:
         yield f"Forfeited a match: {', '.join(tuned.forfeited)}"
     yield f"Stored as tournament {tuned.tournament}, with --seed {tuned.seed}"
-    yield f"Charts: arena report {this_run}"
+    yield f"Charts: arena report --tournament {tuned.tournament}{in_db}"
     yield from ["", f"Play it as {shlex.quote(tuned.play_as or str(tuned.best))}"]

@@ -55,7 +55,7 @@ def write_acpc(file: IO[str], hands: Iterable[StoredHand]) -> None:
 
 def _rules_of(stored: StoredHand) -> Rules:
     if stored.game not in _GAMES:
-        raise BadHandError(f"it is {stored.game}")
+        raise BadHandError(f"its game is {stored.game}")
     hand, details = stored.hand, stored.details or {}
     small_blind, big_blind = sorted(hand.blinds[:2])
     rules = Rules(stored.game, len(hand.seats), hand.stacks[0], small_blind, big_blind, 0)

@@ -25,7 +25,7 @@ _WRITERS = {
     "csv": write_seats,
     "jsonl": write_json_lines,
 }
-_SUFFIXES = {".log": "acpc", ".acpc": "acpc", ".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl"}
+SUFFIXES = {".log": "acpc", ".acpc": "acpc", ".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl"}
 
 
 def export_hands(
@@ -39,7 +39,7 @@ def export_hands(
     suffix = Path(out or "").suffix.lower()
     if suffix == ".json" and format is None:
         raise ArenaError(f"Hands are written as JSON Lines. Name {out} .jsonl, or give a format.")
-    implied = _SUFFIXES.get(suffix, "phh")
+    implied = SUFFIXES.get(suffix, "phh")
     write = _WRITERS[choice("format", format, _WRITERS) or implied]
     if write is write_phh and suffix == ".phh":
         write = write_phh_file

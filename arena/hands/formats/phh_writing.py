@@ -40,7 +40,7 @@ def phh_text(stored: StoredHand) -> str:
     """Write out one hand as a .phh file holds it."""
     if stored.game not in PHH_VARIANTS:
         raise ArenaError(
-            f"PHH cannot express hand {stored.id}, of tournament {stored.event}: it is "
+            f"PHH cannot express hand {stored.id}, of tournament {stored.event}: its game is "
             f"{stored.game}. Use --format csv or jsonl, or choose other hands with --game."
         )
     hand, details = stored.hand, stored.details or {}

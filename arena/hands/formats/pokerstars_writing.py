@@ -43,7 +43,7 @@ def write_pokerstars(file: IO[str], hands: Iterable[StoredHand]) -> None:
 
 def _problem_with(stored: StoredHand) -> str | None:
     if stored.game not in _TITLES:
-        return f"it is {stored.game}"
+        return f"its game is {stored.game}"
     if UNKNOWN_STACK in stored.hand.stacks:
         return "its stacks are unknown"
     late = (stored.details or {}).get("late_posts", ())

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from arena.games import GAMES
 from arena.games.actions import CALL, Action, raise_to
 from arena.games.game import AnyView, Game
 from arena.games.views import View, fallback
@@ -70,7 +71,9 @@ def spots_for_fixed_stakes(game: Game, stack: int) -> tuple[Scenario, ...]:
 def view_in_words(view: AnyView) -> str:
     if not isinstance(view, View):  # a game's own kind of view may have a `summary`
         return str(getattr(view, "summary", view))
-    board = f" on {' '.join(view.board)}" if view.board else " before the flop"
+    board = f" on {' '.join(view.board)}" if view.board else ""
+    if not board and "flop" in GAMES[view.setup.game].streets:
+        board = " before the flop"
     is_known = view.setup.stacks[view.position] != UNKNOWN_STACK
     stack = view.stacks[view.position] if is_known else "?"
     return f"{' '.join(view.hole)}{board}, pot {view.pot}, {view.to_call} to call, stack {stack}"

@@ -106,6 +106,8 @@ def test_export_then_verify_and_never_over_a_database(cli):
     cli("export", "--out", "all.phhs")
     cli("export", "--out", "second.phhs", "--tournament", 2)
     assert "150 of 150 hands pass" in cli("verify", "all.phhs", "second.phhs").stdout
+    assert "They are in PHH" in cli("export", "--out", "all.xlsx").stderr
+    assert "PHH" not in cli("export", "--out", "all.csv").stderr
     sql("CREATE TABLE precious (x)", db="other.db")
     for database in ("arena.db", "other.db"):
         assert "is a database" in cli("export", "--out", database, status=2).stderr
@@ -146,7 +148,9 @@ def test_help_imports_nothing_heavy():
 def test_the_leaderboard_owns_up_to_absent_bots_and_thin_samples(cli):
     broken = write("broken.py", "def act(:")
     options = ("--hands", 40, "--seed", 1, "--workers", 1)
-    output = cli("tournament", broken, "bluffer", "random", *options).stdout
+    result = cli("tournament", broken, "bluffer", "random", *options)
+    output = result.stdout
+    assert "`arena check BOT` explains" in result.stderr
     assert "broken forfeited every match" in output
     assert "intervals may be too narrow" in output
     assert "more than luck" not in output

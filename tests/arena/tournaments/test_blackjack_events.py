@@ -163,7 +163,7 @@ def test_only_tables_can_be_exported(mixed):
     rows = csv.DictReader(Path("all.csv").read_text().splitlines())
     assert "hit, stand" in {row["actions"] for row in rows}
     for name in ("all.phhs", "all.log"):
-        with pytest.raises(ArenaError, match=r"it is blackjack\. Use --format csv"):
+        with pytest.raises(ArenaError, match=r"its game is blackjack\. Use --format csv"):
             arena.export_hands(name, db=mixed)
         assert arena.export_hands(name, db=mixed, game="holdem") == 40
 

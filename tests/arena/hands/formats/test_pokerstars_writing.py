@@ -237,7 +237,9 @@ def test_a_tournament_goes_out_and_comes_back(cli):
 @pytest.mark.parametrize("game", ["leduc", "short-deck", "blackjack"])
 def test_a_game_that_the_format_lacks(game):
     stored = played(rng := Random(0), awkward_hand(rng))._replace(description=described(game))
-    with pytest.raises(ArenaError, match=f"cannot express hand .*: it is {game}. Use --format"):
+    with pytest.raises(
+        ArenaError, match=f"cannot express hand .*: its game is {game}. Use --format"
+    ):
         text_of(stored)
 
 

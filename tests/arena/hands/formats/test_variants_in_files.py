@@ -17,7 +17,7 @@ def test_a_tournament_goes_out_and_back_in_phh_but_not_in_an_acpc_log(cli, game)
     assert f"{count} of {count} hands pass" in cli("verify", "hands.phhs").stdout
     assert import_hands(["hands.phhs"], db="other.db").kept == count > 0
     assert stored_hands("other.db") == stored_hands()
-    with pytest.raises(ArenaError, match=f"it is {game}. Use --format phh"):
+    with pytest.raises(ArenaError, match=f"its game is {game}. Use --format phh"):
         export_hands("hands.log")
 
 
