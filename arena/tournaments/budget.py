@@ -39,7 +39,7 @@ class Cost(NamedTuple):
     decision: float
     start: float = 0.0  # for each match
 
-    def of_match(self, hands: int) -> float:
+    def of_match(self, hands: float) -> float:
         return self.start + hands * DECISIONS_A_HAND * (self.decision + DEALER_COST)
 
 
@@ -90,10 +90,8 @@ def _affordable(
     `work_in` gives the hands and the matches that a count comes to in one rotation.
     """
     rotations, seats = len(costs[0]), [cost for table in costs for cost in table]
-    a_hand = sum(DECISIONS_A_HAND * (cost.decision + DEALER_COST) for cost in seats)
-    a_match = sum(cost.start for cost in seats)
     for count in counts:
         hands, matches = work_in(count)
-        if rotations * (hands * a_hand + matches * a_match) <= seconds:
+        if rotations * matches * sum(cost.of_match(hands / matches) for cost in seats) <= seconds:
             break
     return rotations * count

@@ -1,13 +1,14 @@
 """A tournament's settings: what the user may give, and what they come to with the defaults."""
 
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import count
 from typing import Any
 
 from arena._support.kinds import FREEZEOUT, KINDS, Kind
 from arena.analysis.leaderboards.seat_orders import seat_orders
+from arena.engine.matches.job import Job, Player
 from arena.engine.seats.isolation import Isolation
 from arena.engine.seats.seat import Limits
 from arena.errors import ArenaError
@@ -27,6 +28,7 @@ from arena.tournaments.seating import (
     run_for_waiting,
     runs_of,
 )
+from storage.records import MatchKey
 
 MAX_FREEZEOUT_HANDS = 100_000  # a game is one match, held in memory until it ends
 
@@ -182,9 +184,19 @@ class Settings:
             longest = run_for_waiting(len(deals), self.seats)
         return [deals[run.start : run.stop] for run in runs_of(len(deals), self.seats, longest)]
 
-    def seed_of(self, table: int, versions: list[str]) -> str:
-        """Choose a table's seed. On a ladder no deal comes twice, even if its number is reused."""
-        return self.seed if self.kind.tables_share_deals else f"{self.seed} {table} {versions}"
+    def job(
+        self,
+        key: MatchKey,
+        players: Iterable[Player],
+        deals: range,
+        isolation: Isolation,
+        versions: Sequence[str] = (),
+    ) -> Job:
+        """Describe one match. `players` are by seat, and `versions` in the order of the table."""
+        # On a ladder no deal comes twice, even if a table's number is used again.
+        own = "" if self.kind.tables_share_deals else f" {key.table} {list(versions)}"
+        conditions = (isolation, self.blind_levels(), self.kind.compares_versions)
+        return Job(key, self.rules, tuple(players), deals, self.seed + own, *conditions)
 
     def blind_levels(self) -> tuple[Level, ...] | None:
         if not self.kind.stacks_carry_over:

@@ -152,22 +152,19 @@ class Tournament:
 
     def missing_jobs(self) -> Iterator[Job]:
         """Run by run, so that a tournament that stops early has been fair to everyone."""
-        settings = self.settings
-        comparing = settings.kind.compares_versions
-        conditions = (self._isolation, settings.blind_levels(), comparing)
-        tables = self.tables
+        settings, tables = self.settings, self.tables
         for run, deals in enumerate(self._runs):
             if rounds := self._rounds:
                 tables = {key: x for key, x in tables.items() if deals.start < rounds.deals_at[key]}
             for table, members in tables.items():
                 # A comparison's lineups are fair as they are, and must be the same in every run.
-                order = members if comparing else seating(members, run)
-                seed = settings.seed_of(table, [self.players[x].spec.version for x in members])
+                order = members if settings.kind.compares_versions else seating(members, run)
+                versions = [self.players[entry].spec.version for entry in members]
                 for rotation in range(settings.rotations):
                     key = MatchKey(table, deals.start, rotation)
                     if key not in self._played:
-                        players = tuple(self.players[entry] for entry in rotated(order, rotation))
-                        yield Job(key, settings.rules, players, deals, seed, *conditions)
+                        players = [self.players[entry] for entry in rotated(order, rotation)]
+                        yield settings.job(key, players, deals, self._isolation, versions)
 
     def store_flight(self, flight: PlayedFlight) -> list[MatchRecord]:
         """Store the matches that are at tables which still count, and learn from their time."""

@@ -86,4 +86,4 @@ class Batches:
         """In a comparison, give a seat the random numbers that it would have in this hand alone."""
         if self._job.common_numbers:
             ended, self._ended[seat] = self._ended[seat], []
-            self._referees[seat].turn_to(deal, self._job.seed_for(b"hands", seat, deal), ended)
+            self._referees[seat].turn_to(deal, self._job.seed_of_hand(seat, deal), ended)

@@ -6,6 +6,7 @@ from hashlib import blake2b
 from random import Random
 from typing import NamedTuple
 
+from arena.bot import MatchInfo
 from arena.engine.seats.isolation import Isolation
 from arena.games import GAMES
 from arena.games.game import Deal
@@ -44,22 +45,30 @@ class Job(NamedTuple):
             return []
         return [seat for seat, player in enumerate(self.players) if player.batches]
 
+    def match_info(self, seat: int) -> MatchInfo:
+        """Give what a seat's bot is told as the match starts."""
+        return MatchInfo(self.rules, seat, len(self.deals), self.levels or ())
+
+    def seed_of_hand(self, seat: int, deal: int) -> int:
+        """Seed a bot's generators again for one hand, where random numbers go with the cards."""
+        return self._seed_for(b"hands", seat, deal)
+
     def seed_of_bot(self, seat: int) -> int:
         """Seed a bot's generators, with other numbers than those that draw its actions for it."""
         purpose = b"spare" if self.players[seat].own_draws else b"bots"
-        return self.seed_for(purpose, seat, self.deals.start)
+        return self._seed_for(purpose, seat, self.deals.start)
 
     def draws_for(self, seat: int) -> Random:
         """Make the generator that draws from a seat's strategy, ready for the first deal."""
         purpose = b"bots" if self.players[seat].own_draws else b"draws"
-        return Random(self.seed_for(purpose, seat, self.deals.start))
+        return Random(self._seed_for(purpose, seat, self.deals.start))
 
     def turn_draws(self, draws: Random, seat: int, deal: int) -> None:
         """Ready that generator for a deal. A bot's own numbers run on through the match."""
         if not self.players[seat].own_draws:
-            draws.seed(self.seed_for(b"draws", seat, deal))
+            draws.seed(self._seed_for(b"draws", seat, deal))
 
-    def seed_for(self, purpose: bytes, seat: int, deal: int) -> int:
+    def _seed_for(self, purpose: bytes, seat: int, deal: int) -> int:
         """Derive a seat's seed without the table's number, so other tables change no match."""
         if self.common_numbers:
             return secret(self.seed, purpose, (deal, seat), size=16)

@@ -39,13 +39,19 @@ class Meter(ABC):
         """Every hand that a bot can hold, if the meter can use a strategy published for them."""
         return None
 
+    @classmethod
+    def publisher_for(cls, job: Job, number: int, seat: Seat) -> Publisher | None:
+        """Make what plays a seat by its published strategy, if the job asks for that."""
+        if not job.players[number].aivat or not (holes := cls.holes_in(GAMES[job.rules.game])):
+            return None
+        return Publisher(seat, holes, cls.uses_lent_values, job.draws_for(number))
+
     def asker(self, number: int, seat: Seat) -> Callable[[View], Action]:
         """How a seat is asked for its actions: under `--aivat`, through its published strategy."""
-        if not self._job.players[number].aivat or not (holes := self.holes_in(self._game)):
+        if not (publisher := self.publisher_for(self._job, number, seat)):
             return seat.act
-        draws = self._job.draws_for(number)
-        self._publishers[number] = Publisher(seat, holes, self.uses_lent_values, draws)
-        return self._publishers[number].act
+        self._publishers[number] = publisher
+        return publisher.act
 
     @abstractmethod
     def add(self, deal: int, hand: Hand) -> None:

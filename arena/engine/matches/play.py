@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
 
-from arena.bot import MatchInfo
 from arena.engine.matches.batches import Batches, Dealt
 from arena.engine.matches.freezeout import Freezeout
 from arena.engine.matches.job import Job, shuffled, shuffled_run
@@ -72,7 +71,7 @@ def _dealt(job: Job) -> Iterator[Dealt]:
 def _reseeded(hands: Iterator[Dealt], job: Job, referees: Sequence[Referee]) -> Iterator[Dealt]:
     for deal, hand in hands:
         for seat, referee in enumerate(referees):
-            referee.reseed(job.seed_for(b"hands", seat, deal))
+            referee.reseed(job.seed_of_hand(seat, deal))
         yield deal, hand
 
 
@@ -99,10 +98,9 @@ def seated(
     with job.isolation.table_for([player.spec for player in job.players], taken) as seats:
         referees = []
         for number, (seat, player) in enumerate(zip(seats, job.players, strict=True)):
-            match = MatchInfo(job.rules, number, len(job.deals), job.levels or ())
-            seed = job.seed_of_bot(number)
             ask = meter.asker(number, seat) if meter else None
-            referees.append(referee := Referee(seat, match, seed, ask))
+            referee = Referee(seat, job.match_info(number), job.seed_of_bot(number), ask)
+            referees.append(referee)
             if player.benched:
                 referee.give_up(*player.benched)
             else:

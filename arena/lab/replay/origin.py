@@ -67,10 +67,9 @@ def origin_of(database: Database, hand_id: int, alone: bool) -> Origin:
         Player(0, spec, batches=seat in match.batched, interleaves=True)
         for seat, spec in enumerate(specs)
     )
-    seed = settings.seed_of(match.key.table, [versions.get(entry, "") for entry in match.lineup])
+    of_the_table = [versions.get(entry, "") for entry in match.lineup]
     deals = range(match.key.first_deal, match.key.first_deal + count)
-    conditions = (settings.isolation_policy(), settings.blind_levels(), kind.compares_versions)
-    job = Job(match.key, settings.rules, tuple(players), deals, seed, *conditions)
+    job = settings.job(match.key, players, deals, settings.isolation_policy(), of_the_table)
     ids = [each for each in match.hands if each <= hand.id or job.batched_seats]
     hands = [hand] if alone else list(hands_by_id(database, ids))
     missing = {
@@ -112,6 +111,6 @@ def _imported(hand: StoredHand, notes: HandNotes) -> Origin:
         blinds=(small_blind, record.big_blind),
         ante=min(record.antes),
     )
-    players = tuple(Player(0, BotSpec(label, "object", label)) for label in hand.labels)
-    job = Job(MatchKey(0, 0, 0), settings.rules, players, range(1), "", settings.isolation_policy())
+    players = (Player(0, BotSpec(label, "object", label)) for label in hand.labels)
+    job = settings.job(MatchKey(0, 0, 0), players, range(1), settings.isolation_policy())
     return Origin(hand, notes, settings, job, [hand], {}, dict.fromkeys(seats, "was imported"))

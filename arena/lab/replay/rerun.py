@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, cast
 
-from arena.bot import Bot, MatchInfo
+from arena.bot import Bot
 from arena.engine.luck.publisher import Publisher
 from arena.engine.matches.batches import Batches, Dealt
 from arena.engine.matches.play import play_hand
@@ -186,25 +186,23 @@ class _Referee(Referee):
         self._rerun, self._number, self.batch_output = rerun, number, ""
         job, profile = rerun.origin.job, rerun.seating.profiles.get(number)
         self.earlier: list[bool] = []
-        self._publisher, self._stored_deaths = None, 0
+        self._publisher: Publisher | None = None
+        self._stored_deaths = 0
         if profile and not job.levels:
             aivat, own_draws = rerun.origin.settings.publishing(profile)
             players = tuple(x._replace(aivat=aivat, own_draws=own_draws) for x in job.players)
             job = job._replace(players=players)
         self._job = job  # as this seat sees it
         if job.players[number].aivat:
-            game = GAMES[job.rules.game]
-            meter: Any = load_ability(game.luck or "")
-            holes, draws = meter.holes_in(game), job.draws_for(number)
-            self._publisher = Publisher(seat, holes, meter.uses_lent_values, draws)
-        match = MatchInfo(job.rules, number, len(job.deals), job.levels or ())
-        seed = job.seed_of_bot(number)
-        super().__init__(seat, match, seed, self._publisher.act if self._publisher else None)
+            meter = load_ability(GAMES[job.rules.game].luck or "")
+            self._publisher = meter.publisher_for(job, number, seat)
+        ask = self._publisher.act if self._publisher else None
+        super().__init__(seat, job.match_info(number), job.seed_of_bot(number), ask)
 
     def begin_hand(self, deal: int) -> None:
         job = self._job
         if job.common_numbers:
-            self.reseed(job.seed_for(b"hands", self._number, deal))
+            self.reseed(job.seed_of_hand(self._number, deal))
         if self._publisher:
             self._publisher.take_decisions()
             job.turn_draws(self._publisher.rng, self._number, deal)

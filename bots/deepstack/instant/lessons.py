@@ -16,7 +16,7 @@ from bots.deepstack.holdem.value_nets import ValueNets
 from bots.deepstack.instant.lines import BOARD_SIZES, CHOICES, Line, choices_at, pot_after
 from solvers.holdem.betting import Menu, Spot
 from solvers.holdem.boards import Board
-from solvers.holdem.buckets import Buckets, bucketed
+from solvers.holdem.buckets import bucketed
 from solvers.holdem.features import shares_of
 from solvers.holdem.hands import HANDS
 from solvers.holdem.lookahead import Effort, LeafValuer, Lookahead, look_ahead
@@ -102,7 +102,8 @@ class LessonJob(NamedTuple):
         return [np.concatenate(each) for each in lessons]
 
     def _rounds(self, nets: ValueNets) -> Iterator[_Round]:
-        valuer, everything = _valuer(nets, nets.preflop.buckets, "before_flop"), np.ones((2, HANDS))
+        valuer = LeafValuer(nets.net("before_flop"), nets.preflop.buckets)
+        everything = np.ones((2, HANDS))
         openings = [
             self._solved(self._opening(), nets.preflop, everything, valuer) for _ in range(OPENINGS)
         ]
@@ -110,7 +111,7 @@ class LessonJob(NamedTuple):
         for _ in range(FLOPS):
             flop, buckets = bucketed(self.rng.choice(52, 3, replace=False).tolist())
             for opening in openings:
-                yield from self._after(opening, flop, _valuer(nets, buckets, "before_turn"))
+                yield from self._after(opening, flop, LeafValuer(nets.net("before_turn"), buckets))
 
     def _opening(self) -> Line:
         """Draw the stakes. Half of the stacks are near 100 big blinds."""
@@ -178,7 +179,3 @@ class LessonJob(NamedTuple):
             lesson["chances"][:, choice] = chances[held]
             lesson["own_values"][:, choice] = solved.worth(after, player)[held] / pot
             lesson["their_values"][:, choice] = solved.worth(after, 1 - player)[held] / pot
-
-
-def _valuer(nets: ValueNets, buckets: Buckets, name: str) -> LeafValuer:
-    return LeafValuer(nets.net(name), buckets)

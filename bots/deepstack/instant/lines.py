@@ -49,12 +49,13 @@ def line_of(view: View) -> Line | None:
     """Give a view's betting, or None if the nets know of nothing like it."""
     if len(view.stacks) > 2:
         return _as_if_heads_up(view)
-    _, big_blind, _, (first, second), blinds, antes, _ = view.setup
-    paid = min(first, antes[0]), min(second, antes[1])
+    setup = view.setup
+    (first, second), blinds = setup.stacks, setup.blinds
+    paid = min(first, setup.antes[0]), min(second, setup.antes[1])
     stack = min(first - paid[0], second - paid[1])
     bets = tuple([move.amount for move in view.history])
     opener = view.history[0].position if bets else view.position
-    return Line(sum(paid), stack, big_blind, (blinds[0], blinds[1]), bets, opener)
+    return Line(sum(paid), stack, setup.big_blind, (blinds[0], blinds[1]), bets, opener)
 
 
 def _as_if_heads_up(view: View) -> Line | None:

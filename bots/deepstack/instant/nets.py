@@ -12,11 +12,7 @@ import numpy as np
 from arena import ArenaError
 from bots.deepstack.instant.lines import CHOICES, SPOT_FEATURES, STREET_FEATURES, Line, features_of
 from bots.nets import listed
-from solvers.holdem.readings import (
-    BOARD_FEATURES,
-    FEATURES_BY_STREET,
-    board_features,
-)
+from solvers.holdem.readings import BOARD_FEATURES, FEATURES_BY_STREET, board_features
 
 STREETS = ("preflop", "flop", "turn", "river")
 SUMMARY, WIDTH = 128, 128

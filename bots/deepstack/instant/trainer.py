@@ -1,6 +1,6 @@
 """What `arena train deepstack,strength=instant` runs.
 
-Each stage has more hands solved, and goes once over all the lessons so far. The last stage goes
+Each stage has more hands solved, and trains briefly on all the lessons so far. The last stage goes
 over them many times, so that early lessons count hardly more than late ones.
 """
 
@@ -39,12 +39,14 @@ class InstantTrainer(Trainer):
 
     def train(self, gym: Gym, hands: int) -> None:
         with np.load(TEACHER) as file:
-            teacher, taught = dict(file), []
+            teacher = dict(file)
+        taught = []
         for each in gym.map(_taught, [LessonJob(teacher, rng) for rng in gym.rng.spawn(hands)]):
             taught.append(each)
             gym.advance(1)
         self._pupils = self._pupils or [Pupil.new(x, gym.rng) for x in range(len(STREETS))]
-        epochs, differences = self._settings.epochs if gym.played == gym.hands else EARLY_EPOCHS, {}
+        epochs = self._settings.epochs if gym.played == gym.hands else EARLY_EPOCHS
+        differences = {}
         for street, pupil in enumerate(self._pupils):
             lessons, *exercises = map(
                 np.concatenate, zip(*(x[street] for x in taught), strict=True)
