@@ -39,8 +39,12 @@ class Cost(NamedTuple):
     decision: float
     start: float = 0.0  # for each match
 
-    def of_match(self, hands: float) -> float:
-        return self.start + hands * DECISIONS_A_HAND * (self.decision + DEALER_COST)
+    @property
+    def a_hand(self) -> float:
+        return DECISIONS_A_HAND * (self.decision + DEALER_COST)
+
+    def of_match(self, hands: int) -> float:
+        return self.start + hands * self.a_hand
 
 
 Costs = Sequence[Sequence[Cost]]  # by table and seat
@@ -90,8 +94,10 @@ def _affordable(
     `work_in` gives the hands and the matches that a count comes to in one rotation.
     """
     rotations, seats = len(costs[0]), [cost for table in costs for cost in table]
+    a_hand = sum(cost.a_hand for cost in seats)
+    a_match = sum(cost.start for cost in seats)
     for count in counts:
         hands, matches = work_in(count)
-        if rotations * matches * sum(cost.of_match(hands / matches) for cost in seats) <= seconds:
+        if rotations * (hands * a_hand + matches * a_match) <= seconds:
             break
     return rotations * count

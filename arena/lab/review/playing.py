@@ -31,7 +31,7 @@ _SETTINGS = (GameOption, StakeOptions, SeedOption, IsolationOption, LimitOptions
 USUAL_SECONDS, USUAL_HANDS = 200, (100, 10_000)  # on one core, and the fewest and most that is
 MATCH_SECONDS, FEWEST_DEALS = 10, 10  # matches are short, since an unfinished one is lost
 ADAPTING_DEALS = 200  # but a bot that adapts needs the time to
-DECISIONS = 3  # by each player in a hand
+DECISIONS = 3  # by the bot in a hand. A tournament's `Cost` would leave out the judge's reviewing
 SOLVES = 7  # as costly as a decision of the judge's, to play a hand and review it
 
 
