@@ -42,7 +42,7 @@ class Lead:
         self.deals = 0
         self.swing = swing_of(rules) / (match_deals or 1)
         self._typical = TYPICAL_MATCHES if match_deals else TYPICAL_DEALS
-        self.sequence = ConfidenceSequence(margin, self.swing, self._typical)
+        self.sequence = self._sequence(margin)
         if par is not None:  # a pass mark must hold even if all is lost in every rotation of a deal
             worst = self.swing * rules.seats
             self.sequence = (
@@ -92,10 +92,15 @@ class Lead:
 
     def estimate_of(self, rates: Floats, among: int = 1) -> Estimate:
         """Estimate another figure of the same deals, with the same kind of interval."""
-        sequence = ConfidenceSequence(0, self.swing, self._typical, among)
+        sequence = self._sequence(0, among)
         if len(rates):
             sequence.add(rates.reshape(-1, self._match_deals or 1).mean(axis=1), stopping=False)
         return sequence.estimate
+
+    def _sequence(self, margin: float, among: int = 1) -> ConfidenceSequence:
+        # One deal's best cards can take a bot's stack in every rotation but the one that has them.
+        worst = self.swing * (self._rules.seats - 1)
+        return ConfidenceSequence(margin, self.swing, self._typical, among, worst=worst)
 
 
 class Leads(Lead):
@@ -104,10 +109,7 @@ class Leads(Lead):
     def __init__(self, rules: Rules, margin: float, match_deals: int | None, versions: int) -> None:
         super().__init__(rules, margin, match_deals)
         pairs = list(combinations(range(versions), 2))
-        self._sequences = {
-            pair: ConfidenceSequence(margin, self.swing, self._typical, among=len(pairs))
-            for pair in pairs
-        }
+        self._sequences = {pair: self._sequence(margin, among=len(pairs)) for pair in pairs}
         self._sums = np.zeros((2, versions))  # real and adjusted
 
     @property

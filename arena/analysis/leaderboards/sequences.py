@@ -19,12 +19,20 @@ class ConfidenceSequence:
 
     It is tightest from about `typical` samples on. Each end allows for one `swing` that has not
     happened yet, or a bot that wins a little often and loses a stack rarely would pass early.
+    If one sample can lose more than that, up to `worst`, the interval also stays wide enough for
+    several such losses. That costs nothing once the samples' own scatter makes it wider anyway.
     If it is one `among` several, it is widened so that all of them hold together.
     Its verdict says on which side of `par` the mean lies.
     """
 
     def __init__(
-        self, margin: float, swing: float, typical: int, among: int = 1, par: float = 0
+        self,
+        margin: float,
+        swing: float,
+        typical: int,
+        among: int = 1,
+        par: float = 0,
+        worst: float = 0,
     ) -> None:
         self.verdict: Verdict = "undecided"
         self._estimate = Estimate(0, None)
@@ -32,6 +40,8 @@ class ConfidenceSequence:
         self.narrowest_margin = np.inf  # that the interval has ever lain within
         self._margin, self._swing, self._typical, self._par = margin, swing, typical, par
         self._error_rate = ERROR_RATE / among
+        # Nine losses at 5%. With fewer, the t-test trusts a run that has met them too seldom.
+        self._least_total = 3 * np.log(1 / self._error_rate) * worst if worst > swing else 0
         self._sum, self._squares = 0.0, swing**2
 
     @property
@@ -44,6 +54,7 @@ class ConfidenceSequence:
         sums, squares = self._sum + samples.cumsum(), self._squares + (samples**2).cumsum()
         means = sums / counts
         radii = np.sqrt(squares / counts - means**2) * self._width(counts) + self._swing / counts
+        radii = np.maximum(radii, self._least_total / counts)
         low, high = means - radii, means + radii
         within = (-self._margin < low) & (high < self._margin)
         decided = within | (low > self._par) | (high < self._par)

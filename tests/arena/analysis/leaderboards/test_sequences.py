@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from arena.analysis.leaderboards.lead import TYPICAL_DEALS, TYPICAL_MATCHES
+from arena.analysis.leaderboards.lead import TYPICAL_DEALS, TYPICAL_MATCHES, Lead
 from arena.analysis.leaderboards.sequences import ConfidenceSequence
+from arena.games.rules import Rules
 
 SWING = 50  # big blinds, as heads-up with stacks of 100
 
@@ -38,6 +39,28 @@ def verdicts(noise, edge, length, trials, margin=0.0, swing=SWING, typical=TYPIC
 @pytest.mark.parametrize("noise", NOISES.values(), ids=NOISES)
 def test_equal_bots_get_a_winner_at_most_5_times_in_100(noise):
     assert verdicts(noise, 0, 10_000, 600)["undecided"] >= 0.95
+
+
+def lead_at(seats):
+    return Lead(Rules("holdem", seats, 1000, 5, 10, 0), 0, None)
+
+
+@pytest.mark.parametrize("seats", [3, 6, 9])
+def test_the_same_holds_if_one_deal_can_take_a_stack_in_many_rotations(seats):
+    """One bot steals the blinds, and runs into aces from every seat but theirs."""
+    rng, winners = np.random.default_rng(0), 0
+    for _ in range(1000):
+        lead = lead_at(seats)
+        lead.sequence.add((seats - 1) * lead.swing * (0.02 - (rng.random(2000) < 0.02)))
+        winners += lead.is_settled
+    assert winners <= 50
+
+
+def test_allowing_for_that_costs_no_deals_where_results_scatter_widely():
+    lead = lead_at(6)
+    samples = lead.swing * np.random.default_rng(0).normal(0.2, 2, 5000)
+    unaware = ConfidenceSequence(0, lead.swing, TYPICAL_DEALS)
+    assert lead.sequence.add(samples) == unaware.add(samples) < 5000
 
 
 def test_the_same_holds_for_a_few_whole_matches():
