@@ -57,7 +57,10 @@ def grade(folder: Path, as_json: bool, **options: Any) -> None:
         given = Given(GradeOptions, options)
         click.echo(grades._table().as_text())
         if any(mark.verdict == "unsure" and not mark.reason for mark in grades.marks):
-            click.echo("An unsure entry is too near its pass mark to tell. Allow more --hands.")
+            click.echo(
+                "An unsure entry is too near its pass mark to tell. "
+                "Grading again with more --hands may settle it."
+            )
         click.echo(plain(f"Wrote {given['out']}, and each entry's page in {given['feedback']}."))
     if not grades.sandboxed:
         click.secho(f"Warning: {NO_SANDBOX}", err=True, fg="red", bold=True)

@@ -98,11 +98,17 @@ def test_tuning_comes_to_the_same_answer(cluster):
 
 
 def test_a_review_comes_to_the_same_answer(cluster):
-    options = {"game": "kuhn", "hands": 20, "seed": 1}
+    def losses(**where):
+        """Hands are numbered as their matches finish, so the examples may differ."""
+        played = arena.review("random", game="kuhn", hands=20, seed=1, **where)
+        stored = arena.review(bot="cfr", **where)
+        return [(each.hands, each.loss_bb_per_100) for each in (played, stored)]
+
     before = cluster.jobs_done()
-    there = arena.review("random", scheduler=cluster.address, **options)
+    there = losses(scheduler=cluster.address)
     wait_until(lambda: cluster.jobs_done() > before)
-    assert there == arena.review("random", db="here.db", workers=1, **options)
+    here = losses(db="here.db", workers=1)
+    assert there == [(20, pytest.approx(loss, abs=1e-6)) for _, loss in here]
 
 
 def test_a_function_travels_with_the_file_that_it_names(cluster):
