@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from arena.engine.seats.blame import check_failure_to_load
 from arena.engine.seats.build_cache import Entry, entry_for
-from arena.engine.seats.family import run_trial
+from arena.engine.seats.family import START_SECONDS, run_trial
 from arena.engine.seats.process import ProcessSeat
 from arena.engine.seats.sandbox import run_in_sandbox
-from arena.engine.seats.seat import FaultError, Limits, on_the_host
+from arena.engine.seats.seat import FaultError, HostError, Limits, last_line, on_the_host
 from arena.errors import ArenaError
 from arena.plugins.files import MAX_FILES
 from arena.plugins.programs import read_manifest
@@ -24,6 +24,8 @@ from arena.plugins.spec import BotSpec
 # They do not follow an event's limits, so that one build serves every event.
 BUILD_SECONDS, BUILD_MEGABYTES = 60, 1024
 BUILD_LIMITS = Limits(load_time=BUILD_SECONDS, memory_limit=BUILD_MEGABYTES)
+# A program that was admitted has been built in time once, so a busy machine must not now fail it.
+REBUILD_LIMITS = BUILD_LIMITS._replace(load_time=10 * BUILD_SECONDS)
 MAX_BUILT_BYTES = 100 * 2**20  # the whole folder, afterwards
 MAX_LOG = 20_000  # bytes; a compiler's first complaints are the ones that matter
 
@@ -44,7 +46,10 @@ class Build(NamedTuple):
 
 
 def build(
-    spec: BotSpec, isolation: str, seat_for: Callable[[BotSpec, Limits], ProcessSeat]
+    spec: BotSpec,
+    isolation: str,
+    seat_for: Callable[[BotSpec, Limits], ProcessSeat],
+    is_admitted: bool,
 ) -> Build:
     """Build a copy of a program's files, or find the one that was built before."""
     manifest = read_manifest(root := Path(spec.root))
@@ -56,7 +61,8 @@ def build(
             _copy(root, spec.files, entry.scratch if manifest.build else entry.folder)
             made = Build(spec)
             if manifest.build:
-                seat = seat_for(spec._replace(root=str(entry.scratch)), BUILD_LIMITS)
+                limits = REBUILD_LIMITS if is_admitted else BUILD_LIMITS
+                seat = seat_for(spec._replace(root=str(entry.scratch)), limits)
                 made = _build_in(seat, manifest.build, entry)
             if made.failure:
                 entry.clear()  # and not remembered: the machine may only have been busy
@@ -105,16 +111,14 @@ def _new_file(path: Path) -> Path:
 def _build_in(seat: ProcessSeat, command: str, entry: Entry) -> Build:
     made = Build(seat.spec)
     with closing(seat):
+        _start_shell(seat)
         try:
-            seat.open(seed=0)
-            assert seat.channel
-            seat.channel.max_output = MAX_LOG
             if status := seat.load("build", command):
                 raise FaultError("crash", f"ended with status {status!s:.10}")
             made = Build(seat.spec._replace(files=_fetch_files(seat, entry.folder)))
         except FaultError as fault:
             check_failure_to_load(seat, fault)
-            late = f"took over {BUILD_LIMITS.load_time:g} s"
+            late = f"took over {seat.limits.load_time:g} s"
             cause = late if fault.kind == "timeout" else fault.detail
             made = made._replace(failure=FaultError(fault.kind, f"its build failed: {cause}", True))
     output = seat.take_output().replace("\0", "")
@@ -122,11 +126,24 @@ def _build_in(seat: ProcessSeat, command: str, entry: Entry) -> Build:
     return made._replace(log=without_notices(output[:MAX_LOG]) + cut)
 
 
+def _start_shell(seat: ProcessSeat) -> None:
+    """Start the shell before it is told the command, so that any failure is surely the arena's."""
+    seat.open(seed=0)
+    assert seat.channel
+    seat.channel.max_output = MAX_LOG
+    try:
+        seat.load("start_shell", seconds=START_SECONDS)
+    except FaultError as fault:
+        seat.close()
+        cause = last_line(seat.take_output()) or fault.detail
+        raise HostError(f"The arena cannot start a shell for a build: {cause}.") from None
+
+
 def _fetch_files(seat: ProcessSeat, folder: Path) -> tuple[str, ...]:
     """Copy out what a build has left. Its process has run a stranger's code, so is not trusted."""
     files: set[PurePosixPath] = set()
     folders: set[PurePosixPath] = set()
-    size, deadline = 0, monotonic() + BUILD_LIMITS.load_time
+    size, deadline = 0, monotonic() + seat.limits.load_time
     while (piece := seat.load("next_piece", seconds=deadline - monotonic())) is not None:
         if monotonic() > deadline:
             raise FaultError("timeout", "")

@@ -45,15 +45,17 @@ class _ChildSeat(DirectSeat):
         assert isinstance(self._bot, HostedPlayer)
         self._bot.narrator.count_hands(ended)
 
-    def build(self, command: str) -> int:
-        """Build a program. `next_piece` then hands over what that has left."""
-        from arena.engine.seats.builder import pieces_of_files, run_build
+    def start_shell(self) -> None:
+        from arena.engine.seats.builder import Builder
 
-        self._pieces = pieces_of_files()
-        return run_build(command)
+        self._builder = Builder()
+
+    def build(self, command: str) -> int:
+        """Build a program in that shell. `next_piece` then hands over what the build has left."""
+        return self._builder.run(command)
 
     def next_piece(self) -> tuple[str, str] | None:
-        return next(self._pieces, None)
+        return next(self._builder.pieces, None)
 
 
 def serve(requests_fd: int, replies_fd: int, draws: Draws) -> None:

@@ -33,9 +33,10 @@ class Isolation(NamedTuple):
     def confines(self, spec: BotSpec) -> bool:
         return self.level == "sandbox" or bool(spec.upload)
 
-    def seat_for(self, spec: BotSpec) -> Seat:
+    def seat_for(self, spec: BotSpec, is_admitted: bool = True) -> Seat:
         if spec.is_program:
-            return ProgramSeat(self._process_for(spec, self.limits), lambda: self.build(spec))
+            process = self._process_for(spec, self.limits)
+            return ProgramSeat(process, lambda: self.build(spec, is_admitted))
         if not self.confines(spec):
             if spec.kind == "bundled" and self.level != "process":
                 return DirectSeat(spec)
@@ -43,12 +44,12 @@ class Isolation(NamedTuple):
                 return GuestSeat(spec)
         return self._process_for(spec, self.limits)
 
-    def build(self, spec: BotSpec) -> Build:
+    def build(self, spec: BotSpec, is_admitted: bool = False) -> Build:
         """Build a program as confined as it will play, and from the files that it may have."""
         if not self.confines(spec):
-            return build(spec, ProcessSeat.isolation, self._process_for)
+            return build(spec, ProcessSeat.isolation, self._process_for, is_admitted)
         shown = spec._replace(files=tuple(shown_to(spec, self.hidden)))
-        return build(shown, SandboxSeat.isolation, self._process_for)
+        return build(shown, SandboxSeat.isolation, self._process_for, is_admitted)
 
     @contextmanager
     def table_for(
@@ -103,7 +104,7 @@ class Isolation(NamedTuple):
     def _profile(self, spec: BotSpec) -> Loaded:
         if spec.defect:
             return ArenaError(spec.defect)
-        with closing(self.seat_for(spec)) as seat:
+        with closing(self.seat_for(spec, is_admitted=False)) as seat:
             try:
                 seat.open(seed=0)
                 return seat.profile()

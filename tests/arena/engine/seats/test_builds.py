@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import socket
 from codecs import BOM_UTF8
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +13,7 @@ import pytest
 from arena import ArenaError, MatchInfo, check_bot, run_tournament, write_report
 from arena.engine.seats import build_cache, builds
 from arena.engine.seats.isolation import Isolation
+from arena.engine.seats.process import ProcessSeat
 from arena.engine.seats.seat import FaultError, HostError, Limits
 from arena.games.rules import Rules
 from arena.plugins.finding import find_bot, find_bots
@@ -166,6 +168,27 @@ def test_a_build_is_held_to_its_limits(command, sign, monkeypatch):
     assert sign in f"{failure.detail} {log}"
     assert ("begun" in log, len(log) < builds.MAX_LOG + 100) == ("begun" in command, True)
     assert not list(Path(os.environ["ARENA_BUILDS"]).glob("arena-builds-*/*/*/*"))
+
+
+@pytest.mark.slow
+def test_a_shell_that_cannot_start_is_no_fault_of_the_program(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(ProcessSeat, "_resource_limits", lambda _: {resource.RLIMIT_NOFILE: 0})
+        with pytest.raises(HostError, match=r"cannot start a shell.*Too many open files"):
+            check_bot(built_program("mine"))
+    assert Isolation().build(find_bot("mine")).failure is None
+
+
+@pytest.mark.slow
+def test_an_admitted_program_has_longer_to_be_built_again(monkeypatch):
+    monkeypatch.setattr(builds, "BUILD_LIMITS", Limits(load_time=0.1))
+    spec = find_bot(built_program("mine", "sleep 0.5"))
+    (refusal,) = Isolation().profiles([spec])
+    assert refusal.detail == "its build failed: took over 0.1 s"
+    with Isolation().table_for([spec]) as (seat,):
+        seat.open(seed=0)
+        seat.start(HEADS_UP)  # which raises whatever would forfeit the match
+    assert Isolation().build(spec).failure is None
 
 
 @pytest.mark.parametrize("piece", [["../out", ""], ["/out", ""], ["a\0", ""], ["a", "é"], 7])
