@@ -2,7 +2,7 @@
 
 `python -m benchmarks.grading`. Simulated results go through the stopping rule of `arena grade`,
 and real hands of Kuhn poker, whose exact value is known, through the whole command.
-Arguments choose among the parts: `simulated`, `played` and `cost`.
+Arguments choose among the parts: `simulated`, `short`, `played` and `cost`.
 """
 
 import logging
@@ -20,6 +20,7 @@ from scipy.stats import binomtest
 from arena import grade
 from arena.analysis.leaderboards.lead import Lead
 from arena.options.grading import HANDS
+from arena.tournaments.marking import FEWEST_MATCHES, SHORTEST_MATCH
 from arena.tournaments.rounds import LONGEST_MATCH
 from arena.tournaments.settings import Settings
 from benchmarks.players import tunable
@@ -62,11 +63,11 @@ RESULTS = {
 }
 
 
-def simulated(results, rng, runs, above=0, match_deals=None):
+def simulated(results, rng, runs, above=0, match_deals=None, deals=HANDS // RULES.seats):
     """Count the verdicts on a bot whose true rate is so far `above` the pass mark."""
     verdicts = Counter()
     for _ in range(runs):
-        samples = PASS_MARK + above + results(rng, HANDS // RULES.seats)
+        samples = PASS_MARK + above + results(rng, deals)
         sequence = Lead(RULES, 0, match_deals, PASS_MARK).sequence
         sequence.add(samples.reshape(-1, match_deals or 1).mean(axis=1))
         verdicts[sequence.verdict] += 1
@@ -131,6 +132,15 @@ def print_simulated(runs=1000):
         print_row(above, *(f"{each['better'] / each.total():.0%}" for each in counts))
 
 
+def print_short(runs=1000, lengths=(SHORTEST_MATCH, 50, 100)):
+    """Do the same where a low cap has cut the matches short."""
+    rng = np.random.default_rng(1)
+    print_header("At the pass mark", *(f"Sure, by matches of {each} (95%)" for each in lengths))
+    for name, results in RESULTS.items():
+        counts = (simulated(results, rng, runs, 0, each, each * FEWEST_MATCHES) for each in lengths)
+        print_row(name, *(share(runs - each["undecided"], runs) for each in counts))
+
+
 def print_played(runs=100, hands=4000):
     logging.getLogger("arena").setLevel(logging.ERROR)  # this bot needs no sandbox
     print_header("Played at the pass mark", "Runs", "Sure (95%)")
@@ -140,11 +150,16 @@ def print_played(runs=100, hands=4000):
 def print_cost():
     class_cost(1)  # so that no compiling is timed
     few, many = map(class_cost, (15, 60))
-    print_header("Class", "CPU time, over that of 15 entries")
-    print_row("60 entries", f"{many / few:.1f}")
+    print_header("Class", "CPU seconds", "Over that of 15 entries")
+    print_row("60 entries", f"{many:.0f}", f"{many / few:.1f}")
 
 
-PARTS = {"simulated": print_simulated, "played": print_played, "cost": print_cost}
+PARTS = {
+    "simulated": print_simulated,
+    "short": print_short,
+    "played": print_played,
+    "cost": print_cost,
+}
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or PARTS:

@@ -21,6 +21,10 @@ from arena.tournaments.tournament import Tournament
 from storage.database import Database
 from storage.records import MatchRecord
 
+# Where whole matches are the samples, no verdict is sure before the sixth.
+FEWEST_MATCHES = 10
+SHORTEST_MATCH = 20  # deals; fewer would be mostly the starting of processes
+
 
 class Baseline(NamedTuple):
     entrant: Entrant
@@ -56,7 +60,7 @@ def settings_for(settings: Settings, entry: Entrant, baselines: Sequence[Baselin
     deals, match_deals = (settings.hands or HANDS) // settings.seats, None
     if entry.profile.adapts or any(baseline.entrant.profile.adapts for baseline in baselines):
         # Whole matches are then the samples, so none may be shorter than the others.
-        match_deals = min(settings.match_deals or LONGEST_MATCH, deals)
+        match_deals = min(max(deals // FEWEST_MATCHES, SHORTEST_MATCH), LONGEST_MATCH, deals)
         deals -= deals % match_deals
     return replace(
         settings,

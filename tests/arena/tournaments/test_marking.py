@@ -7,8 +7,9 @@ from arena._support.database import find_event, open_database
 from arena.analysis.leaderboards.marks import read_marks
 from arena.engine.workers.flights import play_flight
 from arena.plugins.finding import find_bots
-from arena.tournaments.field import admit
-from arena.tournaments.marking import Baseline, Marking, store_marking
+from arena.plugins.spec import Profile
+from arena.tournaments.field import Entrant, admit
+from arena.tournaments.marking import Baseline, Marking, settings_for, store_marking
 from arena.tournaments.settings import Settings
 from tests.support.bots import native
 from tests.support.commands import hands_of, sql
@@ -64,15 +65,26 @@ def test_a_forfeit_fails_the_entry_and_never_the_baselines_opponent():
 
 def test_a_bot_that_adapts_is_judged_by_whole_matches_of_one_length():
     learner = native("learner.py", top=f"{PLAYS_KUHN}; Bot.adapts = True")
-    (mark,) = marked(None, learner, {"caller": 0}, hands=900)
-    assert sql("SELECT hand_count FROM matches") == [(200,)] * 4
-    assert mark.hands == 800
+    (mark,) = marked(None, learner, {"caller": 0}, hands=90)
+    assert sql("SELECT hand_count FROM matches") == [(20,)] * 4
+    assert mark.hands == 80
+
+
+@pytest.mark.parametrize(
+    ("seats", "hands", "match_deals"),
+    [(2, 20_000, 200), (2, 4000, 200), (4, 4000, 100), (9, 4000, 44)],
+)
+def test_matches_are_short_enough_for_ten_to_fit(seats, hands, match_deals):
+    learner = Entrant(None, Profile((), {}, "", adapts=True))
+    settings = settings_for(Settings.new({"seats": seats, "hands": hands}), learner, [])
+    assert settings.match_deals == match_deals
+    assert settings.hands // seats // match_deals >= 10
 
 
 @pytest.mark.slow
 def test_fewer_than_six_whole_matches_decide_nothing_and_the_mark_says_so():
     learner = native("learner.py", top=f"{PLAYS_KUHN}; Bot.adapts = True")
-    (five,), (six,) = (marked(None, learner, {"caller": -1000}, hands=x) for x in (2000, 2400))
+    (five,), (six,) = (marked(None, learner, {"caller": -1000}, hands=x) for x in (200, 240))
     assert (five.verdict, five.reason[:13]) == ("unsure", "Too few hands")
     assert (six.verdict, six.reason) == ("pass", "")
 
