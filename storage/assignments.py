@@ -11,7 +11,7 @@ from sqlalchemy import func, select
 
 from storage.database import Database
 from storage.records import FIRST_ASSIGNMENT
-from storage.schema import assignments, extensions, jobs, submissions
+from storage.schema import assignments, extensions, jobs, starters, submissions
 
 
 class Baseline(NamedTuple):
@@ -65,6 +65,18 @@ def save_assignment(database: Database, assignment: AssignmentRecord) -> None:
         row = assignment._asdict()
         if not connection.execute(assignments.update().filter_by(id=assignment.id), row).rowcount:
             connection.execute(assignments.insert().values(row))
+
+
+def remove_assignment(database: Database, assignment: int) -> bool:
+    """Delete an assignment, unless it has an upload or a tournament. Say whether it is gone."""
+    uses = [select(table).filter_by(assignment_id=assignment) for table in (submissions, jobs)]
+    with database.writing() as connection:
+        if any(connection.scalar(select(rows.exists())) for rows in uses):
+            return False
+        for table in (extensions, starters):
+            connection.execute(table.delete().filter_by(assignment_id=assignment))
+        connection.execute(assignments.delete().filter_by(id=assignment))
+    return True
 
 
 def read_extensions(database: Database, assignment: int) -> dict[int, datetime]:

@@ -20,6 +20,7 @@ from arena.tournaments.settings import Settings
 from storage import assignments as stored
 from storage.assignments import AssignmentRecord, Baseline, read_assignments
 from storage.database import Database
+from storage.records import FIRST_ASSIGNMENT
 from storage.submissions import read_submissions
 
 MAX_ASSIGNMENTS, MAX_BASELINES = 50, 10
@@ -74,6 +75,20 @@ def change_assignment(
     elif ladder and old.has_ladder and not new.has_ladder:
         contests.cancel(season, ladder.event)
     return new
+
+
+def delete_assignment(database: Database, assignment: AssignmentRecord) -> None:
+    """Delete an assignment that was set by mistake. Nothing that a team has sent is ever lost."""
+    if assignment.id == FIRST_ASSIGNMENT and len(read_assignments(database)) > 1:
+        raise NotNowError(
+            f"{assignment.title} is the first assignment, which takes the uploads that name no "
+            "other. Change it instead, or delete the others first."
+        )
+    if not stored.remove_assignment(database, assignment.id):
+        raise NotNowError(
+            f"{assignment.title} has an upload or a tournament, so it cannot be deleted. "
+            "You can still change it."
+        )
 
 
 def extend(database: Database, assignment: AssignmentRecord, team: int, typed: str | None) -> None:

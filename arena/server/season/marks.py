@@ -13,6 +13,7 @@ from arena.server.season.deadlines import local_time
 from storage.assignments import AssignmentRecord, read_assignments, read_extensions
 from storage.database import Database
 from storage.events import now
+from storage.faults import FaultGroup, fault_groups
 from storage.markings import MarkingKey, MarkingRecord, read_markings
 from storage.members import MemberRecord, read_members
 from storage.submissions import SubmissionRecord, list_submissions
@@ -103,6 +104,18 @@ def practice_marks(
     keys = [MarkingKey(upload.id, False, terms[upload.assignment]) for upload in uploads]
     stored = read_markings(database, keys)
     return {key.submission: marks_in(each) for key, each in stored.items() if each.marks}
+
+
+def faults_behind(database: Database, standing: Standing) -> list[FaultGroup]:
+    """List a team's own faults in the hands behind its marks, by kind.
+
+    Those of final marks have no detail. It could tell the deals to a team with an extension.
+    """
+    marking = standing.marking_of(standing.upload)
+    if not (marking and marking.event and any(mark.faults for mark in marks_in(marking))):
+        return []
+    own = [group for group in fault_groups(database, marking.event) if group.submission]
+    return own if standing.status == "open" else [x._replace(first_detail="") for x in own]
 
 
 def by_member(

@@ -37,10 +37,9 @@ def why_closed(season: Season) -> str | None:
 
 def submit(season: Season, upload: Upload) -> int:
     """Store an upload as waiting. The runner checks it, and then has it play."""
-    assignment = find_assignment(season.database, upload.assignment)
 
     def veto() -> None:
-        _check_may_upload(season, upload.team, assignment)
+        _check_may_upload(season, upload.team, find_assignment(season.database, upload.assignment))
 
     veto()
     if main := upload.main.strip():
@@ -49,7 +48,7 @@ def submit(season: Season, upload: Upload) -> int:
     if name.lower().endswith(".py"):
         main = main or f"{name[:-3]}.py"
     return submissions.add_submission(
-        season.database, upload.team, name, main, archive, veto, assignment.id, upload.arrived
+        season.database, upload.team, name, main, archive, veto, upload.assignment, upload.arrived
     )
 
 

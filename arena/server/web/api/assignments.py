@@ -152,6 +152,12 @@ def change_assignment(
     return Assignment.of(site, viewer, changed)
 
 
+@router.delete("/{assignment}", status_code=204)
+def delete_assignment(site: Site, _: Organiser, record: OfAssignment) -> None:
+    """Delete one that has no upload and no tournament. For the organiser."""
+    assignments.delete_assignment(site.database, record)
+
+
 @router.put("/{assignment}/extensions/{team}", status_code=204)
 def extend_deadline(
     site: Site, _: Organiser, record: OfAssignment, team: Id, extension: Extension

@@ -9,6 +9,7 @@ from arena.server.season import marks
 from arena.server.season.assignments import options_of
 from arena.server.season.deadlines import zone_names
 from arena.server.season.ladder import latest_ladder
+from arena.server.season.seatable import Opponent
 from arena.server.web.access import OfAssignment, Organiser, Server, Site, Who
 from arena.server.web.pages.listing import PageNumber
 from arena.server.web.pages.team import entrants_page
@@ -50,13 +51,19 @@ def assignment_page(
 
 
 def _form(request: Request, site: Server, assignment: AssignmentRecord) -> HTMLResponse:
+    house = {bot.name: bot for bot in site.season.bots.opponents() if not bot.is_team}
+    for bot, _ in assignment.baselines:  # to leave one out would have every team marked again
+        missing = "This baseline is missing. Name its file when you start the server."
+        house.setdefault(
+            bot, Opponent(bot, [site.season.settings(assignment.id).game], missing, False)
+        )
     return page(
         request,
         "assignment-form.html",
         assignment=assignment,
         options=options_of(site.season, assignment) if assignment.id else {},
         games=GAMES.playable(),
-        bots=[bot for bot in site.season.bots.opponents() if not bot.is_team],
+        bots=house.values(),
         zones=zone_names(),
         hands=HANDS,
     )

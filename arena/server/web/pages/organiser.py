@@ -14,6 +14,7 @@ from arena.server.web.api.season import season_for
 from arena.server.web.pages.listing import Events, course_for, events_on
 from arena.server.web.rendering import page
 from storage.events import latest_events
+from storage.records import FIRST_ASSIGNMENT
 from storage.submissions import current_submissions, read_submissions
 from storage.teams import read_teams, read_tokens
 
@@ -29,20 +30,21 @@ def organiser_page(
     tokens = defaultdict(list)
     for token in read_tokens(site.database):
         tokens[token.team].append(token)
-    current = current_submissions(site.database, None)
+    current, course = current_submissions(site.database, None), course_for(site, viewer)
+    assignments = [each.assignment.id for each in course] or [FIRST_ASSIGNMENT]
     return page(
         request,
         "organiser.html",
         season=season_for(site, viewer),
         teams=read_teams(site.database),
         tokens=tokens,
-        course=course_for(site, viewer),
+        course=course,
         current={upload.team: upload for upload in current},
         counting={upload.id for upload in current},
         uploads=read_submissions(site.database, None, LATEST_UPLOADS),
         events=events,
         sessions=latest_events(site.database, SESSION.family, LATEST_SESSIONS),
-        bots=site.season.bots.opponents(),
+        bots={number: site.season.bots.opponents(number) for number in assignments},
         games=GAMES.playable(),
         usual=site.season.settings(),
         hands=HANDS,

@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
 from arena.server.season.assignments import course_of
-from arena.server.season.marks import practice_marks, standings
+from arena.server.season.marks import faults_behind, practice_marks, standings
 from arena.server.season.own_hands import own_hands
 from arena.server.season.refusals import NotFoundError
 from arena.server.season.teams import Viewer
@@ -64,6 +64,7 @@ def entrants_page(
         **common,
         members=read_members(database, viewer.team),
         standing=standing,
+        faults=faults_behind(database, standing),
         practice=practice_marks(database, uploads),
         uploads=uploads[:UPLOADS_A_PAGE],
         at=at,

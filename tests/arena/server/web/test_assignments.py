@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import signal
 import time
 from contextlib import closing
@@ -155,6 +156,51 @@ def test_assignments_stand_side_by_side(course):
             assert "<i>Two</i>" in server.page(path, token)
     for path in ("/organiser", "/assignments/2/settings"):
         assert "<i>Two</i>" in server.page(path, server.organiser)
+    form = server.request("GET", "/organiser", server.organiser).text
+    ticks = re.findall(r'data-assignments="(\d)"><input [^>]* value="(\w+)"', form)
+    assert sorted(ticks) == [("1", "Early"), ("2", "Absent"), ("2", "Early")]
+
+
+def test_only_an_assignment_that_nothing_depends_on_can_be_deleted(course):
+    server, before = course.server, course.server.get("/api/assignments")
+    mistake = server.organise("POST", "/api/assignments", title="Oops", deadline=from_now(days=1))
+    path = f"/api/assignments/{mistake['id']}"
+    server.organise("PUT", f"{path}/extensions/1", deadline=from_now(days=2))
+    assert f"DELETE {path}" in server.request("GET", "/organiser", server.organiser).text
+    server.organise("DELETE", path)
+    assert (
+        server.upload(course.tokens["Early"], FOLDER, assignment=mistake["id"]).status_code == 404
+    )
+    assert not course.sql("SELECT * FROM extensions WHERE assignment_id = ?", mistake["id"])
+    for used, reason in ((FIRST, "is the first assignment"), (SECOND, "has an upload")):
+        assert reason in server.request("DELETE", used, server.organiser).json()["detail"]
+    assert server.get("/api/assignments") == before
+
+
+def test_a_team_reads_its_faults_in_practice_and_only_their_kinds_in_the_final(course):
+    """The check never has these blinds, so it finds no fault."""
+    server, token = course.server, course.tokens["Absent"]
+    terms = {"baselines": BASELINES[:1], "settings": {"hands": 20, "blinds": "10/20"}}
+    number = server.organise("POST", "/api/assignments", title="Faults", **terms)["id"]
+    path, page = f"/api/assignments/{number}", f"/assignments/{number}"
+    bot = BOT.format(move="CALL if view.setup.big_blind != 20 else int('not a number')")
+    assert server.submit(token, bot, assignment=number)["state"] == "accepted"
+    wait_until(lambda: marks_of(server, token, path)["Absent"]["practice"])
+    assert "Crash × 4ValueError: invalid literal" in server.page(page, token)
+    server.organise("PATCH", path, deadline=from_now())
+    wait_until(lambda: marks_of(server, token, path)["Absent"]["final"])
+    final = server.page(page, token)
+    assert ("Crash × 20" in final, "ValueError" in final) == (True, False)
+
+
+def test_the_form_keeps_a_missing_baseline_and_every_digit_of_a_pass_mark(course):
+    server = course.server
+    number = server.organise("POST", "/api/assignments", title="Gone")["id"]
+    baselines = json.dumps([["gone", -5.5555556]])
+    course.sql("UPDATE assignments SET baselines = ? WHERE id = ?", baselines, number)
+    form = server.request("GET", f"/assignments/{number}/settings", server.organiser).text
+    assert ('value="gone" checked' in form, 'value="-5.5555556"' in form) == (True, True)
+    server.organise("DELETE", f"/api/assignments/{number}")
 
 
 def test_the_spreadsheet_has_a_row_for_each_member(course):

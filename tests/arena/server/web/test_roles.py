@@ -121,6 +121,7 @@ ROUTES = [
     ("DELETE /api/assignments/2/extensions/1", None, (401, 403, 403, 204)),
     ("GET /api/assignments/2/marks", None, (401, 200, 200, 200)),
     ("GET /api/assignments/2/marks.csv", None, ORGANISER),
+    ("DELETE /api/assignments/2", None, (401, 403, 403, 204)),
     ("POST /api/roster", None, (401, 403, 403, 400)),
     ("GET /api/members", None, (401, 200, 200, 200)),
     ("GET /api/challenge-limit", None, ANYONE),
