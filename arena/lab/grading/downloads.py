@@ -73,7 +73,10 @@ def hand_ins(download: Path, skipped: Collection[Path] = ()) -> Iterator[list[Ha
             raise ArenaError(f"{download} {what}. Name the folder or the zip with the entries.")
         found = _by_author(_unwrapped(files, zips, is_zipped=download.is_file()) or files)
         if not found:
-            raise ArenaError(f"There are no entries in {download}.")
+            raise ArenaError(
+                f"There are no entries in {download}. "
+                "Each must be a folder, a zip or a Python file inside it."
+            )
         if len(found) > MAX_ENTRIES:
             raise ArenaError(f"A class has at most {MAX_ENTRIES:,} entries, not {len(found):,}.")
         yield sorted(found, key=lambda each: (each.name.casefold(), each.name))

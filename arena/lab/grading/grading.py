@@ -97,6 +97,8 @@ def _checked_outputs(options: Given, folder: Path, secrets: Collection[Path]) ->
             raise ArenaError(f"{path} has the entries, and is left as it is. Write elsewhere.")
     if out.is_dir():
         raise ArenaError(f"{out} is a folder. Give --out the name of a CSV file.")
+    if out.suffix.lower() in (".xlsx", ".xls", ".ods"):  # a spreadsheet would call it damaged
+        raise ArenaError(f"The marks are CSV. Give --out a name such as {out.stem}.csv.")
     if pages.is_file() or pages.resolve() == out.resolve():
         raise ArenaError(f"{pages} is a file. Give --feedback the name of a folder.")
     return {out.resolve(), pages.resolve()}

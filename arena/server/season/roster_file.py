@@ -127,8 +127,10 @@ def _row(number: int, cells: dict[str, str]) -> Row:
     team, id_, name, first, last, email = (cells.get(field, "") for field in HEADINGS)
     row = Row(number, team, id_, name or f"{first} {last}".strip(), email)
     for cell in row[1:]:
-        if len(cell) > MAX_CELL or any(unicodedata.category(each) == "Cc" for each in cell):
-            raise bad_row(number, f"a cell must be at most {MAX_CELL} printable characters.")
+        if len(cell) > MAX_CELL:
+            raise bad_row(number, f"a cell must be at most {MAX_CELL} characters.")
+        if any(unicodedata.category(each) == "Cc" for each in cell):
+            raise bad_row(number, f"{cell!r} has a character that is not printable.")
     if not row.team:
         raise bad_row(number, "it has no team.")
     if "id" not in cells and (row.name or row.email):

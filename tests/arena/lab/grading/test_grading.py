@@ -192,6 +192,7 @@ def test_a_judge_adds_its_leaks_to_a_page_that_fits_a_phone(browser):
         ({"game": "blackjack", "seats": 1}, "2 seats or more"),
         ({"game": "blackjack", "against": "flat17", "judge": "cfr"}, "Only poker"),
         ({"out": "gone/marks.csv"}, "no folder gone"),
+        ({"out": "marks.xlsx"}, "such as marks.csv"),
         ({"out": "class"}, "has the entries"),
         ({"feedback": "class/a.py"}, "name of a folder"),
     ],

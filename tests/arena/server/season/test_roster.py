@@ -75,7 +75,7 @@ def test_a_roster_reads_the_same_however_it_was_saved(text):
         ("Greens,10,Student, 4,s4@example.org", "Row 6: it has more cells than headings"),
         ('Greens,10,"Student 4,\nGreens,11,Student 5,', "Row 6: a quotation mark is never closed"),
         ("Caller,10,Student 4,", "Row 6: The name 'Caller' is a bot's"),
-        ("Greens,10,\0,", "Row 6: a cell must be at most 200 printable"),
+        ("Greens,10,\0,", "Row 6: .* has a character that is not printable"),
         ("Total: 3", "Row 6: 'Total: 3' has no member"),
         ("Greens,10," + "x" * 200_000, "Row 6: a cell is too long"),
         ("\n".join(f"Team {x},a{x}" for x in range(MAX_TEAMS)), "at most 200 teams"),
