@@ -1,14 +1,15 @@
 """Writing many rows at once, straight through the driver."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from itertools import groupby
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
-from sqlalchemy import Column, Connection, Table, Text
+from sqlalchemy import Column, Connection, LargeBinary, Table, Text
 
 ROWS_A_STATEMENT = 200  # which SQLite inserts at twice the speed of one at a time
 
 Columns = Mapping[str, Sequence[Any]]
-Cycle = list[list[str]]  # the numbers that end one row after another, and then come round again
 
 # What means something in COPY's format. PostgreSQL's text cannot hold a NUL at all.
 _ESCAPES = str.maketrans(
@@ -16,20 +17,35 @@ _ESCAPES = str.maketrans(
 )
 
 
-def insert_rows(
-    connection: Connection, table: Table, columns: Columns, repeating: Columns | None = None
-) -> None:
-    """Insert rows that are given as columns of equal length, by name, in the driver's own types.
+class Rows(NamedTuple):
+    """Rows that are given as columns of equal length, by name, in the driver's own types.
 
     Each `repeating` column has a few whole numbers, which come round again and again down the rows.
     They are written into the statement, which is much quicker than passing each one.
     """
-    if not all(columns.values()):
-        return
-    repeating = repeating or {}
-    cycle = [[f"{x:d}" for x in row] for row in zip(*repeating.values(), strict=True)] or [[]]
-    write = _copy_as_text if connection.dialect.name == "postgresql" else _insert_values
-    write(connection, table, [*columns, *repeating], columns, cycle)
+
+    columns: Columns
+    repeating: Columns = MappingProxyType({})
+
+    def names(self) -> list[str]:
+        return [*self.columns, *self.repeating]
+
+    def cycle(self) -> list[list[str]]:
+        """List the repeating numbers that end one row after another, until they come round."""
+        rows = zip(*self.repeating.values(), strict=True)
+        return [[f"{number:d}" for number in row] for row in rows] or [[]]
+
+
+def insert_rows(connection: Connection, table: Table, parts: Iterable[Rows]) -> None:
+    """Insert some parts of a table. PostgreSQL works on each while the next is being made."""
+    for names, alike in groupby((x for x in parts if all(x.columns.values())), Rows.names):
+        if connection.dialect.name == "postgresql":
+            with _copying(connection, table, names) as copy:
+                for rows in alike:
+                    copy.write(_as_text(table, rows))
+        else:
+            for rows in alike:
+                _insert_values(connection, table, rows)
 
 
 def copy_rows(
@@ -41,19 +57,15 @@ def copy_rows(
             copy.write_row(row)
 
 
-def _copy_as_text(
-    connection: Connection, table: Table, names: list[str], columns: Columns, cycle: Cycle
-) -> None:
+def _as_text(table: Table, rows: Rows) -> str:
+    columns, cycle = rows.columns, rows.cycle()
     values = _row_by_row([_escaped(table.c[name], each) for name, each in columns.items()])
     lines = "".join("\t".join(["%s"] * len(columns) + ending) + "\n" for ending in cycle)
-    cycles = len(values) // (len(columns) * len(cycle))
-    with _copying(connection, table, names) as copy:
-        copy.write((lines * cycles) % tuple(values))
+    return (lines * (len(values) // (len(columns) * len(cycle)))) % tuple(values)
 
 
-def _insert_values(
-    connection: Connection, table: Table, names: list[str], columns: Columns, cycle: Cycle
-) -> None:
+def _insert_values(connection: Connection, table: Table, part: Rows) -> None:
+    names, columns, cycle = part.names(), part.columns, part.cycle()
     values, in_a_cycle = _row_by_row([*columns.values()]), len(columns) * len(cycle)
     rows = ", ".join(f"({', '.join(['?'] * len(columns) + ending)})" for ending in cycle)
     insert, driver = f"INSERT INTO {_into(table, names)} VALUES ", _driver_of(connection)
@@ -72,11 +84,14 @@ def _driver_of(connection: Connection) -> Any:
 
 
 def _escaped(column: Column[Any], values: Sequence[Any]) -> Sequence[Any]:
-    """Put a column of numbers or text into COPY's format. The driver would go value by value."""
-    if isinstance(column.type, Text):
-        text = "".join(values)
+    """Put a column into COPY's format. The driver would go value by value."""
+    kind = getattr(column.type, "impl", column.type)  # JSON is stored as text
+    if isinstance(kind, LargeBinary):
+        values = [each if each is None else rf"\\x{each.hex()}" for each in values]
+    elif isinstance(kind, Text):
+        text = "".join(filter(None, values))
         if any(chr(code) in text for code in _ESCAPES):
-            return [each.translate(_ESCAPES) for each in values]
+            values = [each and each.translate(_ESCAPES) for each in values]
     return [r"\N" if each is None else each for each in values] if column.nullable else values
 
 

@@ -13,7 +13,7 @@ from storage.conditions import in_big_blinds
 from storage.database import Database
 from storage.describing import ensure_game
 from storage.hands import hands_by_id
-from storage.matches import save_hands
+from storage.matches import MatchHands, save_hands
 from storage.records import GameRecord, HandRecord, StoredHand
 from storage.schema import entries, events, imports, matches
 
@@ -68,7 +68,8 @@ def _save_match(
     labels = [label for each in batch for label in each.labels]
     entry_of = _entries(connection, event, labels)
     records = [each.hand for each in batch]
-    first = save_hands(connection, match, records, [entry_of[label] for label in labels])
+    played = MatchHands(match, records, [entry_of[label] for label in labels])
+    (first,) = save_hands(connection, [played])
     connection.execute(
         imports.insert(),
         [

@@ -1,12 +1,14 @@
 """Matches: each is written whole or not at all, with the totals that leaderboards read."""
 
+import json
 from collections.abc import Iterator, Sequence
-from itertools import groupby, repeat
-from typing import Any
+from itertools import accumulate, count, groupby, repeat
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from storage.bulk import insert_rows
+from storage.bulk import Rows, insert_rows
 from storage.database import Database
 from storage.describing import ensure_game
 from storage.outages import retried
@@ -25,107 +27,135 @@ from storage.schema import batched_seats, faults, hands, match_seats, matches, n
 
 # Building a statement takes longer than running it, so those of every match are built once.
 _KEY = ("lineup_id", "first_deal", "rotation")
-_NEW = {x: bindparam(x, type_=matches.c[x].type) for x in ("event_id", "game", "hand_count", *_KEY)}
-_IS_STORED = select(matches.c.id).filter_by(**{name: _NEW[name] for name in _KEY}).exists()
-_ADD_MATCH = (
-    matches.insert()
-    .from_select([*_NEW], select(*_NEW.values()).where(~_IS_STORED))
-    .returning(matches.c.id)
+_ALREADY_STORED = select(*matches.c[_KEY]).where(
+    matches.c.lineup_id.in_(bindparam("tables")), matches.c.first_deal.in_(bindparam("deals"))
 )
-_ADD_TOTALS = match_seats.insert()
+_ADD_MATCHES = matches.insert().returning(matches.c.id, *matches.c[_KEY])
 _LAST_HAND = select(func.max(hands.c.id))
 
 _STAKES = ("stack", "blind", "ante")  # the same in every hand, outside freezeouts and imports
 
 
+class MatchHands(NamedTuple):
+    """A match's hands. No database checks the ids here, so the transaction must have seen them."""
+
+    match_id: int
+    records: Sequence[HandRecord]
+    entries: Sequence[int]  # of each player, in order of hand and then position
+
+
 @retried
-def save_match(database: Database, event: int, match: MatchRecord) -> None:
-    """Store a match, unless it is stored already, as when two runs resume at once."""
-    row = dict(zip(_NEW, (event, match.game.name, len(match.hands), *match.key), strict=True))
+def save_matches(database: Database, event: int, *played: MatchRecord) -> None:
+    """Store matches of one game in one transaction, which costs far less than one for each.
+
+    Any that is stored already, as when two runs resume at once, is passed over.
+    """
+    game = played[0].game
     database.migrate()
     with database.writing() as connection:
-        if match.game != database.game_last_stored:
-            ensure_game(connection, match.game)
-        if not (match_id := connection.scalar(_ADD_MATCH, row)):
-            return
-        _save_totals(connection, match_id, match)
-        entry_at = [totals.entry for totals in match.seats]
-        entries = [entry_at[seat] for hand in match.hands for seat in hand.seats]
-        _save_notes(connection, save_hands(connection, match_id, match.hands, entries), match)
-    database.game_last_stored = match.game
+        if game != database.game_last_stored:
+            ensure_game(connection, game)
+        new = _add_matches(connection, event, played)
+        insert_rows(connection, match_seats, (_totals_of(*each) for each in new.items()))
+        firsts = save_hands(connection, [_hands_of(*each) for each in new.items()])
+        for (match_id, match), first in zip(new.items(), firsts, strict=True):
+            _save_notes(connection, match_id, first, match)
+    database.game_last_stored = game
 
 
-def save_hands(
-    connection: Connection, match_id: int, records: Sequence[HandRecord], entries: Sequence[int]
-) -> int:
-    """Store hands under consecutive ids, and return the first.
+def save_hands(connection: Connection, of_matches: Sequence[MatchHands]) -> list[int]:
+    """Store hands under consecutive ids, and return the first id of each match."""
+    start = (connection.scalar(_LAST_HAND) or 0) + 1
+    firsts = [*accumulate((len(match.records) for match in of_matches), initial=start)][:-1]
+    numbered = [each for each in zip(firsts, of_matches, strict=True) if each[1].records]
+    insert_rows(connection, hands, (_hand_rows(*each) for each in numbered))
+    insert_rows(connection, seats, (_seat_rows(*each) for each in numbered))
+    return firsts
 
-    `entries` has the entry of each player, in order of hand and then position. No database checks
-    what these rows refer to, so pass only ids that this transaction has stored or read.
-    """
-    first: int = (connection.scalar(_LAST_HAND) or 0) + 1
-    if not records:
-        return first
-    ids = range(first, first + len(records))
-    fields = dict(zip(HandRecord._fields, zip(*records, strict=True), strict=True))
-    of_hands = {"id": ids, "match_id": [match_id] * len(ids)}
-    insert_rows(connection, hands, of_hands | {name: fields[name] for name in HAND_COLUMNS})
-    players = [*map(len, fields["seats"])]
-    by_hand = {column: fields[field] for column, field in SEAT_COLUMNS.items()}
-    by_hand["position"] = tuple(map(range, players))
+
+def _add_matches(
+    connection: Connection, event: int, played: Sequence[MatchRecord]
+) -> dict[int, MatchRecord]:
+    """Give a row to each match that has none yet, and return those matches in order of id."""
+    new = {match.key: match for match in played}
+    near = {"tables": [*{x.table for x in new}], "deals": [*{x.first_deal for x in new}]}
+    for key in connection.execute(_ALREADY_STORED, near):
+        new.pop(MatchKey(*key), None)
+    rows = [
+        {"event_id": event, "game": match.game.name, "hand_count": len(match.hands)}
+        | dict(zip(_KEY, key, strict=True))
+        for key, match in new.items()
+    ]
+    added = sorted(connection.execute(_ADD_MATCHES, rows)) if rows else []
+    return {match_id: new[MatchKey(*key)] for match_id, *key in added}
+
+
+def _totals_of(match_id: int, match: MatchRecord) -> Rows:
+    totals = match.seats
+    columns: dict[str, Sequence[Any]] = {
+        "match_id": [match_id] * len(totals),
+        "seat": range(len(totals)),
+        "entry_id": [seat.entry for seat in totals],
+        "won": [sum(seat.won) for seat in totals],
+        "place": [seat.place for seat in totals],
+        "forfeit": [seat.forfeit for seat in totals],
+        "fault_counts": [json.dumps(seat.faults) for seat in totals],
+        "deal_totals": [pack_totals(seat.won) for seat in totals],
+        "luck_terms": [seat.luck_terms for seat in totals],
+    }
+    return Rows(columns)
+
+
+def _hands_of(match_id: int, match: MatchRecord) -> MatchHands:
+    entry_at = [totals.entry for totals in match.seats]
+    entries = [entry_at[seat] for hand in match.hands for seat in hand.seats]
+    return MatchHands(match_id, match.hands, entries)
+
+
+def _hand_rows(first: int, match: MatchHands) -> Rows:
+    ids = range(first, first + len(match.records))
+    columns = {name: [*map(attrgetter(name), match.records)] for name in HAND_COLUMNS}
+    return Rows({"id": ids, "match_id": [match.match_id] * len(ids), **columns})
+
+
+def _seat_rows(first: int, match: MatchHands) -> Rows:
+    by_hand = {name: [*map(attrgetter(x), match.records)] for name, x in SEAT_COLUMNS.items()}
+    players = [*map(len, by_hand["seat"])]
+    by_hand["position"] = [*map(range, players)]
     repeating = {}
-    if all(by_hand[name].count(by_hand[name][0]) == len(ids) for name in _STAKES):
+    if all(by_hand[name].count(by_hand[name][0]) == len(players) for name in _STAKES):
         repeating = {name: by_hand.pop(name)[0] for name in ("position", *_STAKES)}
-    of_seats = {
-        "hand_id": concatenated(map(repeat, ids, players)),
-        "entry_id": entries,
+    columns = {
+        "hand_id": concatenated(map(repeat, count(first), players)),
+        "entry_id": match.entries,
         **{column: concatenated(values) for column, values in by_hand.items()},
     }
-    insert_rows(connection, seats, of_seats, repeating)
-    return first
+    return Rows(columns, repeating)
 
 
-def _save_totals(connection: Connection, match_id: int, match: MatchRecord) -> None:
-    rows = [
-        {
-            "match_id": match_id,
-            "seat": seat,
-            "entry_id": totals.entry,
-            "won": sum(totals.won),
-            "place": totals.place,
-            "forfeit": totals.forfeit,
-            "fault_counts": totals.faults,
-            "deal_totals": pack_totals(totals.won),
-            "luck_terms": totals.luck_terms,
-        }
-        for seat, totals in enumerate(match.seats)
-    ]
-    connection.execute(_ADD_TOTALS, rows)
-    for seat in match.batched:
-        connection.execute(batched_seats.insert().values(match_id=match_id, seat=seat))
-
-
-def _save_notes(connection: Connection, first: int, match: MatchRecord) -> None:
-    """Store the bots' faults, output and notes. `first` is the id of the match's first hand."""
+def _save_notes(connection: Connection, match_id: int, first: int, match: MatchRecord) -> None:
+    """Store what few matches have, such as faults. `first` is the id of the match's first hand."""
     of_faults: dict[str, list[Any]] = {
         "hand_id": [first + note.hand for note in match.faults],
         "position": [note.position for note in match.faults],
         "kind": [note.kind for note in match.faults],
         "detail": [note.text for note in match.faults],
     }
-    insert_rows(connection, faults, of_faults)
+    insert_rows(connection, faults, [Rows(of_faults)])
     of_outputs: dict[str, list[Any]] = {
         "hand_id": [first + note.hand for note in match.outputs],
         "position": [note.position for note in match.outputs],
         "text": [note.text for note in match.outputs],
     }
-    insert_rows(connection, outputs, of_outputs)
+    insert_rows(connection, outputs, [Rows(of_outputs)])
     if match.notes:
         rows = [
             {"hand_id": first + hand, "position": position, "move": move, **note._asdict()}
             for hand, (position, move, note) in match.notes
         ]
         connection.execute(notes.insert(), rows)
+    for seat in match.batched:
+        connection.execute(batched_seats.insert().values(match_id=match_id, seat=seat))
 
 
 @retried

@@ -26,7 +26,7 @@ from arena.tournaments.opponents import check_opponents
 from arena.tournaments.settings import Settings
 from storage.database import Database
 from storage.events import create_event, finish_event, read_field
-from storage.matches import save_match
+from storage.matches import save_matches
 from storage.records import MatchKey
 from storage.reviews import first_hand_of
 
@@ -145,7 +145,7 @@ class Session:
             is_bust = self.score[0] + result.won[setup.seats.index(0)] == -self.rules.stack
             if is_bust or freezeout.is_over or deal == job.deals[-1]:
                 self.places = freezeout.places()
-        save_match(self._database, self.id, match := recorder.finish(places=self.places))
+        save_matches(self._database, self.id, match := recorder.finish(places=self.places))
         self.hands_played += 1
         self.last_hand = first_hand_of(self._database, match.key)
         for seat, won in zip(setup.seats, result.won, strict=True):

@@ -98,9 +98,10 @@ class Marking(Tournament):
         wanted = {table: deals + 1 for table, deals in self.sheet.undecided().items()}
         return self._rounds.extend_to(wanted)
 
-    def store(self, match: MatchRecord) -> MatchRecord:
-        self.sheet.add(match.key, super().store(match).seats)
-        return match
+    def store(self, *matches: MatchRecord) -> None:
+        super().store(*matches)
+        for match in matches:
+            self.sheet.add(match.key, match.seats)
 
     def _count_hang(self, entry: int) -> None:
         """Bench nobody: a forfeit ends its own table, and must not reach another by its timing."""

@@ -32,7 +32,7 @@ from arena.tournaments.spending import Spending
 from storage.answers import save_answers
 from storage.database import Database
 from storage.events import finish_event, read_field
-from storage.matches import forfeits, played_matches, read_totals, save_match
+from storage.matches import forfeits, played_matches, read_totals, save_matches
 from storage.records import MatchKey, MatchRecord, SeatTotals
 
 log = logging.getLogger("arena")
@@ -166,30 +166,34 @@ class Tournament:
                         players = [self.players[entry] for entry in rotated(order, rotation)]
                         yield settings.job(key, players, deals, self._isolation, versions)
 
-    def store_flight(self, flight: PlayedFlight) -> list[MatchRecord]:
+    def store_flight(self, *flights: PlayedFlight) -> list[MatchRecord]:
         """Store the matches that are at tables which still count, and learn from their time."""
-        save_answers(self._database, flight.answers, {match.key for match in flight.matches})
-        matches = [self.store(each) for each in flight.matches if each.key.table in self.tables]
-        for match in matches:
-            self._forecast.add(match.key, flight.seconds / len(flight.matches))
+        timed: list[tuple[MatchRecord, float]] = []
+        for played, seconds, answers, _ in flights:
+            save_answers(self._database, answers, {match.key for match in played})
+            timed += ((x, seconds / len(played)) for x in played if x.key.table in self.tables)
+        if matches := [match for match, _ in timed]:
+            self.store(*matches)
+        for match, seconds in timed:
+            self._forecast.add(match.key, seconds)
         self.countdown.update()
         return matches
 
-    def store(self, match: MatchRecord) -> MatchRecord:
-        self._check_unedited([seat.entry for seat in match.seats])
-        save_match(self._database, self.id, match)
-        self._played.add(match.key)
-        for seat in match.seats:
+    def store(self, *matches: MatchRecord) -> None:
+        seats = [seat for match in matches for seat in match.seats]
+        self._check_unedited([seat.entry for seat in seats])
+        save_matches(self._database, self.id, *matches)
+        self._played.update(match.key for match in matches)
+        for seat in seats:
             if seat.forfeit == "timeout":
                 self._count_hang(seat.entry)
-        return match
 
     def _play_until_stopped(self, pool: Pool, flights: Iterator[Flight]) -> Iterator[MatchRecord]:
         """Play some flights. If a metered bot stops one, the others are still stored first."""
         stop = ""
-        for flight in pool(play_flight, flights):
-            stop = stop or flight.stop
-            yield from self.store_flight(flight)
+        for finished in pool.in_groups(play_flight, flights):
+            stop = stop or next((flight.stop for flight in finished if flight.stop), "")
+            yield from self.store_flight(*finished)
         if stop:
             raise self._spending.stopped(stop)
 

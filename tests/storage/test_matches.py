@@ -3,9 +3,12 @@ from pathlib import Path
 import pytest
 
 from arena import run_tournament
+from arena.engine.matches.play import play_match
+from arena.tournaments.starting import prepared
 from storage.database import Database
-from storage.matches import save_match
+from storage.matches import save_matches
 from storage.records import HandRecord, MatchKey, MatchRecord, NoteRecord, SeatTotals, unpack_totals
+from tests.support.bots import native
 from tests.support.commands import sql
 from tests.support.databases import database_in
 from tests.support.hands import described
@@ -39,12 +42,28 @@ def test_the_totals_can_be_rebuilt_from_the_hands():
 def test_a_match_is_stored_once_and_whole_or_not_at_all():
     run_tournament(["random", "caller"], hands=10, workers=1)
     database = Database(database_in())
-    save_match(database, 1, MatchRecord(MatchKey(1, 0, 0), described("holdem"), [], [], [], []))
+    save_matches(database, 1, MatchRecord(MatchKey(1, 0, 0), described("holdem"), [], [], [], []))
     with pytest.raises(AttributeError):
-        save_match(
+        save_matches(
             database, 1, MatchRecord(MatchKey(1, 5, 0), described("holdem"), [None], [], [], [])
         )
     assert sql("SELECT count(*) FROM matches") == [(2,)]
+
+
+def test_matches_that_are_stored_together_get_the_rows_that_they_would_alone():
+    bots = [native("noisy.py", "print(view.street); raise ValueError"), "random"]
+    options = {"seats": 3, "hands": 12, "seed": 1, "workers": 1, "isolation": "none"}
+    with prepared(bots, None, False, options | {"db": "alone.db"}) as (alone, _):
+        first, *rest = map(play_match, alone.missing_jobs())
+        for match in (first, *rest):
+            alone.store(match)
+    with prepared(bots, None, False, options) as (together, _):
+        together.store(first)
+        together.store(*rest[:2], first, *rest[2:])
+    assert len(rest) > 2
+    for table in ("matches", "match_seats", "hands", "seats", "faults", "outputs"):
+        query = f"SELECT * FROM {table} ORDER BY 1, 2"
+        assert sql(query) == sql(query, db="alone.db") != []
 
 
 def test_every_hand_and_seat_refers_to_what_its_match_stored():
@@ -67,7 +86,7 @@ def test_a_bots_text_is_stored_as_it_is():
     for deal, text in enumerate(texts, 5):
         said = [NoteRecord(0, 0, "crash", text)]
         match = MatchRecord(MatchKey(1, deal, 0), described("holdem"), totals, [hand], said, said)
-        save_match(database, 1, match)
+        save_matches(database, 1, match)
     stored = """
         SELECT deal, won, detail, text FROM hands JOIN seats ON id = hand_id
         JOIN faults USING (hand_id) JOIN outputs USING (hand_id) ORDER BY id

@@ -94,7 +94,8 @@ class Reviewing:
         (entry,) = (key for key, x in event.players.items() if x.spec.label == self._where.bot)
         play = partial(play_and_judge, self._judge, entry)
         for match, reviews in pool(play, event.missing_jobs()):
-            first = first_hand_of(self._database, event.store(match).key)
+            event.store(match)
+            first = first_hand_of(self._database, match.key)
             save_reviews(self._database, [x._replace(hand_id=first + x.hand_id) for x in reviews])
             self.done += len(reviews)
             on_hands(self.done)

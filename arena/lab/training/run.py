@@ -17,7 +17,7 @@ from arena.tournaments.field import entry_of
 from arena.tournaments.settings import Settings
 from storage.database import Database
 from storage.events import create_event, read_field
-from storage.matches import save_match
+from storage.matches import save_matches
 from storage.records import MatchKey, MatchRecord
 from storage.training import Checkpoint, Drawing, Point, save_stage
 
@@ -91,7 +91,7 @@ class TrainingRun:
 
     def store(self, match: MatchRecord) -> None:
         """Store a match. A stage that is played again after a break finds its first ones stored."""
-        save_match(self.database, self.id, match)
+        save_matches(self.database, self.id, match)
 
     def count_faults(self, match: MatchRecord) -> None:
         """Count opponents' faults. The learner's own stop the run, or it would learn nonsense."""
