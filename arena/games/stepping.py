@@ -29,11 +29,11 @@ class Hand:
     made, so it has no turns for chance, and a copy runs out the same board.
     """
 
-    __slots__ = ("_deal", "state")
+    __slots__ = ("_deal", "_state")
 
     def __init__(self, setup: Setup, deal: Deal) -> None:
         self._deal = deal
-        self.state = GAMES.to_play(setup.game).start(setup, deal)  # the dealer's; not public
+        self._state = GAMES.to_play(setup.game).start(setup, deal)
 
     @classmethod
     def from_view(cls, view: AnyView, rng: Random) -> Self:
@@ -41,6 +41,7 @@ class Hand:
         if not isinstance(getattr(view, "setup", None), Setup) or isinstance(view, Outcome):
             raise ArenaError(f"from_view needs the view that a bot gets, not {reprlib.repr(view)}.")
         game = GAMES.to_play(view.setup.game)
+        _check_generator(rng)
         return cls._fitting(
             view.setup,
             view.history,
@@ -51,22 +52,22 @@ class Hand:
     @property
     def actor(self) -> int | None:
         """The position to act, or None once the hand has ended."""
-        return self.state.actor
+        return self._state.actor
 
     @property
     def holes(self) -> tuple[Cards, ...]:
         """By position, the cards that each player holds."""
-        return tuple(self.state.held)
+        return tuple(self._state.held)
 
     @property
     def board(self) -> Cards:
         """The board, as far as it has been dealt."""
-        return self.state.board
+        return self._state.board
 
     @property
     def history(self) -> tuple[Move, ...]:
         """The moves so far."""
-        return self.state.history
+        return self._state.history
 
     @property
     def won(self) -> tuple[int, ...]:
@@ -75,22 +76,22 @@ class Hand:
 
     def view(self) -> AnyView:
         """Return what the actor may know. It is what a bot would be given."""
-        if self.state.actor is None:
+        if self._state.actor is None:
             raise ArenaError("The hand is over, so nobody has a view. Read `won` or `outcome`.")
-        return self.state.view()
+        return self._state.view()
 
     def outcome(self, position: int) -> Outcome:
         """Return what one player knows of a hand that has ended, as `Bot.end_hand` gets it."""
-        return self._ended().outcome(self._checked(position), self.state.result())
+        return self._ended().outcome(self._checked(position), self._state.result())
 
     def actions(self, pot_fractions: Sequence[float] = ()) -> list[Action]:
         """List the legal actions, with a fold only against a bet. An ended hand has none.
 
         The raises are the smallest, the largest, and one for each of `pot_fractions`.
         """
-        if self.state.actor is None:
+        if self._state.actor is None:
             return []
-        view = self.state.view()
+        view = self._state.view()
         if view.choices:
             return [choice.action for choice in view.choices]
         actions = [FOLD, CALL] if view.to_call else [CALL]
@@ -101,13 +102,13 @@ class Hand:
 
     def apply(self, action: Action) -> None:
         """Play the actor's action, or raise `IllegalActionError` and change nothing."""
-        if self.state.actor is None:
+        if self._state.actor is None:
             raise IllegalStepError(f"{reprlib.repr(action)} cannot be played: the hand is over.")
-        if not _is_legal(action, view := self.state.view()):
+        if not _is_legal(action, view := self._state.view()):
             what = "legal" if isinstance(action, Action) else "an Action"
             legal = f"Position {view.position} may {describe_choices(view)}."
             raise IllegalStepError(f"{reprlib.repr(action)} is not {what}. {legal}")
-        self.state.apply(action)
+        self._state.apply(action)
 
     def after(self, action: Action) -> Self:
         """Return a copy in which the action has been played."""
@@ -118,18 +119,19 @@ class Hand:
     def copy(self) -> Self:
         """Return a hand with the same cards and moves, which goes its own way from here."""
         # Playing the moves again is quicker than `deepcopy`, and needs nothing of a plugin.
-        hand = type(self)(self.state.setup, self._deal)
-        for _, _, kind, amount in self.state.history:
-            hand.state.apply(action_of(kind, amount))
+        hand = type(self)(self._state.setup, self._deal)
+        for _, _, kind, amount in self._state.history:
+            hand._state.apply(action_of(kind, amount))
         return hand
 
     __copy__ = copy
 
     def redealt(self, position: int, rng: Random) -> Self:
         """Return a copy with new random cards in place of all that this player has not seen."""
-        if self.state.actor is None:
+        if self._state.actor is None:
             raise ArenaError("The hand is over, so it cannot be dealt anew.")
-        real, game = self.state, GAMES.to_play(self.state.setup.game)
+        _check_generator(rng)
+        real, game = self._state, GAMES.to_play(self._state.setup.game)
         own = real.held[self._checked(position)]
 
         def looks_the_same(state: State) -> bool:
@@ -148,7 +150,7 @@ class Hand:
         cards = " ".join(filter(None, map("".join, (*self.holes, ("|",), self.board))))
         moves = "".join(f", {x.kind} {x.amount or ''}".rstrip() for x in self.history)
         turn = "over" if self.actor is None else f"position {self.actor} to act"
-        return f"<Hand of {self.state.setup.game}: {cards.removesuffix(' |')}{moves}, {turn}>"
+        return f"<Hand of {self._state.setup.game}: {cards.removesuffix(' |')}{moves}, {turn}>"
 
     @classmethod
     def _fitting(
@@ -161,7 +163,7 @@ class Hand:
         """Deal until the moves can be made again and the hand `fits`: rejection sampling."""
         for _ in range(MAX_TRIES):
             hand = cls(setup, deal())
-            if _plays(hand.state, history) and fits(hand.state):
+            if _plays(hand._state, history) and fits(hand._state):
                 return hand
         raise ArenaError(
             f"No deal of {setup.game} was found in {MAX_TRIES:,} that leads to what this player "
@@ -169,14 +171,21 @@ class Hand:
         )
 
     def _ended(self) -> State:
-        if self.state.actor is not None:
-            raise ArenaError(f"The hand is not over: position {self.state.actor} is to act.")
-        return self.state
+        if self._state.actor is not None:
+            raise ArenaError(f"The hand is not over: position {self._state.actor} is to act.")
+        return self._state
 
     def _checked(self, position: int) -> int:
-        if position not in range(players := len(self.state.setup.seats)):
+        if position not in range(players := len(self._state.setup.seats)):
             raise ArenaError(f"There is no position {position!r}: they are 0 to {players - 1}.")
         return position
+
+
+def _check_generator(rng: object) -> None:
+    if not hasattr(rng, "getrandbits"):  # which the module `random` has too
+        raise ArenaError(
+            f"rng must be a random.Random, such as a bot's self.rng, not {reprlib.repr(rng)}."
+        )
 
 
 def _is_legal(action: object, view: AnyView) -> bool:

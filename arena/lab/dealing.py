@@ -19,6 +19,8 @@ from arena.options.option import Given
 from arena.options.shared import RuleOptions
 from arena.tournaments.settings import Settings
 
+SHORT_ENOUGH_TO_LIST = 12  # cards in a deck
+
 
 def new_hand(options: Mapping[str, Any]) -> Hand:
     """Deal a hand in which nobody has moved."""
@@ -54,5 +56,6 @@ def cards_from(game: Game, typed: str | Sequence[str]) -> Cards:
     names = {card.lower(): card for card in game.deck}
     cards = split_cards(re.sub(r"[\s,]", "", "".join(typed)).replace("10", "T"))
     if unknown := [card for card in cards if card.lower() not in names]:
-        raise ArenaError(f"There is no card {unknown[0]!r} in {game.title}.")
+        deck = f" Its deck is {' '.join(game.deck)}." * (len(game.deck) <= SHORT_ENOUGH_TO_LIST)
+        raise ArenaError(f"There is no card {unknown[0]!r} in {game.title}.{deck}")
     return tuple(names[card.lower()] for card in cards)

@@ -113,6 +113,8 @@ def prepared(
             field = admit_all(specs, settings, secrets)
             yield Tournament(database, event.id, settings, field, *running), workers
         return
+    if any(isinstance(bot, list | tuple) for bot in bots):
+        raise ArenaError("Give each bot as an argument of its own: compare(a, b), not a list.")
     if not 2 <= len(bots) <= MAX_VERSIONS:
         raise ArenaError(f"Name from 2 to {MAX_VERSIONS} bots to compare, or go on with --resume.")
     opponents = find_bots(options["against"])

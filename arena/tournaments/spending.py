@@ -5,7 +5,7 @@ from math import inf
 
 from arena._support.database import find_event
 from arena.analysis.leaderboards.leaderboard import tokens_in
-from arena.analysis.leaderboards.verdicts import tokens_in_words
+from arena.analysis.leaderboards.standings import tokens_in_words
 from arena.engine.matches.paying import CAP_REACHED
 from arena.engine.workers.flights import Flight
 from arena.errors import ArenaError

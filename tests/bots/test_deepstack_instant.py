@@ -154,3 +154,8 @@ def test_training_resumes_to_the_same_weights_which_play(monkeypatch):
     train(bot, out="whole.npz", **small)
     assert Path("broken.npz").read_bytes() == Path("whole.npz").read_bytes()
     assert DeepStack(weights="whole.npz").cost == instant().cost
+
+
+def test_it_is_not_trained_for_another_game():
+    with pytest.raises(ArenaError, match="is for holdem, not leduc"):
+        train("deepstack,strength=instant", game="leduc", against=["random"])

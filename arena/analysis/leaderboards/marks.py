@@ -97,8 +97,3 @@ class MarkSheet:
             faults=finding.faults.get(entry, 0),
             reason=reason,
         )
-
-
-def read_marks(database: Database, event: EventRecord) -> list[Mark]:
-    """Read a grading's marks. Until it has finished, `unsure` may yet change."""
-    return MarkSheet(database, event).marks()

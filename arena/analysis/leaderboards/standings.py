@@ -1,6 +1,6 @@
 """A leaderboard as data, whose fields `--json` prints, and as rows for people."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
@@ -176,6 +176,7 @@ class Leaderboard(Tabular):
             notes.append("Within a range of ranks, the order is too close to call.")
         if self.is_thin:
             notes.append("With so little play, the intervals may be too narrow.")
+        notes += tokens_in_words(self.tokens)
         return Table(rows_of(self), title_of(self), notes, columns=("#", "bot"))
 
 
@@ -210,6 +211,12 @@ def stopping_in_words(board: Leaderboard) -> Iterator[str]:
     yield "Rates weigh every table equally, and the intervals allow for stopping."
     if goal.match_deals:
         yield f"Judged on whole matches of {goal.match_deals:,} deals, as a bot may adapt."
+
+
+def tokens_in_words(tokens: Mapping[str, Tokens]) -> Iterator[str]:
+    for bot, used in tokens.items():
+        total = used.input + used.output
+        yield f"{bot} has used {total:,} tokens: {used.input:,} in and {used.output:,} out."
 
 
 def answers_in_words(board: Leaderboard) -> Iterator[str]:

@@ -1,16 +1,16 @@
 """What a leaderboard comes to, in words."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from arena.analysis.leaderboards.standings import (
     Finding,
     Interval,
     Leaderboard,
-    Tokens,
     has_one_answer,
     ranking_in_words,
     stopping_in_words,
+    tokens_in_words,
 )
 from arena.games import GAMES
 
@@ -90,12 +90,6 @@ def _crosstable_disagrees(board: Leaderboard) -> bool:
         return False
     margins = board.crosstable[best.bot].items()  # within its own tier, it loses to some anyway
     return any(margin.lead < 0 for rival, margin in margins if rival not in best.tiers[0])
-
-
-def tokens_in_words(tokens: Mapping[str, Tokens]) -> Iterator[str]:
-    for bot, used in tokens.items():
-        total = used.input + used.output
-        yield f"{bot} has used {total:,} tokens: {used.input:,} in and {used.output:,} out."
 
 
 def comparison_in_words(pairs: Sequence[Finding], game: str) -> list[str]:

@@ -18,6 +18,8 @@ class AecEnv(AECEnv):  # type: ignore[misc]
     """Agents keep their seats, and the button moves on with each episode."""
 
     def __init__(self, options: Mapping[str, Any]) -> None:
+        if options.get("against") is not None:
+            raise ArenaError("aec has an agent in every seat. To play against bots, use single.")
         self.options = Given(AecOptions, options, "An AEC environment has no option")
         self._dealer = dealer = Dealer(self.options)
         self.encoding, self.render_mode = dealer.encoding, self.options["render_mode"]

@@ -66,7 +66,14 @@ class PolicyBot(Bot):
     def act_many(self, views: Sequence[AnyView]) -> list[Action]:
         batch = stacked(list(map(self.encoding.observe, views)))
         masks = batch["action_mask"].copy()
-        answers = np.asarray(self.policy(batch))
+        returned = self.policy(batch)
+        try:
+            answers = np.asarray(returned)
+        except ValueError:
+            raise IllegalActionError(
+                f"The policy returned a {type(returned).__name__} that is not one array. If a "
+                "model gives its state too, keep only the actions: model.predict(batch)[0]"
+            ) from None
         if answers.shape not in (masks.shape, masks.shape[:1]):
             raise IllegalActionError(
                 f"The policy returned the shape {answers.shape}, not {masks.shape[:1]} for "

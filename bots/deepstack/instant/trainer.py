@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from arena import Gym, Trainer
+from arena import ArenaError, Gym, Trainer
 from bots.deepstack.instant.lessons import LessonJob
 from bots.deepstack.instant.nets import STREETS
 from bots.deepstack.instant.pupil import Exercises, Pupil, exercises_of
@@ -32,6 +32,12 @@ class InstantTrainer(Trainer):
     unit = "solved trees"
     hands = 300
     against = ("equity",)
+
+    @classmethod
+    def for_game(cls, game: str | None) -> type[Trainer]:
+        if game not in (None, cls.game):
+            raise ArenaError(f"strength=instant is for {cls.game}, not {game}.")
+        return cls
 
     def __init__(self, strength: str = "instant", **changes: Any) -> None:
         self._settings = settings_of({"default": Settings()}, "default", changes)

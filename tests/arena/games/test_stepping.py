@@ -6,6 +6,7 @@ from collections import Counter
 from itertools import permutations
 from random import Random
 
+import numpy as np
 import pyspiel
 import pytest
 from pokerkit import Automation, FixedLimitTexasHoldem, NoLimitTexasHoldem, PotLimitOmahaHoldem
@@ -129,7 +130,7 @@ def test_a_copy_has_the_same_future_and_leaves_the_hand_alone(table):
 
 def seen_by(position, hand):
     """Every view that a player has had in this hand, and what it holds now."""
-    again, views = Hand(hand.state.setup, hand._deal), []
+    again, views = Hand(hand._state.setup, hand._deal), []
     for _, actor, kind, amount in hand.history:
         views += [again.view()] * (actor == position)
         again.apply(action_of(kind, amount))
@@ -279,7 +280,10 @@ def test_a_hand_says_when_it_is_too_early_or_too_late():
         ({"holes": [0, 1]}, "Write cards as in 'AsKd', not 0"),
         ({"holes": ["AsKd", "As2c"]}, "As is dealt twice"),
         ({"holes": ["AsKdQh", ""]}, "too many cards: no-limit hold'em deals 2 there"),
-        ({"game": "kuhn", "holes": ["Kh", "Js"]}, "no card 'Kh' in Kuhn"),
+        (
+            {"game": "kuhn", "holes": ["Kh", "Js"]},
+            "no card 'Kh' in Kuhn poker. Its deck is Js Qs Ks",
+        ),
         ({"game": "kuhn", "seats": 3}, "kuhn has 2 seats"),
         ({"sead": 1}, "Did you mean 'seed'"),
     ],
@@ -287,6 +291,15 @@ def test_a_hand_says_when_it_is_too_early_or_too_late():
 def test_bad_options_are_refused(options, message):
     with pytest.raises(ArenaError, match=message):
         new_hand(**options)
+
+
+@pytest.mark.parametrize("rng", [1, np.random.default_rng(1)])
+def test_a_seed_or_numpys_generator_is_refused_by_name(rng):
+    hand = new_hand(seed=1)
+    with pytest.raises(ArenaError, match=r"must be a random\.Random"):
+        hand.redealt(0, rng)
+    with pytest.raises(ArenaError, match=r"must be a random\.Random"):
+        Hand.from_view(hand.view(), rng)
 
 
 def test_a_view_that_no_deal_gives_is_refused(monkeypatch):

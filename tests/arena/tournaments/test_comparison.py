@@ -199,6 +199,11 @@ def test_bad_input(options, message):
         compare("equity", "caller", **options)
 
 
+def test_a_list_of_bots_is_told_to_be_spread():
+    with pytest.raises(ArenaError, match="an argument of its own"):
+        compare(["equity", "caller"])
+
+
 def test_a_margin_is_in_the_unit_of_its_game():
     with pytest.raises(ArenaError, match="margin must be 0 chips/100 or more"):
         compare("random", "caller", game="leduc", margin=-1, seed=1, isolation="none")

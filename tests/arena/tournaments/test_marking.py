@@ -4,7 +4,7 @@ import pytest
 
 from arena import ArenaError
 from arena._support.database import find_event, open_database
-from arena.analysis.leaderboards.marks import read_marks
+from arena.analysis.leaderboards.marks import MarkSheet
 from arena.engine.workers.flights import play_flight
 from arena.plugins.finding import find_bots
 from arena.plugins.spec import Profile
@@ -35,7 +35,7 @@ def marked(db, entry, baselines, order=None, **options):
                 marking.store_flight(play_flight(flight))
             if order and order.random() < 0.5:
                 marking = Marking(database, number, marking.settings, field)
-        assert read_marks(database, event) == marking.sheet.marks()
+        assert MarkSheet(database, event).marks() == marking.sheet.marks()
         return marking.sheet.marks()
 
 

@@ -118,6 +118,7 @@ def test_notes_are_shown_with_their_moves(cli):
     ]
     assert f"(tokens: 7 in, 3 out)\n  {text}" in arena.show_hand(1)
     assert f"payer has used {10 * questions()} tokens" in cli("leaderboard").stdout
+    assert f"payer has used {10 * questions()} tokens" in str(arena.read_leaderboard())
 
 
 @pytest.mark.slow

@@ -34,7 +34,13 @@ def test_chances_are_drawn_among_the_legal_actions_with_the_bots_own_generator()
 
 @pytest.mark.parametrize(
     ("answer", "message"),
-    [([0], "is not legal now"), ([1, 1], "the shape"), ([[0, -1, 2]], "softmax"), ([1.0], "whole")],
+    [
+        ([0], "is not legal now"),
+        ([1, 1], "the shape"),
+        ([[0, -1, 2]], "softmax"),
+        ([1.0], "whole"),
+        (([1], None), "keep only the actions"),
+    ],
 )
 def test_a_bad_answer_is_explained(answer, message):
     with pytest.raises(IllegalActionError, match=message):
