@@ -2,6 +2,8 @@
 
 Plotly reads some HTML in every label, and `%{...}` in its templates. So other people's text goes
 through `label`, and reaches a template only as a value.
+
+Colours are variables of `templates/style.css`, which has a light and a dark value for each.
 """
 
 import html
@@ -14,8 +16,8 @@ import numpy as np
 
 Figure = dict[str, Any]
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart. Their yellow is too pale.
-COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#333333")
+COLOURS = tuple(f"var(--series-{number})" for number in range(1, 8))
+GREY = "var(--strong-edge)"
 DASHES = ("solid", "dash", "dot")
 SYMBOLS = {  # plotly's names, with characters to stand for them in a legend
     "circle": "●",
@@ -26,9 +28,8 @@ SYMBOLS = {  # plotly's names, with characters to stand for them in a legend
     "star": "★",
     "cross": "✚",
 }
-# Dark text can be read on all of these.
-LOSS_TO_GAIN = [[0, "#dd7622"], [0.5, "#f1f1ef"], [1, "#3592d1"]]
-NONE_TO_ALL = [[0, "#f1f1ef"], [1, "#27a580"]]
+LOSS_TO_GAIN = [[0, "var(--heat-loss)"], [0.5, "var(--heat-none)"], [1, "var(--heat-gain)"]]
+NONE_TO_ALL = [[0, "var(--heat-none)"], [1, "var(--heat-all)"]]
 
 LONGEST_LABEL = 18  # characters on an axis or beside a point
 CHARACTER_WIDTH, LINE_HEIGHT = 0.026, 0.05  # as shares of a narrow chart
@@ -114,7 +115,8 @@ def _band(line: Line, opacity: float) -> Figure:
         "y": rounded(above + below[::-1]),
         "mode": "none",
         "fill": "toself",
-        "fillcolor": f"{line.stroke.colour}{round(255 * opacity):02x}",
+        "fillcolor": line.stroke.colour,
+        "opacity": round(opacity, 3),
         "hoverinfo": "skip",
         "meta": line.box,
         "visible": line.shown,

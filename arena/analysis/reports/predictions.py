@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from arena.analysis.reports.charts import COLOURS, Figure, rounded
+from arena.analysis.reports.charts import COLOURS, GREY, Figure, rounded
 from storage.training import Predictions
 
 
@@ -10,7 +10,7 @@ def predictions_chart(predictions: Predictions) -> Figure:
     truth, predicted = (rounded(np.array(each, float).tolist()) for each in predictions)
     known = [value for value in truth if value is not None]
     ends = [min(known, default=0), max(known, default=0)]
-    perfect = {"mode": "lines", "line": {"color": "#999", "width": 1}, "hoverinfo": "skip"}
+    perfect = {"mode": "lines", "line": {"color": GREY, "width": 1}, "hoverinfo": "skip"}
     points = {
         "mode": "markers",
         "marker": {"size": 4, "color": COLOURS[0], "opacity": 0.5, "line": {"width": 0}},

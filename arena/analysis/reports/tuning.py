@@ -6,7 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
-from arena.analysis.reports.charts import COLOURS, Figure, Line, Stroke, label, line_chart, rounded
+from arena.analysis.reports.charts import (
+    COLOURS,
+    GREY,
+    Figure,
+    Line,
+    Stroke,
+    label,
+    line_chart,
+    rounded,
+)
 from arena.analysis.reports.privacy import public_text
 from arena.analysis.reports.wording import terms_of
 from arena.analysis.tuning.plan import Plan, Setting
@@ -17,7 +26,7 @@ from storage.database import Database
 from storage.records import EventRecord
 
 POINTS = 41  # on an option's curve
-BLUE, ORANGE, GREY = COLOURS[0], COLOURS[5], "#9a9a9a"
+BLUE, ORANGE = COLOURS[0], COLOURS[5]
 
 
 class Effect(NamedTuple):

@@ -1,7 +1,8 @@
 // Draws each .chart from the figure inside it. One in a closed <details> waits until that opens.
 
 const style = getComputedStyle(document.body);
-const [ink, faint, rule] = ["--ink", "--faint", "--rule"].map((name) => style.getPropertyValue(name));
+const [ink, faint, rule, panel] = ["var(--ink)", "var(--faint)", "var(--rule)", "var(--panel)"];
+const figures = new WeakMap(); // of the charts that have been drawn
 const size = Math.min(Math.max(12, 0.75 * parseFloat(style.fontSize)), 18); // as .chart's in style.css
 const axis = {
   automargin: true,
@@ -9,6 +10,7 @@ const axis = {
   gridcolor: rule,
   zeroline: false,
   zerolinecolor: faint,
+  separatethousands: true,
   ticks: "",
   ticklabelstandoff: 4,
   tickfont: { color: faint },
@@ -27,13 +29,13 @@ const colorbar = {
 };
 const template = {
   data: {
-    scatter: [{ marker: { size: 11, line: { color: "white", width: 1 } } }],
+    scatter: [{ marker: { size: 11, line: { color: panel, width: 1 } } }],
     heatmap: [{ xgap: 1, ygap: 1, hoverongaps: false, showscale: false, colorbar, textfont: { size, color: ink } }],
   },
   layout: {
     font: { family: style.fontFamily, size, color: ink },
     margin: { l: 2, r: 2, t: 2, b: 2 },
-    hoverlabel: { bgcolor: "white", bordercolor: faint, font: { size, color: ink } },
+    hoverlabel: { bgcolor: panel, bordercolor: faint, font: { size, color: ink } },
     paper_bgcolor: "#0000", // the shadow of a chart that scrolls is behind it
     plot_bgcolor: "#0000",
     dragmode: false,
@@ -47,8 +49,21 @@ function draw(chart) {
   const source = chart.querySelector("script");
   if (!source) return;
   source.remove();
-  const { data, layout } = JSON.parse(source.textContent);
-  Plotly.newPlot(chart, data, { ...layout, template }, { displayModeBar: false, responsive: true });
+  figures.set(chart, JSON.parse(source.textContent));
+  plot(chart);
+}
+
+function plot(chart) {
+  const { data, layout } = figures.get(chart);
+  Plotly.newPlot(chart, inTheme(data), inTheme({ ...layout, template }), { displayModeBar: false, responsive: true });
+}
+
+// Plotly cannot read a CSS variable, so it gets a copy of the figure with each one's present value.
+function inTheme(value, key = "") {
+  if (Array.isArray(value)) return value.map((each) => inTheme(each, key));
+  if (value instanceof Object) return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, inTheme(each, key)]));
+  const variable = key.includes("color") && String(value).match(/^var\((.+)\)$/);
+  return variable ? style.getPropertyValue(variable[1]) : value;
 }
 
 // Each trace's `meta` is the place of the box that hides it.
@@ -79,6 +94,14 @@ function drawCharts(root) {
     if ("sameScale" in legend.dataset || (isTouched && !legend.closest("details:not([open])"))) follow(legend);
   }
 }
+
+function redraw() {
+  document.querySelectorAll(".js-plotly-plot").forEach(plot);
+  document.querySelectorAll(".legend:has(+ * .js-plotly-plot)").forEach(follow);
+}
+
+// The colours follow the reader's setting. On paper they are light, and the width differs too.
+for (const query of ["(prefers-color-scheme: dark)", "print"]) matchMedia(query).addEventListener("change", redraw);
 
 addEventListener("hashchange", () => {
   document.querySelector("summary:target")?.parentElement.toggleAttribute("open", true);

@@ -101,16 +101,24 @@ function chartsAreReady() {
 function replace(part, fresh) {
   if (served.get(part) === fresh.innerHTML) return false;
   served.set(part, fresh.innerHTML);
-  const before = new Map(keyed(part).map(([key, old]) => [key, { old, left: old.scrollLeft }]));
+  const before = new Map(keyed(part).map(([key, old]) => [key, { old, left: old.scrollLeft, top: old.scrollTop }]));
   const focused = document.activeElement;
+  const peers = () => [...part.querySelectorAll(focused.tagName)];
+  const place = peers().indexOf(focused);
   for (const chart of part.querySelectorAll(".js-plotly-plot")) Plotly.purge(chart);
   part.replaceChildren(...fresh.childNodes);
   for (const [key, element] of keyed(part)) {
     if (!before.has(key)) continue;
-    const { old, left } = before.get(key);
+    const { old, left, top } = before.get(key);
     for (const property of ["open", "checked"]) if (property in old) element[property] = old[property];
-    if (left) element.scrollLeft = left;
+    if (left || top) element.scrollTo(left, top);
     if (old === focused) element.focus({ preventScroll: true });
+  }
+  // Its words have changed, or it is gone. Another button is not focused, since a key would press it.
+  if (place >= 0 && !part.contains(document.activeElement)) {
+    const heir = peers()[place] ?? peers().at(-1);
+    if (heir?.matches("button")) Object.assign(heir.parentElement, { tabIndex: -1 }).focus({ preventScroll: true });
+    else heir?.focus({ preventScroll: true });
   }
   part.dispatchEvent(new Event("refreshed", { bubbles: true }));
   return true;
@@ -119,7 +127,7 @@ function replace(part, fresh) {
 // Each with a key that it keeps from one copy of the page to the next.
 function keyed(part) {
   const seen = new Map();
-  return [...part.querySelectorAll("details, summary, input, .scroll, a, button")].map((element) => {
+  return [...part.querySelectorAll("details, summary, input, .scroll, pre, a, button")].map((element) => {
     const words = element.matches(".scroll") ? "" : (element.closest("label") ?? element.querySelector("summary") ?? element).textContent;
     const key = `${element.tagName} ${element.dataset.key ?? element.dataset.request ?? words}`;
     seen.set(key, (seen.get(key) ?? 0) + 1);

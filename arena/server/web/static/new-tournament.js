@@ -22,7 +22,7 @@ function recommendRanking(form) {
 
 function showWhatApplies(form) {
   const { kind, game, format, hands, title, rank_by, until_sure } = form.elements;
-  const chosen = { kinds: kind.value, games: game.value };
+  const chosen = { kinds: kind.value, games: game.value, assignments: form.elements.assignment?.value };
   // The format's own box comes first, and the parts after it depend on whether it applies.
   for (const part of form.querySelectorAll("[data-kinds], [data-games], [data-formats], [data-stops]")) {
     chosen.formats = format.disabled ? "round-robin" : format.value;

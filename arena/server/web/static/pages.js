@@ -30,6 +30,7 @@ function showToken(team, token) {
   copy.onclick = () => navigator.clipboard.writeText(token).then(() => (copy.textContent = "Copied"));
   box.hidden = false;
   box.scrollIntoView({ block: "nearest" });
+  copy.focus();
 }
 
 function openTarget() {

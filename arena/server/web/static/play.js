@@ -45,8 +45,9 @@ async function settle() {
 }
 
 async function open(terms) {
+  if (byId("sit").ariaDisabled) return;
   pressedAt = performance.now();
-  Object.assign(byId("sit"), { disabled: true, textContent: "Seating the bots…" });
+  Object.assign(byId("sit"), { ariaDisabled: "true", textContent: "Seating the bots…" });
   byId("form-notice").textContent = "";
   try {
     const opened = await ask("POST", "", terms);
@@ -56,7 +57,7 @@ async function open(terms) {
   } catch (error) {
     byId("form-notice").textContent = error.message;
   }
-  Object.assign(byId("sit"), { disabled: false, textContent: "Take a seat" });
+  Object.assign(byId("sit"), { ariaDisabled: null, textContent: "Take a seat" });
 }
 
 function answer(path, body = {}) {
@@ -153,6 +154,13 @@ function offer(status) {
   byId("retry").hidden = status !== "failed";
   byId("prompt").textContent = status === "your_turn" ? `Your turn. You hold ${spoken(own.cards)}.` : "";
   if (log.lastChild) scrollLog(log, log.lastChild);
+  keepFocus();
+}
+
+/** A button that is disabled or hidden drops the focus. The table takes it, so Tab starts from there. */
+function keepFocus() {
+  const focused = document.activeElement;
+  if (focused.matches("body, :disabled") || !focused.offsetParent) byId("floor").focus({ preventScroll: true });
 }
 
 function write(line) {
@@ -219,7 +227,7 @@ function showForm(notice, last = null) {
     return item;
   }));
   byId("earlier").hidden = !byId("sessions").children.length;
-  if (notice) byId("farewell").scrollIntoView({ block: "nearest" });
+  if (notice) byId("farewell").focus();
 }
 
 async function leave() {
@@ -242,6 +250,7 @@ function askForReview() {
 
 function closeReview() {
   review.close();
+  keepFocus();
   byId("floor").scrollIntoView({ block: "nearest" });
 }
 

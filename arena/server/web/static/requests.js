@@ -12,15 +12,17 @@ export async function call(method, path, body) {
   return answer;
 }
 
+// A button that was truly disabled would lose the keyboard's focus.
 export async function whileBusy(button, notice, work) {
-  [button.disabled, notice.hidden] = [true, true];
+  if (button.ariaDisabled) return;
+  [button.ariaDisabled, notice.hidden] = ["true", true];
   try {
     await work();
   } catch (error) {
     notice.textContent = error.message;
     notice.hidden = false;
   } finally {
-    button.disabled = false;
+    button.ariaDisabled = null;
   }
 }
 

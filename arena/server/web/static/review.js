@@ -8,10 +8,8 @@ import { element } from "./table-parts.js";
 const POLL = 600; // milliseconds
 const SMALLEST_COST = 0.005; // which still prints as more than nothing
 
-// The table's colours for these moves, lightened so that dark text can be read on them.
-const COLOURS = { fold: "#c9cecb", check: "#7dbbe6", call: "#7dbbe6" };
-const BETS = ["#f8d9a0", "#e2782c"]; // the smallest and the largest
-const OTHERS = ["#7fd0b5", "#e3aecb", "#c9b8ec", "#e8e08a"]; // moves that are no bets
+const COLOURS = { fold: "var(--move-fold)", check: "var(--move-call)", call: "var(--move-call)" };
+const OTHERS = [1, 2, 3, 4].map((number) => `var(--move-other-${number})`); // moves that are no bets
 
 export class ReviewPanel {
   #root; #onMove; #onReview; #onClose; #review = null; #move = null; #tabs = []; #title = "Review"; #asked = 0;
@@ -145,7 +143,7 @@ function coloursOf(candidates) {
   return candidates.map((each, index) => {
     if (!bets.includes(each)) return COLOURS[each.kind] ?? OTHERS[index % OTHERS.length];
     const depth = bets.length > 1 ? bets.indexOf(each) / (bets.length - 1) : 0.5;
-    return `color-mix(in srgb, ${BETS[0]}, ${BETS[1]} ${100 * depth}%)`;
+    return `color-mix(in srgb, var(--move-small-bet), var(--move-large-bet) ${100 * depth}%)`;
   });
 }
 

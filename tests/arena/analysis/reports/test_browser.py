@@ -7,6 +7,10 @@ from playwright.sync_api import expect
 
 import arena
 from arena.analysis.reports.report import write_report
+from tests.arena.analysis.reports.accessibility import (
+    assert_readable_in_both_themes,
+    assert_tab_reaches_everything,
+)
 from tests.arena.analysis.reports.learner import MARKUP, train
 from tests.support.bots import native
 from tests.support.commands import sql
@@ -73,6 +77,15 @@ def test_the_legend_hides_a_bot_in_both_charts(page):
     )
     assert real == adjusted
     box.check()
+
+
+def test_it_can_be_read_in_both_themes_and_by_keyboard(page):
+    box = page.locator(".legend input").first
+    box.uncheck()
+    assert_readable_in_both_themes(page)
+    expect(page.locator("#winnings .js-line")).to_have_count(2 * len(NAMES) - 2)  # though redrawn
+    box.check()
+    assert_tab_reaches_everything(page)
 
 
 def test_names_and_output_stay_text(page):

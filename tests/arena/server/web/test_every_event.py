@@ -14,6 +14,10 @@ from playwright.sync_api import expect
 import arena
 from arena.analysis.reports.report import write_report
 from arena.cli import main
+from tests.arena.analysis.reports.accessibility import (
+    assert_readable_in_both_themes,
+    assert_tab_reaches_everything,
+)
 from tests.arena.analysis.reports.reading import figures, words
 from tests.support.bots import write
 from tests.support.commands import sql
@@ -339,10 +343,14 @@ SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("body *")]
         *("/team", "/sign-in", "/organiser", "/api"),
     ],
 )
-def test_a_page_fits_a_phone_held_either_way_and_with_large_text(page, path):
+def test_a_page_suits_a_keyboard_both_themes_and_a_phone_with_large_text(page, path):
     page.goto(path)
     expect(page.locator("[data-waiting]")).to_have_count(0, timeout=60_000)
+    if path == "/organiser":  # it has every kind of control
+        assert_tab_reaches_everything(page)
     page.evaluate("document.querySelectorAll('details').forEach((x) => (x.open = true))")
+    if not page.locator(".chart").count():  # charts are slow to redraw, and the report has them too
+        assert_readable_in_both_themes(page)
     browser = page.context.new_cdp_session(page)
     for text in (16, 32):
         browser.send("Page.setFontSizes", {"fontSizes": {"standard": text}})
@@ -360,6 +368,27 @@ def test_a_page_says_when_its_server_is_gone_and_when_it_is_back(page):
     expect(notice).to_be_visible(timeout=60_000)
     page.unroute("**/organiser")
     expect(notice).to_be_hidden(timeout=60_000)
+
+
+def test_a_form_that_is_sent_before_its_script_arrives_waits_for_it(page):
+    held = []
+    page.route("**/static/pages.js", lambda route: held.append(route))
+    with page.expect_request("**/static/pages.js"):
+        page.goto("/sign-in", wait_until="commit")
+    page.fill("[name=token]", "a guess")
+    page.press("[name=token]", "Enter")
+    page.route("**/api/session", lambda route: route.fulfill(status=400, json={"detail": "Heard."}))
+    held[0].continue_()
+    expect(page.locator(".mistake")).to_have_text("Heard.", timeout=60_000)
+
+
+def test_a_button_keeps_the_focus_when_its_part_of_the_page_is_replaced(page):
+    page.goto("/organiser")
+    page.locator("#submissions button").focus()
+    for state in ("closed", "open"):
+        page.keyboard.press("Enter")
+        expect(page.locator("#submissions .badge")).to_contain_text(state, timeout=60_000)
+        expect(page.locator("#submissions button")).to_be_focused()
 
 
 def test_a_section_that_could_not_be_fetched_comes_when_the_server_is_back(page):

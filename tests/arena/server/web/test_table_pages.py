@@ -6,6 +6,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.arena.analysis.reports.accessibility import (
+    assert_readable_in_both_themes,
+    assert_tab_reaches_everything,
+)
 from tests.support.bots import native
 from tests.support.commands import sql
 from tests.support.databases import database_in
@@ -446,6 +450,8 @@ def test_a_hand_is_reviewed_beside_the_table_and_then_in_the_replayer(team_page,
     expect(chosen).to_contain_text(first["street"])
     mix = [f"{each['chance']:.0%}" for each in first["candidates"]]
     expect(page.locator(".review-mix")).to_have_text(mix)
+    assert_readable_in_both_themes(page)
+    assert_tab_reaches_everything(page)
     page.locator(".range-grid").focus()
     for arrow, name in (("ArrowLeft", "J"), ("ArrowRight", "K")):
         page.keyboard.press(arrow), page.keyboard.press(arrow)
