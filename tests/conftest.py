@@ -4,7 +4,6 @@ import random
 import signal
 from functools import cache
 from pathlib import Path
-from shutil import which
 
 import pytest
 from click.testing import CliRunner
@@ -15,6 +14,7 @@ from tests.support.bots import write
 from tests.support.databases import use_postgres, working_in
 from tests.support.plugins import forget_plugins
 from tests.support.postgres import programs, running_postgres
+from tests.support.programs import CHROMIUM
 from tests.support.seeded import sitecustomize
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -125,7 +125,7 @@ def browser():
 
     quiet = ["--disable-background-networking", "--disable-component-update"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=which("chromium"), args=quiet)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
 
 
 @pytest.fixture

@@ -6,11 +6,14 @@ from shutil import which
 
 import pytest
 
+# The headless shell is the same browser without its windows, and takes far less of the processor.
+CHROMIUM = which("chromium-headless-shell") or which("chromium")
+
 needs_bubblewrap = pytest.mark.skipif(
     not which("bwrap") and not os.environ.get("CI"), reason="bubblewrap is not installed"
 )
 needs_chromium = pytest.mark.skipif(
-    not which("chromium") and not os.environ.get("CI"), reason="Chromium is not installed"
+    not CHROMIUM and not os.environ.get("CI"), reason="Chromium is not installed"
 )
 needs_compilers = pytest.mark.skipif(
     not all(map(which, ("g++", "javac", "node"))) and not os.environ.get("CI"),

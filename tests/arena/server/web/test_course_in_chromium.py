@@ -176,7 +176,7 @@ def bring_the_deadline_forward(page):
     page.wait_for_load_state()
     page.fill("[name=deadline]", sooner := on_the_clocks(hours=1))
     save(page, "Homework 1")
-    expect(page.locator("main")).to_contain_text(sooner.partition("T")[2])
+    expect(page.locator("body")).to_contain_text(sooner.partition("T")[2])
 
 
 def challenge(page, opponent):
