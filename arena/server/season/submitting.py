@@ -37,7 +37,7 @@ def submit(
         headers = {"Authorization": f"Bearer {token}"}
         site = httpx.URL(url).join("/")  # a team may paste the address of any page
         with httpx.Client(base_url=site, headers=headers, timeout=TIMEOUT_SECONDS) as server:
-            number, title = _assignment_on(server, assignment, tell)
+            number, title, is_marked = _assignment_on(server, assignment, tell)
             names["assignment"] = str(number)
             sent = _answer(server.post("/api/submissions", params=names, content=content))
             tell(f"Submission {sent['id']} is being checked in the server's sandbox.")
@@ -55,6 +55,8 @@ def submit(
         does = "is accepted" if warnings else "now counts" if title else "now plays"
         whose = f"{sent['name']} in {title}" if title else sent["name"]
         tell(" ".join([f"Version {sent['version']} {does} for {whose}.", *warnings]))
+        if is_marked:
+            tell(f"The check gives no mark. Your marks will be at {site}assignments/{number}")
     report = sent["report"]
     report["problems"] = [Problem(**each) for each in report["problems"]]
     log = sent.get("build_log")
@@ -63,21 +65,26 @@ def submit(
 
 def _assignment_on(
     server: httpx.Client, typed: str | None, tell: Callable[[str], object]
-) -> tuple[int, str]:
-    """Find an assignment's number, and its title if it was named or is one of several."""
+) -> tuple[int, str, bool]:
+    """Find an assignment's number, its title, and whether it gives marks.
+
+    The title is empty unless the assignment was named or is one of several.
+    """
     answer = server.get("/api/assignments")
     if typed is None and answer.is_client_error:  # as from a server of an earlier release
-        return FIRST_ASSIGNMENT, ""
-    titles = {each["id"]: each["title"] for each in _answer(answer)["items"]}
+        return FIRST_ASSIGNMENT, "", False
+    assignments = _answer(answer)["items"]
+    titles = {each["id"]: each["title"] for each in assignments}
+    marked = {each["id"] for each in assignments if each["baselines"]}
     listed = ", ".join(f"{number} ({title})" for number, title in titles.items())
     if typed is None:
         if len(titles) == 1:
-            return FIRST_ASSIGNMENT, ""
+            return FIRST_ASSIGNMENT, "", FIRST_ASSIGNMENT in marked
         tell(f"This goes to the first assignment. --assignment chooses among {listed}.")
         typed = str(FIRST_ASSIGNMENT)
     for number, title in titles.items():
         if " ".join(typed.split()).casefold() in (str(number), title.casefold()):
-            return number, title
+            return number, title, number in marked
     raise ArenaError(f"There is no assignment {typed!r}. The server has {listed}.")
 
 

@@ -314,9 +314,9 @@ def test_a_crash_loses_no_deadline_and_changes_no_mark(cli):
             "1 (Competition), 2 (Two)"
             in cli("submit", "raiser.py", *url, "--assignment=3", status=2).stderr
         )
-        assert (
-            "counts for Early in Two" in cli("submit", "raiser.py", *url, "--assignment=two").stderr
-        )
+        told = cli("submit", "raiser.py", *url, "--assignment=two").stderr
+        assert "counts for Early in Two" in told
+        assert f"marks will be at {server.url}/assignments/2" in told
         server.organise("PATCH", SECOND, deadline=from_now())
         cli("copy", database_in(), "copy.db")
         final = "SELECT 1 FROM markings JOIN matches USING (event_id) WHERE is_final"
