@@ -1,13 +1,17 @@
 """Answers from 1,000,000 hands: `python -m benchmarks.scale [DATABASE]` (Linux).
 
-Without a database, it first plays those hands among the four bundled bots.
+Without a database, it first plays those hands among the four bundled bots. One that is given is
+copied, and must have such hands as its tournament 1.
 """
 
 import os
 import shlex
+import sqlite3
 import subprocess
 import sys
 import time
+from collections.abc import Callable
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -45,9 +49,30 @@ def measure(*arguments: object) -> tuple[float, float]:
     return time.perf_counter() - began, usage.ru_maxrss / 1024
 
 
-def figures(*arguments: object) -> tuple[str, int]:
-    seconds, megabytes = map(median, zip(*(measure(*arguments) for _ in range(RUNS)), strict=True))
+def figures(*arguments: object, before_each: Callable[[], object] = list) -> tuple[str, int]:
+    runs = []
+    for _ in range(RUNS):
+        before_each()
+        runs.append(measure(*arguments))
+    seconds, megabytes = map(median, zip(*runs, strict=True))
     return f"{seconds:.2f}", round(megabytes)
+
+
+def million_hands(database: Path, given: str | None) -> None:
+    """Fill a new database, and leave it as this release's `arena tournament` would."""
+    if not given:
+        measure("tournament", *BOTS, "--hands", -(-HANDS // 6), "--seed=1", f"--db={database}")
+        return
+    source = sqlite3.connect(f"{Path(given).resolve().as_uri()}?mode=ro", uri=True)
+    with closing(source), closing(sqlite3.connect(database)) as copy:
+        source.backup(copy)
+    # No match is left to play, but what another release kept is counted again.
+    measure("tournament", "--resume", "--tournament=1", f"--db={database}")
+
+
+def forget_stats(database: Path) -> None:
+    with closing(sqlite3.connect(database)) as connection, connection:
+        connection.execute("DELETE FROM stats")
 
 
 def flags_of(options: dict[str, object]) -> list[str]:
@@ -59,15 +84,16 @@ def flags_of(options: dict[str, object]) -> list[str]:
 
 def main() -> None:
     with TemporaryDirectory() as folder:
-        database = Path(sys.argv[1]) if sys.argv[1:] else Path(folder, "arena.db")
-        db, report = f"--db={database}", Path(folder, "report.html")
-        if not sys.argv[1:]:
-            measure("tournament", *BOTS, "--hands", -(-HANDS // 6), "--seed=1", db)
+        database, report = Path(folder, "arena.db"), Path(folder, "report.html")
+        million_hands(database, next(iter(sys.argv[1:]), None))
+        db = f"--db={database}"
 
         print_header("Command", "Seconds", "Peak MB")
         pages = [["hands", *flags_of(options)] for options in PAGES]
         for command in (*pages, ["stats"]):
             print_row(f"`arena {' '.join(command)}`", *figures(*command, db))
+        afresh = figures("stats", db, before_each=partial(forget_stats, database))
+        print_row("`arena stats`, with none kept", *afresh)
         cost = figures("report", "--out", report, db)
         print_row(f"`arena report` ({report.stat().st_size / 1e6:.1f} MB)", *cost)
 

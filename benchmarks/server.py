@@ -1,18 +1,18 @@
-"""Readers of a busy server: `python -m benchmarks.server [DATABASE]` (Linux).
+"""Readers of a busy server: `python -m benchmarks.server [DATABASE] [--seconds N]` (Linux).
 
 Without a database, it first plays 1,000,000 hands as `benchmarks.scale` does. One that is given is
 copied, and must have those hands as its tournament 1. Exit 1 means that the target was missed.
 """
 
+import argparse
 import json
 import os
 import re
-import sqlite3
 import subprocess
 import sys
 import time
 from collections import ChainMap, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection, HTTPException
@@ -31,10 +31,9 @@ from arena.games.game import FLOP_STREETS
 from arena.games.spot_words import HOLDINGS
 from benchmarks.footprint import BOTS
 from benchmarks.running import ARENA, print_header, print_row
-from benchmarks.scale import HANDS, PAGES, measure
+from benchmarks.scale import HANDS, PAGES, million_hands
 
 READERS = 50
-SECONDS = 60
 TARGET = 0.3  # seconds, for the 95th percentile of each leaderboard route
 STORED = 1  # the tournament with the million hands
 SEARCH = "Hand search, API and page"
@@ -122,9 +121,9 @@ class Client:
             failed = True
         return Answer(kind, time.perf_counter() - began, failed)
 
-    def read_on(self, paths: dict[str, list[str]], rng: Random) -> list[Answer]:
+    def read_on(self, paths: dict[str, list[str]], rng: Random, seconds: float) -> list[Answer]:
         """Every kind is as likely as any other, and there is no pause between requests."""
-        answers, end = [], time.perf_counter() + SECONDS
+        answers, end = [], time.perf_counter() + seconds
         while time.perf_counter() < end:
             kind = rng.choice(list(paths))
             answers.append(self.timed(kind, rng.choice(paths[kind])))
@@ -143,43 +142,50 @@ def serving(database: Path) -> Iterator[tuple[int, str]]:
             process.terminate()
 
 
-def stock(database: Path) -> None:
-    if not sys.argv[1:]:
-        measure("tournament", *BOTS, "--hands", -(-HANDS // 6), "--seed=1", f"--db={database}")
-        return
-    given = sqlite3.connect(f"{Path(sys.argv[1]).resolve().as_uri()}?mode=ro", uri=True)
-    with closing(given), closing(sqlite3.connect(database)) as copy:
-        given.backup(copy)
-
-
-def crowd(port: int, team: str, paths: dict[str, list[str]]) -> list[Answer]:
+def crowd(port: int, team: str, paths: dict[str, list[str]], seconds: float) -> list[Answer]:
     """Half of the readers send a team's token, which is looked up each time."""
 
     def read(reader: int) -> list[Answer]:
-        return Client(port, team if reader % 2 else None).read_on(paths, Random(reader))
+        return Client(port, team if reader % 2 else None).read_on(paths, Random(reader), seconds)
 
     with ThreadPoolExecutor(READERS) as readers:
         return list(chain.from_iterable(readers.map(read, range(READERS))))
 
 
-def print_times(first: dict[str, float], answers: list[Answer]) -> bool:
-    """Whether they meet the target."""
+def print_first_readers(visitor: Client) -> bool:
+    """Time the first request for the million hands' figures, and say whether each was answered."""
+    print_header("The first reader after a start", "Seconds")
+    answers = [
+        visitor.timed(kind, f"/api/tournaments/{STORED}/{name}")
+        for kind, name in (("Leaderboard", "leaderboard"), ("Statistics", "stats"))
+    ]
+    for answer in answers:
+        print_row(answer.kind, f"{answer.seconds:.2f}")
+    return not any(answer.failed for answer in answers)
+
+
+def print_times(kinds: Iterable[str], answers: list[Answer]) -> bool:
+    """Print each kind's times, and say whether they meet the target."""
     by_kind, is_met = defaultdict(list), True
     for answer in answers:
         by_kind[answer.kind].append(answer)
-    print_header("Route", "Requests", "Errors", "Median ms", "95% ms", "First time ms")
-    for kind in filter(by_kind.get, first):
+    print_header("Route", "Requests", "Errors", "Median ms", "95% ms")
+    for kind in filter(by_kind.get, kinds):
         median, slow = np.percentile([each.seconds for each in by_kind[kind]], [50, 95])
         errors = sum(each.failed for each in by_kind[kind])
-        times = (f"{1000 * seconds:,.0f}" for seconds in (median, slow, first[kind]))
+        times = (f"{1000 * seconds:,.0f}" for seconds in (median, slow))
         print_row(kind, f"{len(by_kind[kind]):,}", errors, *times)
         is_met &= not errors and (slow < TARGET or not kind.startswith("Leaderboard"))
     return is_met
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("database", nargs="?")
+    parser.add_argument("--seconds", type=float, default=60, help="for each of the three mixes")
+    chosen = parser.parse_args()
     with TemporaryDirectory() as folder:
-        stock(database := Path(folder, "arena.db"))
+        million_hands(database := Path(folder, "arena.db"), chosen.database)
         load = os.getloadavg()[0]
         with serving(database) as (port, token):
             organiser, visitor = Client(port, token), Client(port)
@@ -187,19 +193,18 @@ def main() -> None:
             endless = {"bots": BOTS, "settings": {"hands": HANDS}}
             running = organiser.call("/api/tournaments", endless)["id"]
             paths, progress = paths_by_kind(running), f"/api/tournaments/{running}"
-            first = {
-                kind: max(visitor.timed(kind, path).seconds for path in some)
-                for kind, some in paths.items()
-            }
+            is_met = print_first_readers(visitor)
+            for kind, some in paths.items():  # so that no figure is counted during the timing
+                for path in some:
+                    visitor.timed(kind, path)
 
             # In a mix most readers end up waiting for a search, so leaderboards get a rush too.
             rush = {kind: some for kind, some in paths.items() if kind.startswith("Leaderboard")}
             varied = paths | {SEARCH: varied_searches(VARIED)}
-            is_met = True
             for title, asked in (("Anything", paths), ("Varied", varied), ("Leaderboards", rush)):
                 print(f"\n{title}:")
                 before = organiser.call(progress)["hands"]
-                is_met &= print_times(first, crowd(port, team, asked))
+                is_met &= print_times(asked, crowd(port, team, asked, chosen.seconds))
                 is_met &= (played := organiser.call(progress)["hands"] - before) > 0
                 print(f"\nMeanwhile the server played {played:,} hands.")
     print(f"The machine's load before it started was {load:.1f}.")
