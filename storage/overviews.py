@@ -80,7 +80,7 @@ def appearances_of(database: Database, label: str) -> list[Appearance]:
     totals = (
         select(entries.c.id, entries.c.event_id, bots.c.version, entries.c.superseded)
         .add_columns(func.coalesce(func.sum(matches.c.hand_count).filter(~has_place), 0))
-        .add_columns(func.coalesce(func.sum(match_seats.c.won), 0))
+        .add_columns(func.coalesce(func.sum(match_seats.c.won), 0), func.count(match_seats.c.place))
         .select_from(entries.outerjoin(bots).outerjoin(match_seats).outerjoin(matches))
         .where(entries.c.label == label)
         .group_by(entries.c.id, bots.c.version)
@@ -94,12 +94,14 @@ def appearances_of(database: Database, label: str) -> list[Appearance]:
     )
     in_freezeouts: Counter[int] = Counter()
     with database.reading() as connection:
-        for entry, results in connection.execute(freezeouts):
-            in_freezeouts[entry] += len(unpack_totals(results))
-        return [
-            Appearance(event, version, superseded, dealt + in_freezeouts[entry], won)
-            for entry, event, version, superseded, dealt, won in connection.execute(totals)
-        ]
+        rows = connection.execute(totals).all()
+        if any(places for *_, places in rows):
+            for entry, results in connection.execute(freezeouts):
+                in_freezeouts[entry] += len(unpack_totals(results))
+    return [
+        Appearance(event, version, superseded, dealt + in_freezeouts[entry], won)
+        for entry, event, version, superseded, dealt, won, _ in rows
+    ]
 
 
 def table_sizes(database: Database, event: int) -> list[int]:

@@ -67,7 +67,7 @@ def _from_json(kept: dict[str, Any]) -> Style:
     def fields(row: list[Any]) -> list[Any]:
         return [tuple(each) if isinstance(each, list) else each for each in row]
 
-    rebuilt = {
+    rebuilt: dict[str, Any] = {
         "rates": {name: Rate._make(row) for name, row in kept["rates"].items()},
         "winnings": Winnings._make(fields(kept["winnings"])),
         "spots": [CostlySpot._make(fields(row)) for row in kept["spots"]],

@@ -25,6 +25,7 @@ from storage.batches import snapshot_of
 from storage.database import Database
 from storage.filters import NO_VERSION, HandFilter
 from storage.games import read_games
+from storage.records import EventRecord
 
 _SIMPLE = "arena.analysis.tracker.simple:simple_styles"  # by name, as it loads numba
 
@@ -74,6 +75,16 @@ def styles_of(
         own["version"] = (style.version or NO_VERSION)[:8]
         style.spots[:] = (_with_filters(spot, without_nones(filters), own) for spot in style.spots)
     return sorted(styles, key=lambda style: (-style.hands, style.bot))
+
+
+def styles_in(database: Database, event: EventRecord) -> list[Style]:
+    """Work out an event's styles from the matches that still count, as its leaderboard does."""
+    return styles_of(database, {"tournament": event.id, "still_counting": True})
+
+
+def outward_styles_in(database: Database, event: EventRecord) -> list[Style]:
+    """Work out an event's styles for someone who may not see its hidden cards."""
+    return [style.outwardly() for style in styles_in(database, event)]
 
 
 def keep_styles(database: Database, tournament: int) -> None:

@@ -3,20 +3,24 @@
 Readers of a running event get the last figures at once, while newer ones are on their way.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from math import inf
 from threading import Lock
 from time import monotonic
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from cachetools import LRUCache
 
 from arena._support.database import open_database
 from arena.engine.workers.pool import worker_pool
-from arena.server.season.overview import Overview
 from storage.database import Database
 from storage.records import EventRecord
+
+if TYPE_CHECKING:  # a worker imports this module, and starts in half the time without that one
+    from arena.server.season.overview import Overview
 
 T = TypeVar("T")
 Computation = Callable[[Database, EventRecord], T]

@@ -11,6 +11,7 @@ from arena.analysis.reports.hands import BigHand, biggest_hands
 from arena.analysis.reports.privacy import public_faults
 from arena.analysis.reports.winnings import points_for
 from arena.analysis.reviews.leaks import Review, review_of, reviews_in
+from arena.analysis.tracker.reading import styles_of
 from arena.analysis.tracker.style import Style
 from arena.hands.search.filters import hand_filter
 from arena.server.season.overview import Overview
@@ -110,8 +111,6 @@ def _outward_curves(database: Database, event: EventRecord) -> dict[str, Curve]:
 
 
 def _own_styles(database: Database, seat: dict[str, Any], matches: frozenset[int]) -> list[Style]:
-    from arena.analysis.tracker.reading import styles_of  # with numba, which only a worker needs
-
     return [
         replace(x, lacking=x.lacking or _FOLDS_UNJUDGED) for x in styles_of(database, seat, matches)
     ]

@@ -40,7 +40,7 @@ class HandIndex:
         self._database = database
         self._blocks: LRUCache[int, tuple[Block, ...]] = LRUCache(MOST_BYTES, _bytes_in)
         self._stamps: dict[int, object] = {}  # of each event, when it was last brought up to date
-        self._lock = Lock()
+        self._lock, self._scanning = Lock(), Lock()
         self._builder = ThreadPoolExecutor(1)
         self.building: Future[None] | None = None
         self._is_closed = False
@@ -49,18 +49,22 @@ class HandIndex:
         """Find what `storage.search.search` would, for a filter that names this event."""
         blocks = self._blocks_of(overview)
         if not blocks or not can_judge(where, blocks[0].game):
-            return search(self._database, where, order, count)
+            return self._in_database(where, order, count)
         in_blocks = BlockSearch(self._database, where, blocks[0].game, order, count)
         later = where._replace(after_match=blocks[-1].last_match)
         scans: list[Callable[[float | None], Iterable[Find]]] = [
             *(partial(in_blocks.scan, block) for block in blocks),
-            lambda _: search(self._database, later, order, count),
+            lambda _: self._in_database(later, order, count),
         ]
         return first_finds(reversed(scans) if order.reverse else scans, order, count)
 
     def close(self) -> None:
         self._is_closed = True
         self._builder.shutdown()
+
+    def _in_database(self, where: HandFilter, order: Order, count: int) -> list[Find]:
+        with self._scanning:  # one such search uses several cores, so many at once end no sooner
+            return search(self._database, where, order, count)
 
     def _blocks_of(self, overview: Overview) -> tuple[Block, ...]:
         """Return an event's blocks so far, and set about adding any that it lacks."""

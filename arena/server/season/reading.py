@@ -12,6 +12,7 @@ from arena._support.kinds import Kind
 from arena.analysis.leaderboards.leaderboard import keep_leaderboard
 from arena.analysis.leaderboards.standings import Leaderboard
 from arena.analysis.reports.privacy import read_public_notes
+from arena.analysis.tracker.reading import outward_styles_in, styles_in
 from arena.analysis.tracker.style import Style
 from arena.errors import ArenaError
 from arena.hands.search.finding import rows_of
@@ -27,7 +28,7 @@ from storage.hands import HandNotes, hands_by_id, read_notes
 from storage.jobs import read_jobs
 from storage.occupants import bots_by_event, read_occupants
 from storage.overviews import appearances_of, list_events, match_of_hand
-from storage.records import EventRecord, StoredHand
+from storage.records import StoredHand
 from storage.search import Order
 
 FRESH_SECONDS = 0.5  # how old an overview may be
@@ -93,9 +94,8 @@ class Reader:
         return self.totals.of(keep_leaderboard, overview)
 
     def styles(self, viewer: Viewer, overview: Overview) -> Future[list[Style]]:
-        return self.hands.of(
-            _styles if visibility.sees_everything(viewer, overview) else _outward_styles, overview
-        )
+        in_full = visibility.sees_everything(viewer, overview)
+        return self.hands.of(styles_in if in_full else outward_styles_in, overview)
 
     def find_hands(
         self,
@@ -159,13 +159,3 @@ class Reader:
 
 def _is_listed(viewer: Viewer, kind: Kind, is_open: bool) -> bool:
     return kind.is_tournament or is_open or viewer.is_organiser
-
-
-def _styles(database: Database, event: EventRecord) -> list[Style]:
-    from arena.analysis.tracker.reading import styles_of  # with numba, which only a worker needs
-
-    return styles_of(database, {"tournament": event.id, "still_counting": True})
-
-
-def _outward_styles(database: Database, event: EventRecord) -> list[Style]:
-    return [style.outwardly() for style in _styles(database, event)]

@@ -26,6 +26,9 @@ T = TypeVar("T")
 Id = Annotated[int, Path(ge=1, lt=2**31)]
 HandId = Annotated[int, Path(ge=1, lt=2**63)]
 
+# With fewer, searches do all the waiting on a busy server. With more, leaderboards grow slow.
+SEARCHES_AT_ONCE = 6
+
 _bearer = HTTPBearer(auto_error=False, description="A team's token, or the organiser's.")
 
 
@@ -37,7 +40,9 @@ class Server:
     play: Literal["anyone", "teams", "off"]
     max_tables: int
     reviews: ReviewQueue
-    searching: asyncio.Lock = field(default_factory=asyncio.Lock)
+    searching: asyncio.Semaphore = field(
+        default_factory=lambda: asyncio.Semaphore(SEARCHES_AT_ONCE)
+    )
 
     @property
     def database(self) -> Database:
@@ -113,7 +118,7 @@ def _assignment(site: Site, assignment: Id) -> AssignmentRecord:
 
 
 async def _turn_to_search(site: Site) -> AsyncIterator[None]:
-    """Wait for a turn to search. One search uses several cores, so many at once end no sooner."""
+    """Wait for a turn to search, so that a crowd of searches leaves time for other requests."""
     async with site.searching:
         yield
 
