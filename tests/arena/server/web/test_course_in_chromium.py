@@ -227,6 +227,9 @@ def play_a_final(page):
     page.get_by_role("link", name="All assignments").click()
     expect(page.locator("#assignments")).to_contain_text("3 of 4 teams handed in · 3 marked")
     page.wait_for_load_state()
+    for assignment, teams in (("2", 1), ("1", 3)):  # that have a bot to tick
+        page.select_option("#new-tournament [name=assignment]", assignment)
+        expect(page.locator("#entrants [data-assignments]:visible")).to_have_count(teams)
     page.check("[name=kind][value=final]")
     page.fill("#new-tournament [name=hands]", "20")
     assert_fits(page)
