@@ -23,7 +23,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple, NoReturn
 
-from arena.engine.seats import child, namespaces
+from arena.engine.seats import child, linux, namespaces
 from arena.engine.seats.randomness import Draws, draws_since_seeding, seed_globals
 from arena.games import GAMES
 from arena.plugins.libraries import choose_keras_backend
@@ -131,7 +131,7 @@ def _keep(pid: int, order: Order, lifeline: socket.socket, cleanup: ExitStack) -
     with suppress(OSError):
         watched = select.poll()
         watched.register(lifeline, select.POLLIN)
-        watched.register(os.pidfd_open(pid), select.POLLIN)
+        watched.register(linux.pidfd_open(pid), select.POLLIN)
         lifeline.sendall(NUMBER.pack(os.getpid()) + NUMBER.pack(pid))
         if lifeline.fileno() not in dict(watched.poll()):
             # It stays a zombie, so that its id is nobody else's while the arena may signal it.

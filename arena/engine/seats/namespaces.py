@@ -13,13 +13,13 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
+from arena.engine.seats import linux
+
 # From Linux's sched.h: mounts, host name, IPC, users, process ids and the network.
 _NAMESPACES = 0x00020000 | 0x04000000 | 0x08000000 | 0x10000000 | 0x20000000 | 0x40000000
 _PR_SET_DUMPABLE, _PR_CAPBSET_DROP, _PR_SET_NO_NEW_PRIVS = 4, 24, 38  # from prctl.h
 _CAPABILITIES_VERSION_3 = 0x20080522
 _CREDENTIALS = struct.Struct("iII")  # process, user and group
-
-_libc = ctypes.CDLL(None, use_errno=True)
 
 
 class Sandbox:
@@ -43,7 +43,7 @@ class Sandbox:
         folder = Path(f"/proc/{pid}/cwd").readlink()
         if self._user != os.getuid():
             os.setgroups([])
-        _call("setns", resident := os.pidfd_open(pid), _NAMESPACES)
+        linux.call("setns", resident := linux.pidfd_open(pid), _NAMESPACES)
         os.close(resident)
         os.chdir(folder)
         os.environ["PWD"] = str(folder)
@@ -56,7 +56,7 @@ class Sandbox:
         os.setresgid(self._group, self._group, self._group)
         os.setresuid(self._user, self._user, self._user)
         header, none = (ctypes.c_uint32 * 2)(_CAPABILITIES_VERSION_3, 0), (ctypes.c_uint32 * 6)()
-        _call("capset", header, none)
+        linux.call("capset", header, none)
         _set(_PR_SET_NO_NEW_PRIVS, 1)
         _set(_PR_SET_DUMPABLE, 1)  # a change of user hides a process's /proc from itself
 
@@ -66,9 +66,4 @@ class Sandbox:
 
 
 def _set(option: int, value: int) -> None:
-    _call("prctl", option, *map(ctypes.c_ulong, (value, 0, 0, 0)))
-
-
-def _call(function: str, *arguments: object) -> None:
-    if getattr(_libc, function)(*arguments):
-        raise OSError(ctypes.get_errno(), f"{function}: {os.strerror(ctypes.get_errno())}")
+    linux.call("prctl", option, *map(ctypes.c_ulong, (value, 0, 0, 0)))

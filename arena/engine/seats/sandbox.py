@@ -14,6 +14,7 @@ from pathlib import Path
 from subprocess import CompletedProcess
 from typing import BinaryIO
 
+from arena.engine.seats import linux
 from arena.engine.seats.family import PYTHON, Launch, run_trial
 from arena.engine.seats.process import CHILD_ENVIRONMENT, ProcessSeat
 from arena.engine.seats.seat import HostError, Limits, last_line, on_the_host
@@ -63,7 +64,7 @@ class SandboxSeat(ProcessSeat):
         spec, game_package = self.spec, self.game.source.package if self.game else None
         with ExitStack() as cleanup:
             with on_the_host("copy a bot's files"):
-                archive = cleanup.enter_context(os.fdopen(os.memfd_create("bot"), "w+b"))
+                archive = cleanup.enter_context(os.fdopen(linux.memfd_create("bot"), "w+b"))
                 room = _pack(archive, Path(spec.root), self._own_files()) + SCRATCH_BYTES
                 named = {
                     x: cleanup.enter_context(_opened(x)).fileno() for x in own_named_files(spec)

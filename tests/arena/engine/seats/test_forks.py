@@ -185,6 +185,17 @@ def test_a_library_that_would_not_survive_a_fork_is_imported_afresh(code, is_for
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("isolation", ISOLATED)
+def test_a_seat_is_forked_by_a_python_that_lacks_what_condas_does(isolation, monkeypatch):
+    missing = ("memfd_create", "pidfd_open")
+    write("site/sitecustomize.py", f"import os\nfor x in {missing}: vars(os).pop(x, None)")
+    monkeypatch.setenv("PYTHONPATH", str(Path("site").absolute()), prepend=os.pathsep)
+    for name in missing:
+        monkeypatch.delattr(os, name, raising=False)
+    assert printed_by(native("bots/mine.py", top=f"print({IS_A_FORK})"), isolation) == "True\n"
+
+
+@pytest.mark.slow
 def test_a_bot_that_finds_no_room_for_its_server_replaces_the_one_longest_unused(monkeypatch):
     monkeypatch.setattr(forks, "MAX_SERVERS", 2)
 

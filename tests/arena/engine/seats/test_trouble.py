@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from arena import ArenaError, check_bot, run_tournament
-from arena.engine.seats import forks, rehearsal
+from arena.engine.seats import forks, linux, rehearsal
 from arena.engine.seats.process import ProcessSeat
 from arena.engine.seats.seat import HostError, Limits
 from arena.plugins.files import OUR_FOLDER, OUR_PACKAGES
@@ -48,7 +48,7 @@ def refuse_files(patch):
     def refuse(_):
         raise OSError(errno.ENFILE, os.strerror(errno.ENFILE))
 
-    patch.setattr(os, "memfd_create", refuse)
+    patch.setattr(linux, "memfd_create", refuse)
 
 
 def fill_the_disk(patch):
