@@ -86,6 +86,13 @@ def test_the_replays_work(cli):
     exec(blocks("guides/replay.md", "python")[0], {})
 
 
+def test_the_readmes_bot_has_ten_lines_and_plays():
+    (source,) = blocks("../README.md", "python")
+    Path("mine.py").write_text(source)
+    assert len(source.splitlines()) == 10
+    assert not arena.check_bot("mine.py", isolation="none").problems
+
+
 def test_the_blackjack_bot_plays():
     Path("careful.py").write_text(blocks("reference/blackjack.md", "python")[0])
     assert not arena.check_bot("careful.py", isolation="none").problems
