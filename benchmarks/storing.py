@@ -8,6 +8,7 @@ A coordinator stores together all the matches that are waiting. That is one at a
 up with its workers, and two for each worker once it cannot.
 """
 
+import gc
 import pickle
 import time
 from collections.abc import Iterator
@@ -66,17 +67,20 @@ def compare(places: list[str], seats: int) -> None:
     sent, _ = [first_match(db, seats) for db in places]
     deals = count(HANDS)  # so that no match is taken for one that is stored
     with closing(Database(places[0])) as file, closing(Database(places[1])) as served:
-        for waiting in WAITING:
-            turns = [[store(x, sent, waiting, deals) for x in (file, served)] for _ in range(TURNS)]
-            totals = np.sum(turns, axis=0)
-            sqlite, postgres = totals[:, :1] / totals[:, 1:]
-            case = (seats, waiting)
-            print_row("SQLite", *case, *(f"{x:,.0f}" for x in sqlite))
-            print_row("PostgreSQL", *case, *(f"{x:,.0f}" for x in postgres))
-            print_row("PostgreSQL over SQLite", *case, *(f"{x:.2f}" for x in postgres / sqlite))
+        turns = [
+            [[store(x, sent, waiting, deals) for x in (file, served)] for waiting in WAITING]
+            for _ in range(TURNS)
+        ]
+    for waiting, totals in zip(WAITING, np.sum(turns, axis=0), strict=True):
+        sqlite, postgres = totals[:, :1] / totals[:, 1:]
+        case = (seats, waiting)
+        print_row("SQLite", *case, *(f"{x:,.0f}" for x in sqlite))
+        print_row("PostgreSQL", *case, *(f"{x:,.0f}" for x in postgres))
+        print_row("PostgreSQL over SQLite", *case, *(f"{x:.2f}" for x in postgres / sqlite))
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # as the `arena` command does
     by = ("By the clock", "By the coordinator's CPU", "With the server's")
     print_header("Hands stored a second", "Seats", "Matches waiting", *by)
     with TemporaryDirectory() as folder, running_postgres() as server:

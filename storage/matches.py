@@ -3,12 +3,11 @@
 import json
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, count, groupby, repeat
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from storage.bulk import Rows, insert_rows
+from storage.bulk import Columns, Rows, insert_rows
 from storage.database import Database
 from storage.describing import ensure_game
 from storage.outages import retried
@@ -67,7 +66,11 @@ def save_hands(connection: Connection, of_matches: Sequence[MatchHands]) -> list
     """Store hands under consecutive ids, and return the first id of each match."""
     start = (connection.scalar(_LAST_HAND) or 0) + 1
     firsts = [*accumulate((len(match.records) for match in of_matches), initial=start)][:-1]
-    numbered = [each for each in zip(firsts, of_matches, strict=True) if each[1].records]
+    numbered = [
+        (first, match, dict(zip(HandRecord._fields, zip(*match.records, strict=True), strict=True)))
+        for first, match in zip(firsts, of_matches, strict=True)
+        if match.records
+    ]
     insert_rows(connection, hands, (_hand_rows(*each) for each in numbered))
     insert_rows(connection, seats, (_seat_rows(*each) for each in numbered))
     return firsts
@@ -112,19 +115,20 @@ def _hands_of(match_id: int, match: MatchRecord) -> MatchHands:
     return MatchHands(match_id, match.hands, entries)
 
 
-def _hand_rows(first: int, match: MatchHands) -> Rows:
+def _hand_rows(first: int, match: MatchHands, fields: Columns) -> Rows:
     ids = range(first, first + len(match.records))
-    columns = {name: [*map(attrgetter(name), match.records)] for name in HAND_COLUMNS}
+    columns = {name: fields[name] for name in HAND_COLUMNS}
     return Rows({"id": ids, "match_id": [match.match_id] * len(ids), **columns})
 
 
-def _seat_rows(first: int, match: MatchHands) -> Rows:
-    by_hand = {name: [*map(attrgetter(x), match.records)] for name, x in SEAT_COLUMNS.items()}
+def _seat_rows(first: int, match: MatchHands, fields: Columns) -> Rows:
+    by_hand = {column: fields[field] for column, field in SEAT_COLUMNS.items()}
     players = [*map(len, by_hand["seat"])]
-    by_hand["position"] = [*map(range, players)]
     repeating = {}
     if all(by_hand[name].count(by_hand[name][0]) == len(players) for name in _STAKES):
-        repeating = {name: by_hand.pop(name)[0] for name in ("position", *_STAKES)}
+        repeating = {"position": range(players[0])} | {x: by_hand.pop(x)[0] for x in _STAKES}
+    else:
+        by_hand["position"] = [*map(range, players)]
     columns = {
         "hand_id": concatenated(map(repeat, count(first), players)),
         "entry_id": match.entries,
