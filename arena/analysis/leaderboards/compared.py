@@ -76,7 +76,7 @@ def _replay(database: Database, event: EventRecord) -> _Replay:
     lead = replay.trial.lead
     stopped_early = event.finished and lead.deals * replay.seats < event.settings["hands"]
     if stopped_early and not replay.trial.is_over and lead.sequence.estimate.ci95:
-        # Only a margin can have stopped it. The narrowest that its hands support is as true.
+        # A margin stopped it, or a narrower interval than ours. This much is true in either case.
         return _Replay(database, event, ceil(10 * lead.sequence.narrowest_margin + 1e-9) / 10)
     return replay
 
