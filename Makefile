@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --no-compile \
+	--constraint constraints.txt
 
 .PHONY: tournament gui test test-all test-slow test-postgres lint benchmarks weights
 
@@ -83,14 +84,13 @@ $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.12 ...")'
 	$(PYTHON) -m venv .venv
 
-# Every isolated bot starts a Python of its own, so bytecode is compiled ahead, as for a wheel.
+# The name is that of an extra in setup.cfg, or `arena` for none.
 # PyPokerGUI comes without its requirements, whose pinned versions no longer install.
-.venv/arena.installed: setup.cfg pyproject.toml constraints.txt | $(BIN)/pip
-	$(INSTALL) --editable .
+# A sandboxed bot can save no bytecode, so it is compiled ahead: on every core, which pip cannot do,
+# but like pip passing over any file of a library that does not compile.
+.venv/%.installed: setup.cfg pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) --editable '.$(if $(filter-out arena,$*),[$*])'
 	$(INSTALL) --no-deps pypokergui
+	$(BIN)/python -m compileall -qq -j 0 -x '/site-packages/.*/tests/' .venv/lib || true
 	$(BIN)/python -m compileall -q arena bots solvers storage
-	touch $@
-
-.venv/%.installed: .venv/arena.installed
-	$(INSTALL) --editable '.[$*]'
-	touch $@
+	touch .venv/arena.installed $@
