@@ -13,6 +13,8 @@ from storage.database import Database
 from storage.records import FIRST_ASSIGNMENT
 from storage.schema import assignments, extensions, jobs, starters, submissions
 
+_IN_ORDER = select(assignments).order_by("id")  # built once, since the home page reads it
+
 
 class Baseline(NamedTuple):
     bot: str  # a house bot's name
@@ -41,7 +43,7 @@ class AssignmentRecord(NamedTuple):
 def read_assignments(database: Database) -> dict[int, AssignmentRecord]:
     """Read the assignments by id, oldest first. The first is always there."""
     with database.reading() as connection:
-        stored = map(AssignmentRecord._make, connection.execute(select(assignments).order_by("id")))
+        stored = map(AssignmentRecord._make, connection.execute(_IN_ORDER))
         return {FIRST_ASSIGNMENT: AssignmentRecord()} | {
             each.id: each._replace(baselines=list(map(Baseline._make, each.baselines)))
             for each in stored

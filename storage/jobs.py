@@ -18,6 +18,7 @@ _JOBS = (
     .order_by(jobs.c.event_id)
 )
 _WITH_ASSIGNMENTS = _JOBS.add_columns(jobs.c.assignment_id)
+_LISTED = (jobs.c.purpose != "challenge") | events.c.finished_at.is_(None)
 
 
 class JobRecord(NamedTuple):
@@ -45,7 +46,7 @@ class JobRecord(NamedTuple):
 
 def read_jobs(database: Database) -> dict[int, JobRecord]:
     """Read the jobs by event, oldest first, without the many challenges that have finished."""
-    return _read(database, (jobs.c.purpose != "challenge") | events.c.finished_at.is_(None))
+    return _read(database, _LISTED)
 
 
 def read_job(database: Database, event: int) -> JobRecord | None:

@@ -5,6 +5,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 
 from arena.analysis.reports.wording import terms_of
+from arena.server.season.assignments import course_of
 from arena.server.season.overview import Overview
 from arena.server.season.teams import Viewer
 from arena.server.web.access import Server, Site, Who, find_overview
@@ -23,7 +24,8 @@ async def home_page(request: Request, site: Site, viewer: Who, at: PageNumber = 
     boards = [(each, await standings_if_ready(site.reader.leaderboard(each))) for each in featured]
     terms = [terms_of(each.event.game) for each in featured]
     units = {each.rate_unit: each.unit for each in terms}
-    course = await run_in_threadpool(course_for, site, viewer)
+    is_a_course = bool(course_of(site.database))  # quicker than a turn in a thread
+    course = await run_in_threadpool(course_for, site, viewer) if is_a_course else []
     return page(request, "home.html", events=events, boards=boards, units=units, course=course)
 
 
