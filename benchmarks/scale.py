@@ -72,7 +72,7 @@ def million_hands(database: Path, given: str | None) -> None:
 
 def forget_stats(database: Path) -> None:
     with closing(sqlite3.connect(database)) as connection, connection:
-        connection.execute("DELETE FROM stats")
+        connection.execute("DELETE FROM kept_stats")
 
 
 def flags_of(options: dict[str, object]) -> list[str]:

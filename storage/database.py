@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from storage import StorageError
-from storage.backend import Backend, Browser, Parameters, Selection
+from storage.backend import LOCK_WAIT, Backend, Browser, Parameters, Selection
 from storage.locations import PostgresUrl, locate
 from storage.sqlite import SqliteFile
 
@@ -52,9 +52,12 @@ class Database:
         """Open a snapshot for SQLAlchemy."""
         return self._backend.reading()
 
-    def writing(self) -> AbstractContextManager[Connection]:
-        """Open a transaction that holds the write lock from its start, so its reads stay true."""
-        return self._backend.writing()
+    def writing(self, wait: int = LOCK_WAIT) -> AbstractContextManager[Connection]:
+        """Open a transaction that holds the write lock from its start, so its reads stay true.
+
+        It fails if another writer keeps the lock for `wait` seconds.
+        """
+        return self._backend.writing(wait)
 
     def selecting(self, query: str, parameters: Parameters) -> AbstractContextManager[Selection]:
         """Stream a user's SQL, which may read anything and change nothing."""

@@ -36,7 +36,7 @@ WRITE_LOCK = int.from_bytes(b"arena")
 _SNAPSHOT = "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY"
 _LOCKING = (
     "BEGIN ISOLATION LEVEL READ COMMITTED;"  # to see what the lock's last holder wrote
-    f" SET LOCAL lock_timeout = '{LOCK_WAIT}s'; SELECT pg_advisory_xact_lock({WRITE_LOCK})"
+    f" SET LOCAL lock_timeout = '{{wait}}s'; SELECT pg_advisory_xact_lock({WRITE_LOCK})"
 )
 # Text queries name their tables in the best order, and go from one to the next by index. The
 # planner's statistics lag behind a run, and would have it read a whole table for each match.
@@ -91,8 +91,8 @@ class PostgresDatabase(Backend):
             yield connection
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        with self._transaction(_LOCKING) as connection:
+    def writing(self, wait: int) -> Iterator[Connection]:
+        with self._transaction(_LOCKING.format(wait=wait)) as connection:
             yield connection
             connection.commit()
 

@@ -165,8 +165,8 @@ leaderboards = Table(
     Column("boards", Json, nullable=False),
 )
 
-stats = Table(
-    "stats",
+kept_stats = Table(
+    "kept_stats",
     metadata,
     Column("event_id", ForeignKey("events.id"), primary_key=True),
     Column("stamp", Text, nullable=False),

@@ -106,11 +106,15 @@ class SqliteFile(Backend):
             yield connection
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
+    def writing(self, wait: int) -> Iterator[Connection]:
         with self._transaction() as connection:
             # With a write-ahead log this can lose the last commits to a power cut, but not corrupt.
             connection.exec_driver_sql("PRAGMA synchronous = NORMAL")
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * wait}")
+            try:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            finally:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * LOCK_WAIT}")
             yield connection
 
     @contextmanager

@@ -6,13 +6,14 @@ from typing import Any
 from storage.database import Database
 
 SINCE = "0008"  # the revision that added the table
+LOCK_WAIT = 1  # seconds, since a reader is waiting and the styles can be counted again
 
 
 def read_kept_stats(database: Database, event: int, stamp: str) -> list[Any] | None:
     """Read the styles that were saved with this stamp, if any were."""
     if not database.has_reached(SINCE):
         return None
-    query = "SELECT styles FROM stats WHERE event_id = $event AND stamp = $stamp"
+    query = "SELECT styles FROM kept_stats WHERE event_id = $event AND stamp = $stamp"
     with database.browsing() as browser:
         rows = browser.fetch(query, event=event, stamp=stamp)
     return json.loads(rows[0][0]) if rows else None
@@ -20,9 +21,10 @@ def read_kept_stats(database: Database, event: int, stamp: str) -> list[Any] | N
 
 def save_stats(database: Database, event: int, stamp: str, styles: list[Any]) -> None:
     """Replace an event's styles. An older database is left as it is: a reader migrates none."""
-    from storage.schema import stats  # with SQLAlchemy, which reading does without
+    from storage.schema import kept_stats  # with SQLAlchemy, which reading does without
 
     if database.has_reached(SINCE):
-        with database.writing() as connection:
-            connection.execute(stats.delete().filter_by(event_id=event))
-            connection.execute(stats.insert().values(event_id=event, stamp=stamp, styles=styles))
+        row = {"event_id": event, "stamp": stamp, "styles": styles}
+        with database.writing(LOCK_WAIT) as connection:
+            connection.execute(kept_stats.delete().filter_by(event_id=event))
+            connection.execute(kept_stats.insert().values(row))

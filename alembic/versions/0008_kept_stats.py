@@ -9,7 +9,7 @@ down_revision = "0007"
 
 def upgrade() -> None:
     op.create_table(
-        "stats",
+        "kept_stats",
         sa.Column("event_id", sa.Integer, sa.ForeignKey("events.id"), primary_key=True),
         sa.Column("stamp", sa.Text, nullable=False),
         sa.Column("styles", sa.Text, nullable=False),

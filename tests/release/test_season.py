@@ -1,6 +1,7 @@
 """A season that the first release stored opens whole, and whatever it left unfinished finishes."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -33,6 +34,15 @@ def columns_of(table, db):
     if db.startswith("postgresql:"):
         query = "SELECT column_name FROM information_schema.columns WHERE table_name = ?"
     return [name for (name,) in sql(query, table, db=db)]
+
+
+def test_a_users_table_in_the_way_is_named_and_nothing_changes(db, cli):
+    playing = ("tournament", "caller", "bluffer", "--hands=2", "--workers=1")
+    sql("CREATE TABLE notes (mine TEXT)", db=db)
+    assert re.search('"?notes"? already exists', cli(*playing, status=2).stderr)
+    assert sql("SELECT version_num FROM arena_version", db=db) == [("0001",)]
+    sql("ALTER TABLE notes RENAME TO stats", db=db)
+    cli(*playing)
 
 
 def test_opening_it_loses_nothing(db, cli):

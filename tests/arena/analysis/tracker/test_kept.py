@@ -1,8 +1,14 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
 import pytest
 
 from arena import run_tournament
 from arena.analysis.tracker import kept, reading
 from arena.analysis.tracker.reading import read_styles
+from storage import stats
+from storage.backend import LOCK_WAIT
+from storage.database import Database
 from tests.support.commands import sql
 
 QUICKLY = {"hands": 200, "seed": 1, "workers": 1}
@@ -60,7 +66,15 @@ def test_a_new_release_counts_again_and_keeps_that(counts, monkeypatch):
     assert len(counts) == 2
 
 
+def test_a_reader_does_not_wait_for_a_long_writer(counts, monkeypatch):
+    run_tournament(["random", "caller"], **QUICKLY)
+    monkeypatch.setattr(kept, "release", lambda: "the next")
+    monkeypatch.setattr(stats, "LOCK_WAIT", 0)
+    with ThreadPoolExecutor() as threads, closing(Database("arena.db")) as other, other.writing():
+        assert whole(threads.submit(read_styles).result(LOCK_WAIT / 2)) == afresh()
+
+
 def test_a_small_tournament_or_one_with_another_tracker_is_not_counted(counts):
     run_tournament(["random", "caller"], **QUICKLY | {"hands": 198})
     run_tournament(["random", "caller"], game="kuhn", **QUICKLY)
-    assert (counts, sql("SELECT event_id FROM stats")) == ([], [])
+    assert (counts, sql("SELECT event_id FROM kept_stats")) == ([], [])

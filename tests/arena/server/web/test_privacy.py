@@ -24,7 +24,7 @@ from tests.support.commands import sql
 from tests.support.programs import needs_bubblewrap, needs_compilers
 from tests.support.server import serving
 
-pytestmark = [pytest.mark.slow, needs_bubblewrap, needs_compilers, pytest.mark.sqlite]
+pytestmark = [pytest.mark.slow, needs_bubblewrap, needs_compilers]
 
 TEAMS = ("Alpha", "Beta")
 FIRST = "/api/assignments/1"
