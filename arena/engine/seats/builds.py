@@ -25,7 +25,8 @@ from arena.plugins.spec import BotSpec
 BUILD_SECONDS, BUILD_MEGABYTES = 60, 1024
 BUILD_LIMITS = Limits(load_time=BUILD_SECONDS, memory_limit=BUILD_MEGABYTES)
 # A program that was admitted has been built in time once, so a busy machine must not now fail it.
-REBUILD_LIMITS = BUILD_LIMITS._replace(load_time=10 * BUILD_SECONDS)
+REBUILD_SECONDS = 600
+REBUILD_LIMITS = BUILD_LIMITS._replace(load_time=REBUILD_SECONDS)
 MAX_BUILT_BYTES = 100 * 2**20  # the whole folder, afterwards
 MAX_LOG = 20_000  # bytes; a compiler's first complaints are the ones that matter
 
