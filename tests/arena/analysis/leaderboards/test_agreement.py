@@ -143,7 +143,8 @@ def test_every_front_tells_the_same(event):
         or board["ranked_by"] == "place"
     )
     assert ("big blind" in shown.lower()) <= (UNITS[board["game"]] == "bb")
-    assert not re.search("`|--", words(" ".join(event.page.values())))
+    # No page speaks of flags. A chart's data names its colours as var(--name).
+    assert not re.search(r"`|(?<!var\()--", words(" ".join(event.page.values())))
 
 
 def check_the_verdict(event):
