@@ -27,7 +27,7 @@ Id = Annotated[int, Path(ge=1, lt=2**31)]
 HandId = Annotated[int, Path(ge=1, lt=2**63)]
 
 # With fewer, searches do all the waiting on a busy server. With more, leaderboards grow slow.
-SEARCHES_AT_ONCE = 8
+SEARCHES_AT_ONCE = 12
 
 _bearer = HTTPBearer(auto_error=False, description="A team's token, or the organiser's.")
 
